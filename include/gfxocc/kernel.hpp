@@ -1,0 +1,95 @@
+// One kernel for one target: what the input says of it, and the two answers. The fields are named
+// as in the JSON (docs/json.md). What the input does not tell is absent, never zero.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gfxocc/compiler.hpp"
+#include "gfxocc/hardware.hpp"
+#include "gfxocc/product.hpp"
+#include "gfxocc/text.hpp"
+
+namespace gfxocc {
+
+inline constexpr int assumed_workgroup_size = 256;
+
+/// Where the workgroup size came from. An earlier source overrides a later one.
+enum class SizeSource : std::uint8_t { option, config, launch, required, bound, assumed };
+
+inline constexpr std::array<std::string_view, 6> size_source_names{"option",   "config", "launch",
+                                                                   "required", "bound",  "assumed"};
+
+constexpr std::string_view name_of(SizeSource source) {
+  return size_source_names.at(static_cast<std::size_t>(source));
+}
+
+struct Note {
+  std::string code;
+  std::string text;
+};
+
+struct Kernel {
+  Text name;
+  Text demangled;
+  Text file;
+  Text member;  ///< The way to it through containers, joined by `!`.
+
+  // What it was compiled for.
+  Text target;
+  Text target_features;
+  Mode mode;
+  int dynamic_vgpr_block = 0;
+  std::optional<Range> declared_workgroup_size;  ///< 1 to the bound, where only that is known.
+  std::optional<int> producer;                   ///< The major version of the LLVM that built it.
+
+  // What it uses.
+  std::optional<int> vgprs;
+  std::optional<int> agprs;
+  std::optional<int> total_vgprs;
+  std::optional<int> sgprs;
+  std::optional<int> vgpr_spills;
+  std::optional<int> sgpr_spills;
+  std::optional<ByteCount> lds_bytes;
+  std::optional<ByteCount> scratch_bytes;
+  std::optional<bool> dynamic_stack;
+  bool uses_dynamic_lds = false;  ///< False proves nothing: few inputs tell.
+  bool is_calculation = false;    ///< Made from numbers; those left out are taken to be small.
+  CompilerAnswer stated;          ///< The descriptor's blocks, and what the compiler printed.
+  std::vector<Note> input_notes;  ///< `notes()` adds the model's own.
+
+  // How it is launched.
+  int workgroup_size = assumed_workgroup_size;
+  SizeSource workgroup_size_from = SizeSource::assumed;
+  std::optional<ByteCount> dynamic_lds_bytes;
+  const Target* compiled_for = nullptr;  ///< Null if the target is unknown.
+  const Target* chip = nullptr;          ///< Set where it differs: generic code on a real chip.
+  const Product* product = nullptr;
+
+  // The answers, which `analyse()` fills in.
+  std::optional<Occupancy> occupancy;
+  CompilerAnswer compiler;
+
+  /// Takes `size` unless a stronger source has given one.
+  void offer_workgroup_size(int size, SizeSource source) {
+    if (source > workgroup_size_from) return;
+    workgroup_size = size;
+    workgroup_size_from = source;
+  }
+
+  /// Whether the size is only the bound that a kernel without `__launch_bounds__` gets.
+  [[nodiscard]] bool has_default_bound() const {
+    return workgroup_size_from == SizeSource::bound && workgroup_size == max_workgroup_size;
+  }
+
+  /// VGPR plus SGPR spills, if both are known.
+  [[nodiscard]] std::optional<int> spills() const {
+    if (!vgpr_spills || !sgpr_spills) return std::nullopt;
+    return *vgpr_spills + *sgpr_spills;
+  }
+};
+
+}  // namespace gfxocc

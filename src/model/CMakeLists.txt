@@ -1,0 +1,16 @@
+# The standard library alone: this folder must build where no LLVM is installed.
+add_library(gfxocc_model STATIC
+  advice.cpp
+  analysis.cpp
+  calculation.cpp
+  difference.cpp
+  notes.cpp
+  product.cpp)
+add_library(gfxocc::model ALIAS gfxocc_model)
+set_target_properties(gfxocc_model PROPERTIES EXPORT_NAME model POSITION_INDEPENDENT_CODE ON)
+target_compile_features(gfxocc_model PUBLIC cxx_std_20)
+target_include_directories(gfxocc_model
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${PROJECT_SOURCE_DIR}/src)
+gfxocc_warnings(gfxocc_model)

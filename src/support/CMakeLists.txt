@@ -1,0 +1,3 @@
+target_sources(gfxocc_library PRIVATE
+  bytes.cpp
+  format.cpp)

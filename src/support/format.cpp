@@ -1,0 +1,15 @@
+#include "support/format.hpp"
+
+#include <fmt/format.h>
+
+namespace gfxocc {
+
+std::string format_arguments(fmt::string_view pattern, fmt::format_args arguments) {
+  return fmt::vformat(pattern, arguments);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return formatted("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace gfxocc
