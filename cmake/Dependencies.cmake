@@ -42,6 +42,7 @@ get_target_property(GFXOCC_INCLUDES fmt::fmt-header-only INTERFACE_INCLUDE_DIREC
 list(APPEND GFXOCC_INCLUDES ${GFXOCC_LLVM_INCLUDE})
 set(GFXOCC_LIBRARIES ${GFXOCC_LLVM_LIBRARIES})
 find_static(re2 re2/re2.h)
+find_static(minizip minizip/unzip.h)
 find_static(zstd zstd.h)
 find_static(z zlib.h)
 

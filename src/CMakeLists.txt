@@ -10,3 +10,7 @@ gfxocc_internal(gfxocc_library)
 
 # In the order of the data's flow: a folder includes only those above it.
 add_subdirectory(support)
+add_subdirectory(read)
+add_subdirectory(scan)
+add_subdirectory(render)
+add_subdirectory(cli)

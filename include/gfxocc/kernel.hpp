@@ -36,7 +36,9 @@ struct Kernel {
   Text name;
   Text demangled;
   Text file;
-  Text member;  ///< The way to it through containers, joined by `!`.
+  Text member;   ///< The way to it through containers, joined by `!`.
+  Text entry;    ///< The symbol of its code, where that is not `name`.
+  Text variant;  ///< The settings that tell kernels of one name apart, such as Triton's.
 
   // What it was compiled for.
   Text target;
@@ -83,6 +85,12 @@ struct Kernel {
   /// Whether the size is only the bound that a kernel without `__launch_bounds__` gets.
   [[nodiscard]] bool has_default_bound() const {
     return workgroup_size_from == SizeSource::bound && workgroup_size == max_workgroup_size;
+  }
+
+  /// Static plus dynamic LDS, if either is known.
+  [[nodiscard]] std::optional<ByteCount> all_lds_bytes() const {
+    if (!lds_bytes && !dynamic_lds_bytes) return std::nullopt;
+    return lds_bytes.value_or(0) + dynamic_lds_bytes.value_or(0);
   }
 
   /// VGPR plus SGPR spills, if both are known.

@@ -4,6 +4,7 @@ add_library(gfxocc_model STATIC
   analysis.cpp
   calculation.cpp
   difference.cpp
+  names.cpp
   notes.cpp
   product.cpp)
 add_library(gfxocc::model ALIAS gfxocc_model)

@@ -108,7 +108,6 @@ std::vector<LimitRow> limit_rows(const Kernel& kernel) {
   const auto sgprs = [&](std::optional<int> count) {
     return unit.trap_sgprs != 0 ? concat(*count, " + ", unit.trap_sgprs, " trap") : known(count);
   };
-  const bool lds_known = kernel.lds_bytes || kernel.dynamic_lds_bytes;
 
   std::vector<LimitRow> rows{
       {Limiter::vgprs, vgprs, concat(needed.vgprs), concat(unit.vgprs.size, " per SIMD"),
@@ -116,7 +115,7 @@ std::vector<LimitRow> limit_rows(const Kernel& kernel) {
       {Limiter::sgprs, known(kernel.sgprs), needed.sgprs ? sgprs(needed.sgprs) : "fixed",
        needed.sgprs ? concat(unit.sgprs.size, " per SIMD") : concat(unit.sgprs.max, " per wave"),
        unless_unlimited(allowed.sgprs)},
-      {Limiter::lds, lds_known ? concat(usage.lds_bytes) : "?", concat(allocated.lds_bytes),
+      {Limiter::lds, known(kernel.all_lds_bytes()), concat(allocated.lds_bytes),
        concat(unit.lds_pool, per_unit), unless_unlimited(allowed.lds)},
       {Limiter::wave_slots, concat(waves), concat(waves),
        concat(unit.wave_slots * unit.simds, per_unit, " (", unit.simds, " SIMDs × ",

@@ -33,7 +33,7 @@ Usage usage_of(const Kernel& kernel) {
   Usage usage{.vgprs = kernel.vgprs.value_or(0),
               .agprs = kernel.agprs.value_or(0),
               .sgprs = kernel.sgprs.value_or(0),
-              .lds_bytes = kernel.lds_bytes.value_or(0) + kernel.dynamic_lds_bytes.value_or(0),
+              .lds_bytes = kernel.all_lds_bytes().value_or(0),
               .workgroup_size = kernel.workgroup_size,
               .total_vgprs = kernel.total_vgprs.value_or(0)};
   if (const auto blocks = kernel.stated.vgpr_blocks)

@@ -110,7 +110,7 @@ std::string left_out_counts(const Subject& s) {
   std::vector<std::string> missing;
   if (!s.kernel.vgprs) missing.emplace_back("VGPRs");
   if (!s.kernel.sgprs && s.unit.sgprs.size != 0) missing.emplace_back("SGPRs");
-  if (!s.kernel.lds_bytes && !s.kernel.dynamic_lds_bytes) missing.emplace_back("LDS");
+  if (!s.kernel.all_lds_bytes()) missing.emplace_back("LDS");
   return joined(missing, ", ");
 }
 

@@ -1,3 +1,7 @@
 target_sources(gfxocc_library PRIVATE
   bytes.cpp
-  format.cpp)
+  format.cpp
+  numbers.cpp
+  parallel.cpp
+  regex.cpp
+  text_file.cpp)

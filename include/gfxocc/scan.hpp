@@ -1,0 +1,51 @@
+// From files to analysed kernels.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gfxocc/report.hpp"
+
+namespace gfxocc {
+
+std::string_view version();
+
+struct Input {
+  std::string path;  ///< A file or a folder; `-` is standard input.
+  /// If set, these bytes are read instead, and `path` only names them. They must outlive the scan.
+  std::optional<std::string_view> bytes{};
+};
+
+/// Bounds on what a hostile or broken input can cost.
+struct ReadLimits {
+  int depth = 16;                            ///< Containers inside containers.
+  ByteCount unpacked = ByteCount{64} << 30;  ///< Bytes unpacked from one file in all.
+  int ratio = 500;                           ///< Unpacked size over the size in the file.
+};
+
+/// Called with the pieces of work done and known so far, by one thread at a time.
+using Progress = std::function<void(std::size_t done, std::size_t known)>;
+
+struct ScanOptions {
+  /// Targets or products. They select among inputs that name their target; a single one is also
+  /// supplied to inputs that do not.
+  std::vector<std::string> targets;
+  std::string kernel;  ///< A regular expression to find in the mangled or the demangled name.
+  std::optional<int> workgroup_size;
+  std::optional<ByteCount> dynamic_lds_bytes;
+  std::optional<Llvm> llvm;
+  int jobs = 0;  ///< 0 for one per core. The report is the same for any number.
+  ReadLimits limits;
+  Progress progress;
+};
+
+/// Reads and analyses every kernel. Throws UsageError for bad options; an input that cannot be
+/// read, or holds no kernel, becomes an entry of `Report::errors`.
+Report scan(const std::vector<Input>& inputs, const ScanOptions& options = {});
+
+}  // namespace gfxocc

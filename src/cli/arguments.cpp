@@ -1,0 +1,277 @@
+#include <CLI/CLI.hpp>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+#include "cli/commands.hpp"
+#include "cli/help.hpp"
+#include "support/format.hpp"
+#include "support/numbers.hpp"
+
+namespace gfxocc::cli {
+namespace {
+
+template <class Value>
+using Choices = std::vector<std::pair<std::string, Value>>;
+
+/// A kind of value: its name in the help, what a wrong one is told, and how it is read.
+template <class Value>
+struct Kind {
+  std::string name;
+  std::string expected;
+  std::function<std::optional<Value>(const std::string&)> parse;
+};
+
+Kind<std::string> text(std::string name) {
+  return {std::move(name), "", [](const std::string& value) { return value; }};
+}
+
+Kind<int> number(int least, int most = 1 << 20) {
+  return {"N", formatted("a whole number from {} to {}", least, most), [=](llvm::StringRef value) {
+            int parsed = 0;
+            const bool valid = !value.getAsInteger(10, parsed) && parsed >= least && parsed <= most;
+            return valid ? std::optional(parsed) : std::nullopt;
+          }};
+}
+
+Kind<ByteCount> size() { return {"SIZE", "a size such as 32768, 32k or 32KiB", parse_size}; }
+
+Kind<Range> range(const std::string& separator) {
+  const std::string name = formatted("N|MIN{}MAX", separator);
+  return {name, name + ", from 1 up",
+          [=](const std::string& value) { return parse_range(value, separator); }};
+}
+
+/// As in the attribute, a single number is a minimum with no maximum.
+Kind<Range> waves_per_eu() {
+  return {"MIN[,MAX]", "MIN or MIN,MAX, from 1 up", [](const std::string& value) {
+            std::optional<Range> waves = parse_range(value, ",");
+            if (waves && value.find(',') == std::string::npos) waves->max = 0;
+            return waves;
+          }};
+}
+
+template <class Value>
+Kind<Value> one_of(const Choices<Value>& choices) {
+  const std::string names = llvm::join(llvm::make_first_range(choices), "|");
+  return {names, "one of " + names, [=](llvm::StringRef value) -> std::optional<Value> {
+            for (const auto& [name, choice] : choices)
+              if (value.equals_insensitive(name)) return choice;
+            return std::nullopt;
+          }};
+}
+
+/// Declares one command's arguments.
+class Command {
+ public:
+  Command(CLI::App& program, Options& options, const char* name, const char* summary,
+          const char* examples, Exit (*run)(const Options&))
+      : options(options), app_(program.add_subcommand(name, summary)) {
+    app_->footer(examples)->preparse_callback(
+        [&options, run](std::size_t) { options.command = run; });
+  }
+
+  /// A later value overrides an earlier one.
+  template <class Value, class Destination>
+  CLI::Option* value(const std::string& names, Destination& destination, const Kind<Value>& kind,
+                     const std::string& help) {
+    return each(names, kind, help,
+                [&destination](Value parsed) { destination = std::move(parsed); });
+  }
+
+  template <class Value>
+  CLI::Option* list(const std::string& names, std::vector<Value>& destination,
+                    const Kind<Value>& kind, const std::string& help) {
+    return each(names, kind, help,
+                [&destination](Value parsed) { destination.push_back(std::move(parsed)); });
+  }
+
+  template <class Value, class Take>
+  CLI::Option* each(const std::string& names, const Kind<Value>& kind, const std::string& help,
+                    Take take) {
+    const auto parse_all = [=](const CLI::results_t& words) {
+      for (const std::string& word : words) {
+        std::optional<Value> parsed = kind.parse(word);
+        if (!parsed)
+          throw UsageError(formatted("{}: '{}' is not {}", names.substr(names.rfind(',') + 1), word,
+                                     kind.expected));
+        take(std::move(*parsed));
+      }
+      return true;
+    };
+    return app_->add_option(names, parse_all, help)->type_name(kind.name)->take_all();
+  }
+
+  void flag(const std::string& names, bool& destination, const std::string& help) {
+    app_->add_flag_callback(names, [&destination] { destination = true; }, help);
+  }
+
+  void inputs(const std::string& name, const std::string& help, int least, int most) {
+    each(name, text(""), help,
+         [&all = options.inputs](std::string path) { all.push_back({std::move(path)}); })
+        ->expected(least, most)
+        ->required();
+  }
+
+  Options& options;
+
+ private:
+  CLI::App* app_;
+};
+
+constexpr int any_number = 1 << 28;
+
+Choices<Format> common_formats() {
+  return {{"table", Format::table},
+          {"json", Format::json},
+          {"csv", Format::csv},
+          {"markdown", Format::markdown}};
+}
+
+void output_arguments(Command& command, const Choices<Format>& formats) {
+  Options& options = command.options;
+  const Kind<Format> kind = one_of(formats);
+  const CLI::Option* format = command.value("-f,--format", options.format, kind,
+                                            "Default: by the extension of -o, else table");
+  command.each(
+      "-o,--output", text("FILE"), "Write to this file, all or nothing",
+      [&options, kind, format](const std::string& path) {
+        options.output_path = path == "-" ? "" : path;
+        const std::string extension = llvm::sys::path::extension(path).ltrim('.').lower();
+        if (format->count() == 0)
+          options.format =
+              kind.parse(extension == "md" ? "markdown" : extension).value_or(Format::table);
+      });
+  command.flag("--all", options.all, "Show everything, also in a terminal");
+  command.flag("--full-names", options.full_names, "Do not shorten long names");
+}
+
+Kind<Llvm> llvm_version() {
+  return one_of<Llvm>({{"19", Llvm::v19}, {"22", Llvm::v22}, {"23", Llvm::v23}});
+}
+
+void reading_arguments(Command& command) {
+  ScanOptions& scan = command.options.scan;
+  command
+      .list("-t,--target", scan.targets, text("TARGET"),
+            "Only this target or product; supplied to inputs that name none")
+      ->delimiter(',');
+  command.value("-k,--kernel", scan.kernel, text("REGEX"),
+                "Only kernels whose mangled or demangled name has a match");
+  command.value("--wg", scan.workgroup_size, number(1), "Work-items per workgroup at launch");
+  command.value("--dynamic-lds", scan.dynamic_lds_bytes, size(), "LDS added at launch");
+  command.value("--llvm", scan.llvm, llvm_version(),
+                "The compiler's rules; default: those of the input's producer");
+  command.value("-j,--jobs", scan.jobs, number(0, 1024), "Threads; default: one per core");
+  command
+      .value("--max-depth", scan.limits.depth, number(1, 256),
+             "Containers inside containers; default 16")
+      ->group("Limits");
+  command
+      .value("--max-unpacked", scan.limits.unpacked, size(),
+             "Bytes unpacked from one file; default 64G")
+      ->group("Limits");
+  command
+      .value("--max-ratio", scan.limits.ratio, number(1), "Unpacked over packed size; default 500")
+      ->group("Limits");
+}
+
+void arrangement_arguments(Command& command) {
+  Arrangement& arrangement = command.options.arrangement;
+  Choices<Limiter> limiters;
+  for (const Limiter limiter : all_limiters) limiters.emplace_back(name_of(limiter), limiter);
+  Choices<std::string> keys;
+  for (const std::string& key : sort_keys()) keys.emplace_back(key, key);
+  command.list("--limiter", arrangement.limiters, one_of(limiters), "Only kernels limited by this")
+      ->delimiter(',');
+  command.flag("--spilling", arrangement.only_spilling, "Only kernels that spill");
+  command.value("--sort", arrangement.sort, one_of(keys),
+                "Numbers sort worst first; default: input order");
+  command.value("--top", arrangement.top, number(1), "Only the first N");
+}
+
+void kernel_list_arguments(Command& command, const Choices<Format>& formats) {
+  command.inputs("PATH", "Files or folders; - is standard input", 1, any_number);
+  reading_arguments(command);
+  arrangement_arguments(command);
+  output_arguments(command, formats);
+}
+
+void mode_arguments(Command& command) {
+  Calculation& calculation = command.options.calculation;
+  command.value("--wg", calculation.workgroup_size, range(":"),
+                "Work-items per workgroup; default 256");
+  command.value("--wave", calculation.mode.wave_size, one_of<int>({{"32", 32}, {"64", 64}}),
+                "Default: 32 where there is a choice");
+  command.flag("--cu-mode", calculation.mode.cu_mode,
+               "Workgroups live on a CU, not on a WGP (-mcumode)");
+}
+
+void calc_arguments(Command& command) {
+  Calculation& calculation = command.options.calculation;
+  command.value("-t,--target", calculation.target, text("TARGET"), "A target or product")
+      ->required();
+  command.value("--vgprs", calculation.vgprs, number(0), "Architectural VGPRs");
+  command.value("--agprs", calculation.agprs, number(0), "AGPRs");
+  command.value("--sgprs", calculation.sgprs, number(0), "SGPRs in all, as compilers report them");
+  command.value("--lds", calculation.lds_bytes, size(), "Static LDS per workgroup");
+  command.value("--dynamic-lds", calculation.dynamic_lds_bytes, size(), "LDS added at launch");
+  mode_arguments(command);
+  command.value("--waves-per-eu", calculation.waves_per_eu, waves_per_eu(),
+                "The attribute; applies the compiler's padding");
+  command.value("--dynamic-vgpr-block", calculation.dynamic_vgpr_block,
+                one_of<int>({{"0", 0}, {"16", 16}, {"32", 32}}), "Block size of dynamic VGPRs");
+  command.value("--llvm", calculation.llvm, llvm_version(), "The compiler's rules; default 22");
+  output_arguments(command, common_formats());
+}
+
+void declare_commands(CLI::App& program, Options& options) {
+  Command scan(program, options, "scan", "A row for each kernel and target", help::scan, run_scan);
+  kernel_list_arguments(scan, common_formats());
+
+  Command explain(program, options, "explain", "A kernel in full: each limit, and what to change",
+                  help::explain, run_explain);
+  kernel_list_arguments(explain, common_formats());
+
+  Command calc(program, options, "calc", "The same from numbers", help::calc, run_calc);
+  calc_arguments(calc);
+
+  Command targets(program, options, "targets", "The hardware table, products and budgets",
+                  help::targets, run_targets);
+  targets.value("TARGET,-t,--target", options.calculation.target, text(""),
+                "A target or product; default: list all");
+  mode_arguments(targets);
+  output_arguments(targets, common_formats());
+}
+
+}  // namespace
+
+std::variant<Options, std::string> parse_arguments(std::vector<std::string> arguments) {
+  Options options;
+  CLI::App program("How many waves of an AMD GPU kernel fit on the hardware, and what limits them.",
+                   "gfxocc");
+  program.set_version_flag("--version", formatted("gfxocc {}", version()));
+  program.footer(help::overview)->require_subcommand(1);
+  declare_commands(program, options);
+
+  if (arguments.empty()) throw UsageError("name a file or a command; `gfxocc --help` has examples");
+  const auto is_first = [&](const CLI::App* command) {
+    return command->get_name() == arguments.front();
+  };
+  if (program.get_subcommands(is_first).empty() &&
+      !llvm::is_contained<std::string_view>({"-h", "--help", "--version"}, arguments.front()))
+    arguments.insert(arguments.begin(), "scan");
+  const std::string command = arguments.front();
+  std::ranges::reverse(arguments);
+  try {
+    program.parse(arguments);
+  } catch (const CLI::CallForHelp&) {
+    return program.help();
+  } catch (const CLI::CallForVersion& version) {
+    return formatted("{}\n", version.what());
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(formatted("{}; see `gfxocc {} --help`", error.what(), command));
+  }
+  return options;
+}
+
+}  // namespace gfxocc::cli

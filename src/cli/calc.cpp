@@ -1,0 +1,13 @@
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "render/report.hpp"
+
+namespace gfxocc::cli {
+
+Exit run_calc(const Options& options) {
+  const Report report{.kernels = {calculate(options.calculation)}};
+  write_output(options, [&](const Output& output) { write_explanations(output, report); });
+  return Exit::done;
+}
+
+}  // namespace gfxocc::cli

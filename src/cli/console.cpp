@@ -1,0 +1,116 @@
+#include "cli/console.hpp"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "gfxocc/names.hpp"
+#include "render/escape.hpp"
+#include "support/format.hpp"
+
+namespace gfxocc::cli {
+namespace {
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::Process;
+
+constexpr std::string_view erase_line = "\r\x1b[K";
+
+void check_written(std::error_code error, std::string_view name) {
+  if (error == std::errc::broken_pipe) throw PipeClosed();
+  if (error) throw OutputError(formatted("cannot write {}: {}", name, error.message()));
+}
+
+void check_stream(llvm::raw_fd_ostream& stream, std::string_view name) {
+  const std::error_code error = stream.error();
+  stream.clear_error();
+  check_written(error, name);
+}
+
+void write_stream(llvm::raw_fd_ostream& stream, std::string_view name, Output output,
+                  const Writer& write) {
+  output.write = [&](std::string_view text) {
+    stream << text;
+    check_stream(stream, name);
+  };
+  write(output);
+  stream.flush();
+  check_stream(stream, name);
+}
+
+/// Writes beside the file and renames, so that a failure or a signal leaves the old one intact.
+void replace_file(const std::string& path, const Output& output, const Writer& write) {
+  llvm::SmallString<256> real_path;
+  if (fs::real_path(path, real_path)) real_path = path;
+  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(real_path + ".%%%%%%.tmp");
+  if (!temporary) return check_written(llvm::errorToErrorCode(temporary.takeError()), path);
+  try {
+    llvm::raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
+    write_stream(stream, path, output, write);
+    if (const auto permissions = fs::getPermissions(real_path))
+      check_written(fs::setPermissions(temporary->FD, *permissions), path);
+  } catch (...) {
+    llvm::consumeError(temporary->discard());
+    throw;
+  }
+  check_written(llvm::errorToErrorCode(temporary->keep(real_path)), path);
+}
+
+bool wants_colour() {
+  return Process::GetEnv("NO_COLOR").value_or("").empty() && Process::GetEnv("TERM") != "dumb";
+}
+
+}  // namespace
+
+void write_output(const Options& options, const Writer& write) {
+  Output output{
+      .format = options.format, .full_names = options.full_names, .jobs = options.scan.jobs};
+  const std::string& path = options.output_path;
+  if (path.empty()) {
+    if (Process::StandardOutIsDisplayed() && options.format == Format::table) {
+      output.columns = static_cast<int>(Process::StandardOutColumns());
+      output.colour = wants_colour();
+      output.abridge = !options.all;
+    }
+    return write_stream(llvm::outs(), "the output", output, write);
+  }
+  if (!fs::exists(path) || fs::is_regular_file(path)) return replace_file(path, output, write);
+
+  // A device or a pipe cannot be replaced.
+  std::error_code error;
+  llvm::raw_fd_ostream stream(path, error);
+  check_written(error, path);
+  write_stream(stream, path, output, write);
+}
+
+void print(std::string_view text) {
+  write_output({}, [&](const Output& output) { output.write(text); });
+}
+
+void say(std::string_view kind, std::string_view message) {
+  llvm::errs() << formatted("gfxocc: {}: {}\n", kind, printable(message));
+  llvm::errs().clear_error();
+}
+
+void say_errors(std::span<const Error> errors) {
+  for (const Error& error : errors)
+    say("error", error.file
+                     ? formatted("{}: {}", full_path(error.file, error.member), error.message)
+                     : error.message);
+}
+
+ProgressLine::~ProgressLine() {
+  if (visible_) llvm::errs() << erase_line;
+}
+
+Progress ProgressLine::callback() {
+  if (!Process::StandardErrIsDisplayed()) return nullptr;
+  return [this](std::size_t done, std::size_t known) {
+    if (Clock::now() < next_update_) return;
+    next_update_ = Clock::now() + std::chrono::milliseconds(100);
+    visible_ = true;
+    llvm::errs() << formatted("{}{} {} of {}", erase_line, activity_, done, known);
+  };
+}
+
+}  // namespace gfxocc::cli

@@ -1,0 +1,53 @@
+// The program's streams. Results go to standard output or `-o`, and all else to standard error.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "cli/options.hpp"
+
+namespace gfxocc::cli {
+
+class OutputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The reader of standard output has gone, as `head` does. That is no error.
+class PipeClosed : public std::exception {};
+
+using Writer = std::function<void(const Output&)>;
+
+/// Gives `write` the output that the options name. A file appears whole or not at all.
+void write_output(const Options& options, const Writer& write);
+
+void print(std::string_view text);
+
+/// A line on standard error, such as `gfxocc: error: ...`.
+void say(std::string_view kind, std::string_view message);
+
+void say_errors(std::span<const Error> errors);
+
+/// A counter on a terminal's standard error, which appears only once the work has become long.
+class ProgressLine {
+ public:
+  explicit ProgressLine(std::string activity) : activity_(std::move(activity)) {}
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  /// Empty if standard error is not a terminal.
+  Progress callback();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  std::string activity_;
+  Clock::time_point next_update_ = Clock::now() + std::chrono::milliseconds(400);
+  bool visible_ = false;
+};
+
+}  // namespace gfxocc::cli

@@ -1,0 +1,32 @@
+// The examples at the foot of each `--help`.
+#pragma once
+
+namespace gfxocc::cli::help {
+
+inline constexpr const char* overview = R"(Examples:
+  gfxocc libblas.so -t MI300X             a row for each kernel (`scan` may be left out)
+  gfxocc explain kernel.hsaco -k gemm     what limits a kernel, and what to change
+  gfxocc calc -t gfx942 --vgprs 132       the same from numbers
+  gfxocc targets gfx1100                  register and LDS budgets of each level
+
+`gfxocc COMMAND --help` lists a command's options.
+Exit status: 0 done, 1 `check` found something, 2 wrong usage, 3 unreadable input or no kernel.)";
+
+inline constexpr const char* scan = R"(Examples:
+  gfxocc libblas.so -t gfx942 --sort waves --top 20
+  gfxocc build/ --spilling
+  gfxocc app --wg 256 -o kernels.csv)";
+
+inline constexpr const char* explain = R"(Examples:
+  gfxocc explain libblas.so -t MI300X -k 'attention<64'
+  gfxocc explain kernel.hsaco --wg 512 --dynamic-lds 32k)";
+
+inline constexpr const char* calc = R"(Examples:
+  gfxocc calc -t MI300X --vgprs 92 --agprs 32 --lds 8960
+  gfxocc calc -t gfx1100 --vgprs 150 --wave 64 --wg 128)";
+
+inline constexpr const char* targets = R"(Examples:
+  gfxocc targets
+  gfxocc targets "RX 7900 XTX" --wave 64 --wg 128)";
+
+}  // namespace gfxocc::cli::help

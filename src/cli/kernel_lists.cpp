@@ -1,0 +1,44 @@
+#include "cli/kernel_lists.hpp"
+
+#include <llvm/Support/BuryPointer.h>
+
+#include "cli/console.hpp"
+#include "support/format.hpp"
+
+namespace gfxocc::cli {
+
+Report scan_with_progress(const std::vector<Input>& inputs, ScanOptions options) {
+  ProgressLine progress("Reading part");
+  options.progress = progress.callback();
+  return scan(inputs, options);
+}
+
+void say_problems(const Report& report) {
+  if (const auto count = std::ranges::count_if(report.kernels, &Kernel::has_default_bound))
+    say("note",
+        formatted(
+            "for {} the only workgroup size to go by is the default bound of {}; give the real "
+            "size with --wg N, --trace FILE or gfxocc.toml, or declare it with __launch_bounds__",
+            counted(count, "kernel"), max_workgroup_size));
+  for (const std::string& warning : report.warnings) say("warning", warning);
+  say_errors(report.errors);
+}
+
+Exit list_kernels(const Options& options, void (*write)(const Output&, const Report&)) {
+  auto report = std::make_unique<Report>(scan_with_progress(options.inputs, options.scan));
+  const std::size_t found = report->kernels.size();
+  arrange(report->kernels, options.arrangement);
+  if (found > 0 && report->kernels.empty())
+    say("note", formatted("the filters leave none of {}", counted(found, "kernel")));
+
+  // A failed scan does not replace the file that an earlier one wrote.
+  if (found > 0 || options.output_path.empty())
+    write_output(options, [&](const Output& output) { write(output, *report); });
+  say_problems(*report);
+  const Exit exit = report->errors.empty() ? Exit::done : Exit::unreadable;
+  // Freeing a library's kernels one by one would take a tenth of the run.
+  llvm::BuryPointer(std::move(report));
+  return exit;
+}
+
+}  // namespace gfxocc::cli

@@ -1,0 +1,17 @@
+// What the commands that read kernels have in common.
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace gfxocc::cli {
+
+/// Scans with progress on the terminal.
+Report scan_with_progress(const std::vector<Input>& inputs, ScanOptions options);
+
+/// Says a report's errors, its warnings and what it had to assume, once each.
+void say_problems(const Report& report);
+
+/// Scans the inputs, arranges the kernels, and has `write` show them.
+Exit list_kernels(const Options& options, void (*write)(const Output&, const Report&));
+
+}  // namespace gfxocc::cli

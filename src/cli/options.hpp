@@ -1,0 +1,40 @@
+// The command line as plain values.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "gfxocc/analysis.hpp"
+#include "gfxocc/scan.hpp"
+#include "render/output.hpp"
+#include "scan/arrange.hpp"
+
+namespace gfxocc::cli {
+
+enum class Exit {
+  done = 0,
+  findings = 1,
+  usage = 2,
+  unreadable = 3,
+};
+
+struct Options {
+  Exit (*command)(const Options&) = nullptr;
+
+  std::vector<Input> inputs;
+  ScanOptions scan;
+  Arrangement arrangement;
+  Calculation calculation;  ///< Also the target and mode of `targets`.
+
+  Format format = Format::table;
+  std::string output_path;  ///< Empty for standard output.
+  bool all = false;
+  bool full_names = false;
+};
+
+/// The options, or the text that answers `--help` or `--version`. Throws UsageError.
+std::variant<Options, std::string> parse_arguments(std::vector<std::string> arguments);
+
+}  // namespace gfxocc::cli

@@ -1,0 +1,34 @@
+#include "gfxocc/names.hpp"
+
+#include "model/words.hpp"
+
+namespace gfxocc {
+
+std::string_view short_name(std::string_view demangled) {
+  if (!demangled.ends_with(')')) return demangled;
+  int depth = 0;
+  for (std::size_t at = demangled.size() - 1; at > 0; --at) {
+    if (demangled[at] == ')') ++depth;
+    if (demangled[at] != '(' || --depth > 0) continue;
+    const std::string_view name = demangled.substr(0, at);
+    return name.starts_with("void ") ? name.substr(5) : name;
+  }
+  return demangled;
+}
+
+std::string display_name(const Kernel& kernel) {
+  const std::string_view name = short_name(kernel.demangled.view());
+  return kernel.variant.view().empty() ? std::string(name)
+                                       : concat(name, " [", kernel.variant.view(), "]");
+}
+
+std::string full_target(const Kernel& kernel) {
+  const std::string_view features = kernel.target_features.view();
+  return concat(kernel.target ? kernel.target.view() : "?", features.empty() ? "" : ":", features);
+}
+
+std::string full_path(const Text& file, const Text& member) {
+  return concat(file.view(), member ? "!" : "", member.view());
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,42 @@
+// Static libraries, also thin ones, whose members are paths.
+#include <llvm/Object/Archive.h>
+
+#include "read/containers/containers.hpp"
+#include "support/input_error.hpp"
+
+namespace gfxocc {
+namespace {
+
+PendingPart thin_member(const Place& archive, const std::string& name) {
+  // Its neighbours are not passed on, so thin archives cannot refer to each other in a circle.
+  return {archive.inside(name, Role::found),
+          [neighbours = archive.neighbours, path = archive.beside(name)](Place&) {
+            const std::optional<Bytes> bytes = neighbours ? neighbours->open(path) : std::nullopt;
+            if (!bytes)
+              fail("the thin archive refers to {}, which is missing; scan it where it was built",
+                   path);
+            return *bytes;
+          }};
+}
+
+}  // namespace
+
+void open_archive(const Part& part, Contents& contents) {
+  using llvm::object::Archive;
+  const auto archive =
+      require(Archive::create(llvm::MemoryBufferRef(part.bytes.view(), "")), "the archive");
+  llvm::Error error = llvm::Error::success();
+  for (const Archive::Child& child : archive->children(error)) {
+    const std::string name = require(child.getName(), "a member's name").str();
+    if (archive->isThin()) {
+      contents.parts.push_back(thin_member(part.place, name));
+      continue;
+    }
+    contents.add(
+        part.place.inside(name, Role::found),
+        part.bytes.slice(child.getDataOffset(), require(child.getSize(), "a member's size"), name));
+  }
+  require(std::move(error), "the archive");
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,37 @@
+// Formats that only hold other parts. Each adds its members to `contents`.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "read/elf.hpp"
+#include "read/part.hpp"
+
+namespace gfxocc {
+
+inline constexpr std::string_view bundle_magic = "__CLANG_OFFLOAD_BUNDLE__";
+inline constexpr std::string_view compressed_bundle_magic = "CCOB";
+inline constexpr std::string_view offload_binary_magic = "\x10\xff\x10\xad";
+
+/// Plain bundles, compressed bundles and offload binaries, one after another with zeros between.
+void open_bundles(const Part& part, Contents& contents);
+
+/// The size of the compressed bundle with which `bytes` start.
+std::uint64_t compressed_bundle_size(const Bytes& bytes);
+void open_compressed_bundle(const Part& part, Contents& contents);
+
+void open_host_elf(const Part& part, Contents& contents);
+void open_coff(const Part& part, Contents& contents);
+
+/// Searches any bytes for code objects and compressed bundles, which programs embed as arrays.
+void open_embedded(const Part& part, Contents& contents);
+
+void open_archive(const Part& part, Contents& contents);
+void open_zip(const Part& part, Contents& contents);
+
+void open_kpack(const Part& part, Contents& contents);
+/// Follows a library's reference to the kpack archives that hold its kernels.
+void follow_kpack_reference(const Place& library, std::string_view reference, Contents& contents);
+
+}  // namespace gfxocc

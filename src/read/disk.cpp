@@ -1,0 +1,145 @@
+#include "read/disk.hpp"
+
+#include <llvm/Support/FileSystem.h>
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <set>
+
+#include "read/triton.hpp"
+#include "support/input_error.hpp"
+
+namespace gfxocc {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Disk final : public Neighbourhood {
+ public:
+  /// `scanned` is the folder that the user named, if any.
+  explicit Disk(std::string scanned = {}) : scanned_(std::move(scanned)) {}
+
+  [[nodiscard]] std::optional<Bytes> open(const std::string& path) const override {
+    if (!llvm::sys::fs::is_regular_file(path)) return std::nullopt;
+    return Bytes::map_file(path);
+  }
+
+  [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override {
+    std::vector<std::string> paths;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end;
+         !error && entry != end; entry.increment(error))
+      paths.push_back(entry->path().generic_string());
+    std::ranges::sort(paths);
+    return paths;
+  }
+
+  [[nodiscard]] bool is_scanned(const std::string& path) const override {
+    std::error_code error;
+    return !scanned_.empty() &&
+           !fs::relative(path, scanned_, error).generic_string().starts_with("..");
+  }
+
+ private:
+  std::string scanned_;
+};
+
+PendingPart file_part(Place place, const std::string& path) {
+  place.file = path;
+  place.path = path;
+  return {std::move(place), [](Place& at) { return Bytes::map_file(at.path); }};
+}
+
+PendingPart failed_part(Place place, const std::string& path, std::error_code error) {
+  place.file = path;
+  return {std::move(place),
+          [error](Place&) -> Bytes { fail("cannot open it: {}", error.message()); }};
+}
+
+/// Lists each file below a folder once, however many links lead to it, under its own name if
+/// that is in the folder too.
+class FolderListing {
+ public:
+  explicit FolderListing(Place place) : place_(std::move(place)) {}
+
+  std::vector<PendingPart> list(const std::string& root) {
+    for (links_ = {root}; !links_.empty(); links_.pop_front()) visit(links_.front());
+    std::ranges::sort(parts_, {}, [](const PendingPart& part) { return part.place.file.view(); });
+    return std::move(parts_);
+  }
+
+ private:
+  void visit(const std::string& path) {
+    namespace sys = llvm::sys::fs;
+    sys::file_status status;
+    if (const std::error_code error = sys::status(path, status)) {
+      const bool leads_nowhere = error == std::errc::no_such_file_or_directory ||
+                                 error == std::errc::too_many_symbolic_link_levels;
+      if (!leads_nowhere) parts_.push_back(failed_part(place_, path, error));
+      return;
+    }
+    if (!seen_.insert(status.getUniqueID()).second) return;
+    if (sys::is_directory(status)) visit_folder(path);
+    if (sys::is_regular_file(status)) parts_.push_back(file_part(place_, path));
+  }
+
+  void visit_folder(const std::string& folder) {
+    namespace sys = llvm::sys::fs;
+    std::vector<std::string> paths;
+    std::set<std::string> links;
+    std::error_code error;
+    for (sys::directory_iterator entry(folder, error, /*follow_symlinks=*/false), end;
+         !error && entry != end; entry.increment(error)) {
+      paths.push_back(entry->path());
+      if (entry->type() == sys::file_type::symlink_file) links.insert(entry->path());
+    }
+    if (error) parts_.push_back(failed_part(place_, folder, error));
+    std::ranges::sort(paths);
+    const TritonCopies copies(paths);
+    for (const std::string& path : paths) {
+      if (copies.includes(path)) continue;
+      if (links.contains(path))
+        links_.push_back(path);
+      else
+        visit(path);
+    }
+  }
+
+  Place place_;
+  std::deque<std::string> links_;  ///< Followed last.
+  std::set<llvm::sys::fs::UniqueID> seen_;
+  std::vector<PendingPart> parts_;
+};
+
+Root root_of(const Input& input, const ReadOptions& options) {
+  Place place{.options = &options, .file = input.path};
+  if (input.bytes)
+    return {{place, [bytes = *input.bytes](Place&) { return Bytes::borrow(bytes); }}};
+  if (input.path == "-") return {{place, [](Place&) { return Bytes::read_standard_input(); }}};
+  if (!llvm::sys::fs::is_directory(input.path)) {
+    place.neighbours = std::make_shared<Disk>();
+    return {file_part(place, input.path)};
+  }
+  Root folder{{place, nullptr}};
+  place.role = Role::found;
+  place.neighbours = std::make_shared<Disk>(input.path);
+  folder.contents.parts = FolderListing(place).list(input.path);
+  return folder;
+}
+
+}  // namespace
+
+std::vector<Root> roots_of(const std::vector<Input>& inputs, const ReadOptions& options) {
+  std::vector<std::string> paths;
+  paths.reserve(inputs.size());
+  for (const Input& input : inputs) paths.push_back(input.path);
+  const TritonCopies copies(paths);
+
+  std::vector<Root> roots;
+  for (const Input& input : inputs)
+    if (!copies.includes(input.path)) roots.push_back(root_of(input, options));
+  return roots;
+}
+
+}  // namespace gfxocc

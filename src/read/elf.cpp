@@ -1,0 +1,170 @@
+#include "read/elf.hpp"
+
+#include <llvm/Object/ELF.h>
+
+#include "support/input_error.hpp"
+
+namespace gfxocc {
+namespace {
+
+namespace ELF = llvm::ELF;
+using Types = llvm::object::ELF64LE;
+using File = llvm::object::ELFFile<Types>;
+
+File parse(const Bytes& bytes) { return require(File::create(bytes.view()), "the ELF header"); }
+auto section_headers(const File& file) { return require(file.sections(), "the ELF section table"); }
+auto segments(const File& file) {
+  return require(file.program_headers(), "the ELF program headers");
+}
+
+Bytes contents(const Bytes& bytes, const Types::Shdr& section) {
+  if (section.sh_type == ELF::SHT_NOBITS) return {};
+  return bytes.slice(section.sh_offset, section.sh_size, "an ELF section");
+}
+
+Bytes contents(const Bytes& bytes, const Types::Phdr& segment) {
+  return bytes.slice(segment.p_offset, segment.p_filesz, "an ELF segment");
+}
+
+/// From a load address to the end of its segment.
+Bytes loaded_at(const Bytes& bytes, std::uint64_t address, std::string_view what) {
+  for (const Types::Phdr& segment : segments(parse(bytes)))
+    if (segment.p_type == ELF::PT_LOAD && address - segment.p_vaddr < segment.p_filesz)
+      return contents(bytes, segment).from(address - segment.p_vaddr, what);
+  damaged(formatted("{} lies outside every ELF segment", what));
+}
+
+// AMD's notes are padded to four bytes from the start of their section, whatever its alignment.
+void read_notes(const Bytes& bytes, std::vector<ElfNote>& notes) {
+  constexpr std::uint64_t header_size = 12;
+  for (std::uint64_t at = 0; at + header_size <= bytes.size();) {
+    const std::uint64_t owner_size = bytes.read<std::uint32_t>(at, "an ELF note");
+    const std::uint64_t data_size = bytes.read<std::uint32_t>(at + 4, "an ELF note");
+    const std::uint64_t data_at = at + header_size + llvm::alignTo(owner_size, 4);
+    const std::string_view owner = bytes.slice(at + header_size, owner_size, "an ELF note").view();
+    notes.push_back({owner.substr(0, owner.find('\0')),
+                     bytes.read<std::uint32_t>(at + 8, "an ELF note"),
+                     bytes.slice(data_at, data_size, "an ELF note").view()});
+    at = data_at + llvm::alignTo(data_size, 4);
+  }
+}
+
+struct Symbols {
+  Bytes entries;
+  Bytes names;
+};
+
+Symbols symbols_without_sections(const Bytes& bytes, const File& file) {
+  Symbols symbols;
+  for (const Types::Dyn& entry : require(file.dynamicEntries(), "the dynamic section")) {
+    if (entry.getTag() == ELF::DT_SYMTAB)
+      symbols.entries = loaded_at(bytes, entry.getPtr(), "the symbol table");
+    if (entry.getTag() == ELF::DT_STRTAB)
+      symbols.names = loaded_at(bytes, entry.getPtr(), "the string table");
+  }
+  const std::uint64_t count = require(file.getDynSymtabSize(), "the number of symbols");
+  symbols.entries = symbols.entries.slice(0, count * sizeof(Types::Sym), "the symbol table");
+  return symbols;
+}
+
+Symbols symbols_of(const Bytes& bytes, SymbolTable wanted) {
+  const File file = parse(bytes);
+  const auto sections = section_headers(file);
+  if (sections.empty()) return symbols_without_sections(bytes, file);
+  const unsigned preferred = wanted == SymbolTable::exported ? ELF::SHT_DYNSYM : ELF::SHT_SYMTAB;
+  const Types::Shdr* table = nullptr;
+  for (const Types::Shdr& section : sections)
+    if (section.sh_type == preferred || (table == nullptr && (section.sh_type == ELF::SHT_DYNSYM ||
+                                                              section.sh_type == ELF::SHT_SYMTAB)))
+      table = &section;
+  if (table == nullptr) return {};
+  return {contents(bytes, *table),
+          contents(bytes, *require(file.getSection(table->sh_link), "the string table"))};
+}
+
+}  // namespace
+
+bool Elf::is_supported(const Bytes& bytes) { return bytes.starts_with("\177ELF\2\1"); }
+
+Elf::Elf(Bytes bytes) : bytes_(std::move(bytes)) { parse(bytes_); }
+
+unsigned Elf::os_abi() const { return parse(bytes_).getHeader().e_ident[ELF::EI_OSABI]; }
+unsigned Elf::abi_version() const { return parse(bytes_).getHeader().e_ident[ELF::EI_ABIVERSION]; }
+unsigned Elf::machine() const { return parse(bytes_).getHeader().e_machine; }
+std::uint32_t Elf::flags() const { return parse(bytes_).getHeader().e_flags; }
+
+std::uint64_t Elf::extent() const {
+  const File file = parse(bytes_);
+  const auto sections = section_headers(file);
+  std::uint64_t end = std::max<std::uint64_t>(
+      sizeof(Types::Ehdr),
+      sections.empty() ? 0 : file.getHeader().e_shoff + sections.size() * sizeof(Types::Shdr));
+  for (const Types::Shdr& section : sections)
+    if (const auto size = contents(bytes_, section).size())
+      end = std::max(end, section.sh_offset + size);
+  for (const Types::Phdr& segment : segments(file))
+    end = std::max(end, segment.p_offset + contents(bytes_, segment).size());
+  return end;
+}
+
+std::vector<Section> Elf::sections() const {
+  const File file = parse(bytes_);
+  const auto headers = section_headers(file);
+  std::vector<Section> all;
+  if (headers.empty()) {
+    for (const Types::Phdr& segment : segments(file))
+      if (segment.p_type == ELF::PT_LOAD)
+        all.push_back({"", contents(bytes_, segment).view(), true});
+    return all;
+  }
+  const auto quietly = [](const llvm::Twine&) { return llvm::Error::success(); };
+  const llvm::StringRef names =
+      require(file.getSectionStringTable(headers, quietly), "the section names");
+  for (const Types::Shdr& header : headers) {
+    const bool is_data =
+        header.sh_type == ELF::SHT_PROGBITS &&
+        (header.sh_flags & (ELF::SHF_ALLOC | ELF::SHF_EXECINSTR)) == ELF::SHF_ALLOC;
+    all.push_back({require(file.getSectionName(header, names), "a section name"),
+                   contents(bytes_, header).view(), is_data});
+  }
+  return all;
+}
+
+std::vector<ElfNote> Elf::notes() const {
+  const File file = parse(bytes_);
+  const auto sections = section_headers(file);
+  std::vector<ElfNote> all;
+  for (const Types::Shdr& section : sections)
+    if (section.sh_type == ELF::SHT_NOTE) read_notes(contents(bytes_, section), all);
+  if (!sections.empty()) return all;
+  for (const Types::Phdr& segment : segments(file))
+    if (segment.p_type == ELF::PT_NOTE) read_notes(contents(bytes_, segment), all);
+  return all;
+}
+
+void Elf::for_each_defined_symbol(SymbolTable table,
+                                  llvm::function_ref<void(const ElfSymbol&)> visit) const {
+  const Symbols symbols = symbols_of(bytes_, table);
+  const std::string_view names = symbols.names.view();
+  const llvm::ArrayRef entries(reinterpret_cast<const Types::Sym*>(symbols.entries.view().data()),
+                               symbols.entries.size() / sizeof(Types::Sym));
+  for (const Types::Sym& entry : entries) {
+    if (entry.isUndefined()) continue;
+    if (entry.st_name >= names.size()) damaged("a symbol's name lies outside the string table");
+    const std::string_view rest = names.substr(entry.st_name);
+    visit({rest.substr(0, rest.find('\0')), entry.getType(), entry.st_shndx, entry.st_value});
+  }
+}
+
+Bytes Elf::bytes_at(const ElfSymbol& symbol, std::uint64_t size) const {
+  const File file = parse(bytes_);
+  const auto sections = section_headers(file);
+  if (sections.empty())
+    return loaded_at(bytes_, symbol.value, symbol.name).slice(0, size, symbol.name);
+  if (symbol.section >= sections.size()) damaged(formatted("{} lies in no section", symbol.name));
+  const Types::Shdr& section = sections[symbol.section];
+  const std::uint64_t start = file.getHeader().e_type == ELF::ET_REL ? 0 : section.sh_addr.value();
+  return contents(bytes_, section).slice(symbol.value - start, size, symbol.name);
+}
+
+}  // namespace gfxocc

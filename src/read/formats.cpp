@@ -1,0 +1,133 @@
+// Every format, and how it is recognised. The first row that matches decides.
+#include "read/formats.hpp"
+
+#include <llvm/BinaryFormat/ELF.h>
+#include <llvm/BinaryFormat/Magic.h>
+
+#include "read/containers/containers.hpp"
+#include "read/objects/code_object.hpp"
+#include "read/refusals.hpp"
+#include "read/triton.hpp"
+#include "support/input_error.hpp"
+#include "support/text_file.hpp"
+
+namespace gfxocc {
+namespace {
+
+using llvm::file_magic;
+using P = const Part&;
+
+struct Format {
+  bool (*matches)(const Part&);
+  void (*open)(const Part&, Contents&);
+};
+
+template <const std::string_view& Reason>
+void refuse(const Part& /*part*/, Contents& contents) {
+  contents.why_empty = Reason;
+}
+
+bool is_elf_for(const Part& part, unsigned machine) {
+  return Elf::is_supported(part.bytes) &&
+         part.bytes.read<std::uint16_t>(18, "the ELF header") == machine;
+}
+
+template <file_magic::Impl... Kinds>
+bool is(const Part& part) {
+  const file_magic kind = llvm::identify_magic(part.bytes.view());
+  return ((kind == Kinds) || ...);
+}
+
+bool starts_with_any(const Part& part, std::initializer_list<std::string_view> magics) {
+  return std::ranges::any_of(magics,
+                             [&](std::string_view magic) { return part.bytes.starts_with(magic); });
+}
+
+// LLVM takes any two bytes that are some machine's number for a COFF object.
+bool is_coff(const Part& part) {
+  return is<file_magic::pecoff_executable>(part) ||
+         (is<file_magic::coff_object>(part) &&
+          starts_with_any(part, {"\x64\x86", "\x64\xaa", std::string_view("\0\0\xff\xff", 4)}));
+}
+
+bool is_packed_otherwise(const Part& part) {
+  return starts_with_any(part, {"\x1f\x8b",
+                                "\xfd"
+                                "7zXZ",
+                                "\x28\xb5\x2f\xfd", "AKS2", "!<arch>\ndebian-binary"}) ||
+         llvm::StringRef(part.bytes.view()).substr(257, 5) == "ustar";
+}
+
+constexpr auto binary_formats = std::to_array<Format>({
+    {[](P p) { return is_elf_for(p, llvm::ELF::EM_AMDGPU); }, open_gpu_elf},
+    {[](P p) { return is_elf_for(p, llvm::ELF::EM_CUDA) || is<file_magic::cuda_fatbinary>(p); },
+     refuse<refusals::nvidia>},
+    {[](P p) { return Elf::is_supported(p.bytes); }, open_host_elf},
+    {[](P p) {
+       return starts_with_any(p, {bundle_magic, compressed_bundle_magic, offload_binary_magic});
+     },
+     open_bundles},
+    {is_packed_otherwise, refuse<refusals::packed_otherwise>},
+    {is<file_magic::archive>, open_archive},
+    {[](P p) { return p.bytes.starts_with("PK\3\4"); }, open_zip},
+    {[](P p) { return p.bytes.starts_with("KPAK"); }, open_kpack},
+    {is_coff, open_coff},
+    {is<file_magic::bitcode>, refuse<refusals::bitcode>},
+    {is<file_magic::spirv_object>, refuse<refusals::spirv>},
+    {[](P p) { return p.bytes.starts_with("SQLite format 3"); }, refuse<refusals::rocpd>},
+});
+
+constexpr auto text_formats = std::to_array<Format>({
+    {[](P p) { return p.bytes.starts_with("version https://git-lfs"); }, refuse<refusals::git_lfs>},
+    {[](P p) {
+       return line_starting_with(p.bytes.view().substr(0, 4096), ".target sm_").has_value();
+     },
+     refuse<refusals::nvidia>},
+});
+
+const Format* format_of(const Part& part, std::span<const Format> formats) {
+  const auto found =
+      std::ranges::find_if(formats, [&](const Format& format) { return format.matches(part); });
+  return found == formats.end() ? nullptr : &*found;
+}
+
+void open_unrecognised(const Part& part, Contents& contents) {
+  if (part.place.role == Role::promised)
+    fail("its container lists it as GPU code, but its {} bytes are not a code object",
+         part.bytes.size());
+  if (part.place.role == Role::found) return;
+  if (part.bytes.size() == 0) fail("it is empty; check the build step that should have written it");
+  open_embedded(part, contents);
+  contents.why_empty = refusals::unrecognised;
+}
+
+void open_by_content(const Part& part, Contents& contents) {
+  if (const Format* format = format_of(part, binary_formats)) return format->open(part, contents);
+  if (const std::optional<Bytes> text = as_text(part.bytes)) {
+    const Part decoded{*text, part.place};
+    if (const Format* format = format_of(decoded, text_formats))
+      return format->open(decoded, contents);
+  }
+  open_unrecognised(part, contents);
+}
+
+}  // namespace
+
+void open_part(const Part& part, Contents& contents) {
+  open_by_content(part, contents);
+  const Text member = part.place.member_or_null();
+  for (Kernel& kernel : contents.kernels) {
+    if (kernel.file) continue;
+    kernel.file = part.place.file;
+    kernel.member = member;
+  }
+  apply_triton_settings(part.place, contents);
+}
+
+bool might_hold_kernels(const Bytes& start) {
+  const Part part{start, {}};
+  return !is_packed_otherwise(part) &&
+         (format_of(part, binary_formats) != nullptr || as_text(start).has_value());
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "read/part.hpp"
+
+namespace gfxocc {
+
+/// Recognises the part by its content and reads it. Throws InputError.
+void open_part(const Part& part, Contents& contents);
+
+/// Whether a part that starts with these bytes is worth unpacking.
+bool might_hold_kernels(const Bytes& start);
+
+}  // namespace gfxocc

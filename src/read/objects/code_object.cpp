@@ -1,0 +1,143 @@
+#include "read/objects/code_object.hpp"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/BinaryFormat/ELF.h>
+
+#include "read/objects/pal.hpp"
+#include "read/objects/reconcile.hpp"
+#include "support/input_error.hpp"
+
+namespace gfxocc {
+namespace {
+
+namespace ELF = llvm::ELF;
+
+void read_notes(const Elf& elf, Module& module) {
+  for (const ElfNote& note : elf.notes()) {
+    if (note.owner == "AMDGPU" && note.type == ELF::NT_AMDGPU_METADATA) {
+      read_metadata(note.data, module.metadata);
+    } else if (note.owner == "AMD" && note.type == ELF::NT_AMD_HSA_METADATA) {
+      module.converted_notes.emplace_back(
+          yaml_as_message_pack(note.data.substr(0, note.data.find('\0'))));
+      read_metadata(module.converted_notes.back().view(), module.metadata);
+    }
+  }
+}
+
+/// Code object v2 keeps the counts beside the descriptor's fields, and may have no metadata.
+void take_v2_counts(const Bytes& header, std::string_view name, Metadata& metadata,
+                    llvm::DenseMap<llvm::StringRef, std::size_t>& positions) {
+  if (positions.empty())
+    for (const auto [index, kernel] : llvm::enumerate(metadata.kernels))
+      positions[kernel.name] = index;
+  const auto [position, is_new] = positions.try_emplace(name, metadata.kernels.size());
+  if (is_new) metadata.kernels.push_back({.name = name});
+  KernelMetadata& kernel = metadata.kernels[position->second];
+  kernel.sgprs = header.read<std::uint16_t>(84, name);
+  kernel.total_vgprs = header.read<std::uint16_t>(86, name);
+}
+
+void read_descriptors(const Elf& elf, SymbolTable table, Module& module) {
+  const Target* target = module.target.known;
+  llvm::DenseMap<llvm::StringRef, std::size_t> v2_positions;
+  module.descriptors.clear();
+  elf.for_each_defined_symbol(table, [&](const ElfSymbol& symbol) {
+    if (symbol.type == ELF::STT_AMDGPU_HSA_KERNEL) {
+      const Bytes header = elf.bytes_at(symbol, v2_descriptor_size);
+      take_v2_counts(header, symbol.name, module.metadata, v2_positions);
+      module.descriptors.push_back({symbol.name});
+      if (target != nullptr)
+        module.descriptors.back().descriptor = read_v2_descriptor(header, *target);
+    } else if (symbol.type == ELF::STT_OBJECT && symbol.name.ends_with(".kd")) {
+      module.descriptors.push_back({symbol.name.substr(0, symbol.name.size() - 3)});
+      if (target != nullptr)
+        module.descriptors.back().descriptor =
+            read_descriptor(elf.bytes_at(symbol, descriptor_size), *target);
+    }
+  });
+}
+
+std::string_view entry_of(const KernelMetadata& kernel) {
+  llvm::StringRef symbol = kernel.symbol;
+  return symbol.consume_back(".kd") ? std::string_view(symbol) : kernel.name;
+}
+
+/// With AGPRs the total only bounds the VGPRs. Newer compilers leave the exact count in a symbol.
+void take_exact_vgprs(const Elf& elf, std::vector<Kernel>& kernels) {
+  llvm::DenseMap<llvm::StringRef, Kernel*> bounded;
+  for (Kernel& kernel : kernels)
+    if (kernel.agprs > 0 && kernel.compiled_for != nullptr) bounded[kernel.name.view()] = &kernel;
+  if (bounded.empty()) return;
+  elf.for_each_defined_symbol(SymbolTable::all, [&](const ElfSymbol& symbol) {
+    llvm::StringRef name = symbol.name;
+    if (symbol.section != ELF::SHN_ABS || !name.consume_back(".num_vgpr")) return;
+    if (Kernel* kernel = bounded.lookup(name);
+        kernel != nullptr && symbol.value <= max_registers_per_kind)
+      offer_exact_vgprs(static_cast<int>(symbol.value), *kernel);
+  });
+}
+
+}  // namespace
+
+Module read_module(const Elf& elf) {
+  Module module;
+  read_notes(elf, module);
+  module.target = target_id_of(elf, module.metadata.target);
+  read_descriptors(elf, SymbolTable::exported, module);
+  if (module.descriptors.empty() || module.descriptors.size() < module.metadata.kernels.size())
+    read_descriptors(elf, SymbolTable::all, module);
+  return module;
+}
+
+std::vector<Kernel> kernels_of(const Module& module) {
+  llvm::DenseMap<llvm::StringRef, std::size_t> positions(module.descriptors.size());
+  for (const auto [index, named] : llvm::enumerate(module.descriptors))
+    positions[named.entry] = index;
+  std::vector<bool> matched(module.descriptors.size());
+
+  std::vector<Kernel> kernels;
+  kernels.reserve(std::max(module.metadata.kernels.size(), module.descriptors.size()));
+  for (KernelMetadata metadata : module.metadata.kernels) {
+    const std::string_view entry = entry_of(metadata);
+    if (entry.empty()) damaged("a kernel in the metadata has no name");
+    if (metadata.name.empty()) metadata.name = entry;
+    auto position = positions.find(entry);
+    if (position == positions.end()) position = positions.find(metadata.name);
+    if (position == positions.end()) {
+      kernels.push_back(reconcile(module.target, metadata, std::nullopt));
+      kernels.back().input_notes.push_back(
+          {"no_descriptor",
+           "The kernel's descriptor was not found, so any padding in it is not counted."});
+      continue;
+    }
+    matched[position->second] = true;
+    kernels.push_back(
+        reconcile(module.target, metadata, module.descriptors[position->second].descriptor));
+    if (position->first != llvm::StringRef(metadata.name))
+      kernels.back().entry = std::string_view(position->first);
+  }
+  for (const auto [index, named] : llvm::enumerate(module.descriptors))
+    if (!matched[index])
+      kernels.push_back(reconcile(module.target, {.name = named.entry}, named.descriptor));
+  return kernels;
+}
+
+void open_gpu_elf(const Part& part, Contents& contents) {
+  const Elf elf(part.bytes);
+  contents.code.elf = part.bytes;
+  if (elf.os_abi() == ELF::ELFOSABI_AMDGPU_PAL) {
+    contents.kernels = read_pal_stages(elf);
+  } else {
+    contents.kernels = kernels_of(read_module(elf));
+    take_exact_vgprs(elf, contents.kernels);
+  }
+  if (contents.kernels.empty())
+    contents.why_empty =
+        elf.os_abi() == ELF::ELFOSABI_NONE
+            ? "this GPU object was built for no runtime, so it describes no kernels; compile for "
+              "amdgcn-amd-amdhsa"
+            : "its GPU code holds no kernels; pass the file that has the __global__ functions";
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,97 @@
+#include "read/objects/metadata.hpp"
+
+#include "support/input_error.hpp"
+
+namespace gfxocc {
+namespace {
+
+// No real count comes near this, and sums of a few such counts cannot overflow.
+constexpr int largest_count = 1 << 28;
+
+struct NumberKey {
+  std::string_view key;
+  std::optional<int> KernelMetadata::* field;
+};
+
+constexpr auto number_keys = std::to_array<NumberKey>({
+    {".vgpr_count", &KernelMetadata::total_vgprs},
+    {".agpr_count", &KernelMetadata::agprs},
+    {".sgpr_count", &KernelMetadata::sgprs},
+    {".vgpr_spill_count", &KernelMetadata::vgpr_spills},
+    {".sgpr_spill_count", &KernelMetadata::sgpr_spills},
+    {".group_segment_fixed_size", &KernelMetadata::lds_bytes},
+    {".private_segment_fixed_size", &KernelMetadata::scratch_bytes},
+    {".uses_dynamic_stack", &KernelMetadata::dynamic_stack},
+    {".wavefront_size", &KernelMetadata::wave_size},
+    {".workgroup_processor_mode", &KernelMetadata::wgp_mode},
+    {".max_flat_workgroup_size", &KernelMetadata::max_workgroup_size},
+    // PAL
+    {".lds_size", &KernelMetadata::lds_bytes},
+    {".scratch_memory_size", &KernelMetadata::scratch_bytes},
+    {".wgp_mode", &KernelMetadata::wgp_mode},
+    // Code object v2, whose descriptor has the other counts
+    {"NumSpilledVGPRs", &KernelMetadata::vgpr_spills},
+    {"NumSpilledSGPRs", &KernelMetadata::sgpr_spills},
+    {"MaxFlatWorkGroupSize", &KernelMetadata::max_workgroup_size},
+});
+
+std::optional<int> checked(std::optional<std::int64_t> value, std::string_view key) {
+  if (!value) return std::nullopt;
+  if (*value < 0 || *value > largest_count)
+    damaged(formatted("the metadata's {} is {}", key, *value));
+  return static_cast<int>(*value);
+}
+
+std::optional<int> product_of_items(std::string_view key, MessagePack& in) {
+  std::optional<int> product;
+  in.items([&] {
+    product =
+        checked(std::int64_t{product.value_or(1)} * checked(in.integer(), key).value_or(0), key);
+  });
+  return product > 0 ? product : std::nullopt;
+}
+
+KernelMetadata read_kernel(MessagePack& in) {
+  KernelMetadata kernel;
+  in.entries([&](std::string_view key) {
+    if (key != "CodeProps" && key != "Attrs") return read_kernel_entry(key, in, kernel);
+    // Code object v2 groups its keys, and leaves out counts that are zero.
+    if (key == "CodeProps") kernel.vgpr_spills = kernel.sgpr_spills = 0;
+    in.entries([&](std::string_view inner) { read_kernel_entry(inner, in, kernel); });
+  });
+  return kernel;
+}
+
+}  // namespace
+
+void read_kernel_entry(std::string_view key, MessagePack& in, KernelMetadata& kernel) {
+  if (const auto* number = std::ranges::find(number_keys, key, &NumberKey::key);
+      number != number_keys.end())
+    kernel.*number->field = checked(in.integer(), key);
+  else if (key == ".name" || key == "Name")
+    kernel.name = in.string();
+  else if (key == ".symbol" || key == ".entry_point_symbol")
+    kernel.symbol = in.string();
+  else if (key == ".args")
+    kernel.uses_dynamic_lds =
+        in.skip_looking_for({"hidden_dynamic_lds_size", "dynamic_shared_pointer"});
+  else if (key == ".reqd_workgroup_size" || key == ".threadgroup_dimensions" ||
+           key == "ReqdWorkGroupSize")
+    kernel.required_workgroup_size = product_of_items(key, in);
+  else
+    in.skip();
+}
+
+void read_metadata(std::string_view message_pack, Metadata& metadata) {
+  MessagePack in(message_pack);
+  in.entries([&](std::string_view key) {
+    if (key == "amdhsa.target")
+      metadata.target = in.string();
+    else if (key == "amdhsa.kernels" || key == "Kernels")
+      in.items([&] { metadata.kernels.push_back(read_kernel(in)); });
+    else
+      in.skip();
+  });
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,103 @@
+#include "render/escape.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/Unicode.h>
+
+#include "support/format.hpp"
+
+namespace gfxocc {
+namespace {
+
+// No early exit, so that the compiler can check many bytes at once: this sees every name.
+bool is_plain_ascii(std::string_view text) {
+  unsigned char unusual = 0;
+  for (const char byte : text)
+    unusual |= static_cast<unsigned char>(byte - ' ') > '~' - ' ' ? 1 : 0;
+  return unusual == 0;
+}
+
+/// The length of the printable character with which `text` starts, or 0.
+std::size_t printable_length(std::string_view text) {
+  const auto* start = reinterpret_cast<const llvm::UTF8*>(text.data());
+  const llvm::UTF8* at = start;
+  llvm::UTF32 character = 0;
+  if (llvm::convertUTF8Sequence(&at, start + text.size(), &character, llvm::strictConversion) !=
+      llvm::conversionOK)
+    return 0;
+  return llvm::sys::unicode::isPrintable(static_cast<int>(character)) ? at - start : 0;
+}
+
+bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  if (is_plain_ascii(text)) return std::string(text);
+  std::string safe;
+  while (!text.empty()) {
+    const std::size_t length = printable_length(text);
+    safe += length != 0 ? std::string(text.substr(0, length))
+                        : formatted("\\x{:02x}", static_cast<unsigned char>(text.front()));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return safe;
+}
+
+void append_csv_field(std::string_view text, std::string& out) {
+  std::string safe;
+  if (!is_plain_ascii(text)) text = safe = printable(text);
+  const llvm::StringRef field = text;
+  const llvm::StringRef trimmed = field.ltrim(' ');
+  const bool is_formula = trimmed.size() > 1 && llvm::StringRef("=+-@").contains(trimmed.front());
+  const bool has_quote = field.contains('"');
+  const bool needs_quotes = has_quote || field.contains(',') || field.contains(';');
+  if (needs_quotes) out += '"';
+  if (is_formula) out += '\'';
+  if (has_quote) {
+    for (const char letter : text) out.append(letter == '"' ? 2 : 1, letter);
+  } else {
+    out += text;
+  }
+  if (needs_quotes) out += '"';
+}
+
+std::string markdown_text(std::string_view text) {
+  const std::string safe = printable(text);
+  std::string escaped;
+  for (std::size_t at = 0; at < safe.size(); ++at) {
+    const char letter = safe[at];
+    const bool inside_word = at > 0 && at + 1 < safe.size() && llvm::isAlnum(safe[at - 1]) &&
+                             llvm::isAlnum(safe[at + 1]);
+    if (letter == '<') {
+      escaped += "&lt;";
+    } else if (letter == '>') {
+      escaped += "&gt;";
+    } else if (letter == '&') {
+      escaped += "&amp;";
+    } else {
+      if (llvm::StringRef("\\`*[]|~$#@").contains(letter) || (letter == '_' && !inside_word))
+        escaped += '\\';
+      escaped += letter;
+    }
+  }
+  return escaped;
+}
+
+std::size_t width_of(std::string_view text) {
+  if (is_plain_ascii(text)) return text.size();
+  const int width = llvm::sys::unicode::columnWidthUTF8(text);
+  return width >= 0 ? static_cast<std::size_t>(width) : text.size();
+}
+
+std::string shortened(std::string_view text, std::size_t width) {
+  if (width_of(text) <= width) return std::string(text);
+  // Bytes, not columns: no character is wider than it is long.
+  std::size_t head = width * 3 / 5;
+  std::size_t tail = text.size() - (width - head - 1);
+  while (head > 0 && continues_character(text[head])) --head;
+  while (tail < text.size() && continues_character(text[tail])) ++tail;
+  return formatted("{}…{}", text.substr(0, head), text.substr(tail));
+}
+
+}  // namespace gfxocc

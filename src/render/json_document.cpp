@@ -1,0 +1,45 @@
+#include "render/json_document.hpp"
+
+#include "support/format.hpp"
+
+namespace gfxocc {
+namespace {
+
+constexpr auto error_columns = std::to_array<Column<Error>>({
+    {"file", [](const Error& e) -> Cell { return e.file; }},
+    {"member", [](const Error& e) -> Cell { return e.member; }},
+    {"message", [](const Error& e) -> Cell { return e.message; }},
+});
+
+}  // namespace
+
+llvm::json::Value json_text(std::string_view text) {
+  // LLVM repairs the text by itself, but a build with assertions aborts first.
+  if (llvm::json::isUTF8(text)) return llvm::StringRef(text);
+  return llvm::json::fixUTF8(text);
+}
+
+JsonDocument::JsonDocument(const Output& output) : output_(output) {
+  output_.write(formatted("{{\"schema\": {}", json_schema));
+}
+
+void JsonDocument::list(std::string_view key, std::size_t count,
+                        const std::function<void(llvm::json::OStream&, std::size_t)>& write_item) {
+  output_.write(formatted(",\n \"{}\": [", key));
+  write_each(output_, count, [&](std::size_t index, std::string& out) {
+    out += index == 0 ? "\n  " : ",\n  ";
+    llvm::raw_string_ostream stream(out);
+    stream.SetBufferSize(4096);
+    llvm::json::OStream json(stream);
+    write_item(json, index);
+    json.flush();
+  });
+  output_.write(count == 0 ? "]" : "\n ]");
+}
+
+void JsonDocument::finish(std::span<const Error> errors) {
+  list<Error>("errors", error_columns, errors);
+  output_.write("}\n");
+}
+
+}  // namespace gfxocc

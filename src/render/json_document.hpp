@@ -1,0 +1,41 @@
+#pragma once
+
+#include <llvm/Support/JSON.h>
+
+#include <functional>
+#include <span>
+#include <string_view>
+
+#include "gfxocc/report.hpp"
+#include "render/columns.hpp"
+
+namespace gfxocc {
+
+inline constexpr int json_schema = 1;
+
+/// Users' text as a JSON string, with invalid UTF-8 replaced. It may refer to `text`.
+llvm::json::Value json_text(std::string_view text);
+
+/// The top-level object of every command. Each item of a list is one line, so that the output
+/// streams, greps and diffs well.
+class JsonDocument {
+ public:
+  explicit JsonDocument(const Output& output);
+
+  void list(std::string_view key, std::size_t count,
+            const std::function<void(llvm::json::OStream&, std::size_t)>& write_item);
+
+  template <class Row>
+  void list(std::string_view key, Columns<Row> columns, std::span<const Row> rows) {
+    list(key, rows.size(),
+         [&](llvm::json::OStream& json, std::size_t at) { write_object(json, columns, rows[at]); });
+  }
+
+  /// Writes the errors and closes the object.
+  void finish(std::span<const Error> errors);
+
+ private:
+  const Output& output_;
+};
+
+}  // namespace gfxocc

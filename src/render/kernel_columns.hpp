@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gfxocc/kernel.hpp"
+#include "render/columns.hpp"
+
+namespace gfxocc {
+
+/// All that is reported of a kernel. docs/json.md describes each key.
+Columns<Kernel> kernel_columns();
+
+/// The wave slots of a SIMD as a bar, and the numbers: `███·····  3/8`.
+Shown waves_bar(double waves, int slots);
+
+}  // namespace gfxocc

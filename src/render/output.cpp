@@ -1,0 +1,46 @@
+#include "render/output.hpp"
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+
+#include "support/parallel.hpp"
+
+namespace gfxocc {
+
+void write_each(const Output& output, std::size_t count,
+                const std::function<void(std::size_t, std::string&)>& append) {
+  constexpr std::size_t batch = 256;
+  std::atomic<std::size_t> taken = 0;
+  std::mutex mutex;
+  std::condition_variable turn_changed;
+  std::size_t written = 0;
+  bool failed = false;
+
+  const auto write_batches = [&] {
+    std::string text;
+    for (std::size_t first = 0; (first = taken.fetch_add(batch)) < count;) {
+      text.clear();
+      for (std::size_t index = first; index < std::min(first + batch, count); ++index)
+        append(index, text);
+      std::unique_lock lock(mutex);
+      turn_changed.wait(lock, [&] { return written == first || failed; });
+      if (failed) return;
+      output.write(text);
+      written += batch;
+      turn_changed.notify_all();
+    }
+  };
+  on_threads(count > batch ? thread_count(output.jobs) : 1, [&] {
+    try {
+      write_batches();
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      failed = true;
+      turn_changed.notify_all();
+      throw;
+    }
+  });
+}
+
+}  // namespace gfxocc

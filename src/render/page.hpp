@@ -1,0 +1,68 @@
+// Results for people, written once for both the terminal and Markdown. A Page escapes every text
+// that it is given.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "render/output.hpp"
+
+namespace gfxocc {
+
+enum class Tone { plain, strong, faint, good, warning, bad };
+
+enum class Fit {
+  left,
+  right,
+  name,  ///< Left-aligned, and shortened in the middle where room is short.
+};
+
+struct Shown {
+  std::string text;
+  Tone tone = Tone::plain;
+
+  Shown() = default;
+  Shown(std::string content, Tone shade = Tone::plain) : text(std::move(content)), tone(shade) {}
+  Shown(const char* content, Tone shade = Tone::plain) : text(content), tone(shade) {}
+};
+
+struct Heading {
+  std::string text;
+  Fit fit = Fit::left;
+};
+
+struct Table {
+  std::vector<Heading> headings;
+  std::vector<std::vector<Shown>> rows;
+};
+
+class Page {
+ public:
+  explicit Page(const Output& output) : output_(output) {}
+
+  void title(std::string_view text);
+  void section(std::string_view text);
+  void paragraph(std::string_view text, Tone tone = Tone::plain);
+  void bullets(const std::vector<std::string>& items);
+  /// Labels with their values beside them.
+  void facts(const std::vector<std::pair<std::string, Shown>>& rows);
+  void table(Table table);
+  /// Lines whose spacing matters.
+  void picture(const std::vector<Shown>& lines);
+
+  [[nodiscard]] const Output& output() const { return output_; }
+
+ private:
+  [[nodiscard]] bool is_markdown() const { return output_.format == Format::markdown; }
+  [[nodiscard]] std::string painted(std::string_view text, Tone tone) const;
+  [[nodiscard]] std::string wrapped(std::string_view text, std::size_t indent) const;
+  void start_block();
+  void terminal_table(Table& table);
+  void markdown_table(const Table& table);
+
+  const Output& output_;
+  bool needs_gap_ = false;
+};
+
+}  // namespace gfxocc

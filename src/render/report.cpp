@@ -1,0 +1,107 @@
+#include "render/report.hpp"
+
+#include <llvm/ADT/MapVector.h>
+
+#include "gfxocc/advice.hpp"
+#include "gfxocc/analysis.hpp"
+#include "gfxocc/names.hpp"
+#include "render/escape.hpp"
+#include "render/json_document.hpp"
+#include "render/kernel_columns.hpp"
+#include "scan/arrange.hpp"
+#include "support/format.hpp"
+
+namespace gfxocc {
+namespace {
+
+constexpr std::size_t most_rows_in_terminal = 50;
+constexpr std::size_t worst_shown = 15;
+
+using S = const TargetSummary&;
+
+Shown show_limiters(S summary) {
+  std::vector<std::pair<std::size_t, Limiter>> counts;
+  for (const Limiter limiter : all_limiters)
+    if (const std::size_t count = summary.limited_by.at(static_cast<std::size_t>(limiter)))
+      counts.emplace_back(count, limiter);
+  std::ranges::sort(counts, std::greater());
+  std::vector<std::string> terms;
+  terms.reserve(counts.size());
+  for (const auto& [count, limiter] : counts)
+    terms.push_back(formatted("{} {}", label_of(limiter), count));
+  return llvm::join(terms, ", ");
+}
+
+constexpr auto summary_columns = std::to_array<Column<TargetSummary>>({
+    {"target", [](S s) -> Cell { return s.target; }, "TARGET", Fit::left},
+    {"kernels", [](S s) -> Cell { return s.kernels; }, "KERNELS"},
+    {"spilling", [](S s) -> Cell { return s.spilling; }, "SPILLING"},
+    {"cannot_launch", [](S s) -> Cell { return s.cannot_launch; }, "CANNOT LAUNCH", Fit::right,
+     nullptr, Presence::if_any},
+    {.heading = "MEDIAN WAVES",
+     .fit = Fit::left,
+     .show = [](S s) { return waves_bar(*s.median_waves, s.wave_slots); },
+     .has = [](S s) { return s.median_waves.has_value(); }},
+    {.heading = "LIMITED BY", .fit = Fit::left, .show = show_limiters},
+});
+
+/// Each kind of note once, with the first kernel that has it.
+std::vector<std::string> footnotes(std::span<const Kernel> kernels) {
+  struct Occurrences {
+    const Kernel* first = nullptr;
+    std::size_t count = 0;
+  };
+  llvm::MapVector<llvm::StringRef, Occurrences> kinds;
+  for (const Kernel& kernel : kernels)
+    for (const std::string_view code : note_codes(kernel))
+      if (Occurrences& kind = kinds[code]; kind.count++ == 0) kind.first = &kernel;
+
+  std::vector<std::string> lines;
+  for (const auto& [code, kind] : kinds) {
+    const std::vector<Note> all = notes(*kind.first);
+    const std::string& text = std::ranges::find(all, std::string_view(code), &Note::code)->text;
+    const std::string name = shortened(printable(display_name(*kind.first)), 48);
+    const std::string others =
+        kind.count > 1 ? formatted(", and likewise {} more", kind.count - 1) : "";
+    lines.push_back(kernels.size() == 1 ? text
+                                        : formatted("{} on {}{}: {}", name,
+                                                    full_target(*kind.first), others, text));
+  }
+  return lines;
+}
+
+void write_kernel_table(Page& page, std::span<const Kernel> kernels) {
+  page.table(table_of(kernel_columns(), kernels));
+  page.bullets(footnotes(kernels));
+}
+
+void write_overview(Page& page, std::span<const Kernel> kernels) {
+  page.table(table_of<TargetSummary>(summary_columns, summarise(kernels)));
+  page.section(formatted("The {} worst of {}", worst_shown, counted(kernels.size(), "kernel")));
+  write_kernel_table(page, worst_kernels(kernels, worst_shown));
+  page.paragraph(
+      "--all or a pipe gives every row; -k REGEX, -t TARGET, --limiter and --spilling narrow them; "
+      "`gfxocc explain` shows a kernel in full.",
+      Tone::faint);
+}
+
+void write_json(const Output& output, const Report& report) {
+  JsonDocument document(output);
+  document.list<Kernel>("kernels", kernel_columns(), report.kernels);
+  document.finish(report.errors);
+}
+
+}  // namespace
+
+void write_report(const Output& output, const Report& report) {
+  if (output.format == Format::json) return write_json(output, report);
+  if (output.format == Format::csv)
+    return write_csv<Kernel>(output, kernel_columns(), report.kernels);
+  Page page(output);
+  if (output.abridge && report.kernels.size() > most_rows_in_terminal)
+    write_overview(page, report.kernels);
+  else
+    write_kernel_table(page, report.kernels);
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,134 @@
+#include "scan/arrange.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <tuple>
+
+#include "gfxocc/analysis.hpp"
+#include "gfxocc/names.hpp"
+
+namespace gfxocc {
+namespace {
+
+constexpr double last = std::numeric_limits<double>::infinity();
+
+/// Three numbers, then a text; the smaller comes first.
+using Rank = std::tuple<double, double, double, std::string_view>;
+using K = const Kernel&;
+
+template <class Number>
+Rank largest_first(std::optional<Number> value) {
+  return {value ? -static_cast<double>(*value) : last, 0, 0, {}};
+}
+
+Rank alphabetical(std::string_view text) { return {0, 0, 0, text}; }
+
+int known_spills(const Kernel& kernel) {
+  return kernel.vgpr_spills.value_or(0) + kernel.sgpr_spills.value_or(0);
+}
+
+Rank worst_first(const Kernel& kernel) {
+  if (!kernel.occupancy) return {last, 0, 0, {}};
+  const double waves = kernel.occupancy->waves_per_simd;
+  return {
+      waves == 0 ? 0.0 : 1.0, -1.0 * known_spills(kernel), waves / unit_of(kernel).wave_slots, {}};
+}
+
+struct SortKey {
+  std::string_view name;
+  Rank (*rank)(const Kernel&);
+};
+
+constexpr auto keys = std::to_array<SortKey>({
+    {"worst", worst_first},
+    {"waves", [](K k) { return Rank{k.occupancy ? k.occupancy->waves_per_simd : last, 0, 0, {}}; }},
+    {"vgprs", [](K k) { return largest_first(k.total_vgprs); }},
+    {"agprs", [](K k) { return largest_first(k.agprs); }},
+    {"sgprs", [](K k) { return largest_first(k.sgprs); }},
+    {"lds", [](K k) { return largest_first(k.all_lds_bytes()); }},
+    {"scratch", [](K k) { return largest_first(k.scratch_bytes); }},
+    {"spills", [](K k) { return largest_first(k.spills()); }},
+    {"name", [](K k) { return alphabetical(short_name(k.demangled.view())); }},
+    {"target", [](K k) { return alphabetical(k.target.view()); }},
+    {"file", [](K k) { return alphabetical(k.file.view()); }},
+});
+
+/// The positions of the first `count` kernels. Sorting positions spares moving whole kernels.
+std::vector<std::size_t> order_by(std::span<const Kernel> kernels, Rank (*rank)(K),
+                                  std::size_t count) {
+  std::vector<std::pair<Rank, std::size_t>> ranked;
+  ranked.reserve(kernels.size());
+  for (const Kernel& kernel : kernels) ranked.emplace_back(rank(kernel), ranked.size());
+  std::ranges::sort(ranked);
+  std::vector<std::size_t> order(std::min(count, ranked.size()));
+  for (std::size_t at = 0; at < order.size(); ++at) order[at] = ranked[at].second;
+  return order;
+}
+
+bool passes(const Kernel& kernel, const Arrangement& arrangement) {
+  const auto limits = [&](Limiter limiter) {
+    return kernel.occupancy && kernel.occupancy->limited_by.has(limiter);
+  };
+  return (!arrangement.only_spilling || known_spills(kernel) > 0) &&
+         (arrangement.limiters.empty() || std::ranges::any_of(arrangement.limiters, limits));
+}
+
+}  // namespace
+
+std::vector<std::string> sort_keys() {
+  std::vector<std::string> names;
+  names.reserve(keys.size());
+  for (const SortKey& key : keys) names.emplace_back(key.name);
+  return names;
+}
+
+void arrange(std::vector<Kernel>& kernels, const Arrangement& arrangement) {
+  std::erase_if(kernels, [&](const Kernel& kernel) { return !passes(kernel, arrangement); });
+  const std::size_t count = std::min(arrangement.top.value_or(kernels.size()), kernels.size());
+  if (const auto* key = std::ranges::find(keys, arrangement.sort, &SortKey::name);
+      key != keys.end()) {
+    std::vector<Kernel> sorted;
+    sorted.reserve(count);
+    for (const std::size_t at : order_by(kernels, key->rank, count))
+      sorted.push_back(std::move(kernels[at]));
+    kernels = std::move(sorted);
+  }
+  kernels.resize(count);
+}
+
+std::vector<Kernel> worst_kernels(std::span<const Kernel> kernels, std::size_t count) {
+  std::vector<Kernel> worst;
+  for (const std::size_t at : order_by(kernels, worst_first, count)) worst.push_back(kernels[at]);
+  return worst;
+}
+
+std::vector<TargetSummary> summarise(std::span<const Kernel> kernels) {
+  std::vector<TargetSummary> summaries;
+  std::vector<std::vector<double>> waves;
+  std::map<std::string, std::size_t> positions;
+  for (const Kernel& kernel : kernels) {
+    const auto [position, is_new] = positions.try_emplace(full_target(kernel), summaries.size());
+    if (is_new) {
+      summaries.push_back({position->first});
+      waves.emplace_back();
+    }
+    TargetSummary& summary = summaries[position->second];
+    ++summary.kernels;
+    if (known_spills(kernel) > 0) ++summary.spilling;
+    if (!kernel.occupancy) continue;
+    if (!kernel.occupancy->launchable()) ++summary.cannot_launch;
+    summary.wave_slots = unit_of(kernel).wave_slots;
+    waves[position->second].push_back(kernel.occupancy->waves_per_simd);
+    for (const Limiter limiter : all_limiters)
+      if (kernel.occupancy->limited_by.has(limiter))
+        ++summary.limited_by.at(static_cast<std::size_t>(limiter));
+  }
+  for (std::size_t at = 0; at < summaries.size(); ++at) {
+    std::ranges::sort(waves[at]);
+    if (!waves[at].empty()) summaries[at].median_waves = waves[at][(waves[at].size() - 1) / 2];
+  }
+  return summaries;
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,44 @@
+// Sorting, filtering and summing up a report.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gfxocc/kernel.hpp"
+
+namespace gfxocc {
+
+struct Arrangement {
+  std::vector<Limiter> limiters;  ///< Keep kernels that one of these limits.
+  bool only_spilling = false;
+  std::string sort;  ///< One of `sort_keys()`, or empty for input order.
+  std::optional<std::size_t> top;
+};
+
+std::vector<std::string> sort_keys();
+
+/// Numbers sort worst first, with unknown ones last; ties keep their order.
+void arrange(std::vector<Kernel>& kernels, const Arrangement& arrangement);
+
+/// Those that cannot launch, then those that spill most, then those with the fewest waves.
+std::vector<Kernel> worst_kernels(std::span<const Kernel> kernels, std::size_t count);
+
+struct TargetSummary {
+  std::string target;
+  std::size_t kernels = 0;
+  std::size_t cannot_launch = 0;
+  std::size_t spilling = 0;
+  std::optional<double> median_waves;
+  int wave_slots = 0;
+  std::array<std::size_t, all_limiters.size()> limited_by{};
+};
+
+/// In the order in which the targets first appear.
+std::vector<TargetSummary> summarise(std::span<const Kernel> kernels);
+
+}  // namespace gfxocc

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <string_view>
+#include <unordered_map>
+
+#include "gfxocc/kernel.hpp"
+
+namespace gfxocc {
+
+/// Demangles each name once and shares the result, since a library has every kernel once for each
+/// target. Safe to call from several threads.
+class Demangler {
+ public:
+  /// Sets `demangled`, and may replace `name` with an equal text.
+  void demangle(Text& name, Text& demangled);
+
+ private:
+  struct Shard {
+    std::mutex mutex;
+    std::unordered_map<std::string_view, std::pair<Text, Text>> names;
+  };
+  std::array<Shard, 64> shards_;
+};
+
+}  // namespace gfxocc

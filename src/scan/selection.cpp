@@ -1,0 +1,68 @@
+#include "scan/selection.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "gfxocc/names.hpp"
+#include "support/format.hpp"
+
+namespace gfxocc {
+
+Selection::Selection(const ScanOptions& options) : options_(options) {
+  for (const std::string& target : options.targets) devices_.push_back(parse_device(target));
+  if (!options.kernel.empty()) name_.emplace(options.kernel);
+}
+
+std::optional<Device> Selection::only_device() const {
+  return devices_.size() == 1 ? std::optional(devices_.front()) : std::nullopt;
+}
+
+bool Selection::choose_device(Kernel& kernel) const {
+  if (devices_.empty() || !kernel.target) return true;
+  if (kernel.compiled_for == nullptr) return false;
+  for (const Device& device : devices_) {
+    if (!device.runs(*kernel.compiled_for, kernel.target_features.view())) continue;
+    kernel.chip = device.target != kernel.compiled_for ? device.target : nullptr;
+    kernel.product = device.product;
+    return true;
+  }
+  return false;
+}
+
+bool Selection::has_chosen_name(const Kernel& kernel) const {
+  return !name_ || name_->found_in(kernel.name.view()) || name_->found_in(kernel.demangled.view());
+}
+
+void Selection::apply(std::vector<Kernel>& kernels) {
+  std::set<std::string> other_targets;
+  std::size_t on_chosen_targets = 0;
+  std::size_t kept = 0;
+  for (Kernel& kernel : kernels) {
+    if (!choose_device(kernel)) {
+      other_targets.insert(full_target(kernel));
+      continue;
+    }
+    ++on_chosen_targets;
+    if (!has_chosen_name(kernel)) continue;
+    if (&kernels[kept] != &kernel) kernels[kept] = std::move(kernel);
+    ++kept;
+  }
+  kernels.resize(kept);
+  kernels.shrink_to_fit();
+
+  const std::scoped_lock lock(mutex_);
+  other_targets_.merge(other_targets);
+  on_chosen_targets_ += on_chosen_targets;
+  chosen_ += kept;
+}
+
+std::optional<std::string> Selection::why_nothing_is_left() const {
+  if (chosen_ > 0) return std::nullopt;
+  if (on_chosen_targets_ > 0)
+    return formatted("no name among {} matches '{}'; without -k they are all listed",
+                     counted(on_chosen_targets_, "kernel"), options_.kernel);
+  if (other_targets_.empty()) return std::nullopt;
+  return formatted("no kernel was built for {}; there are kernels for {}",
+                   llvm::join(options_.targets, " or "), llvm::join(other_targets_, ", "));
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "gfxocc/scan.hpp"
+#include "support/regex.hpp"
+
+namespace gfxocc {
+
+/// The user's choice of targets and kernels. Safe to use from several threads.
+class Selection {
+ public:
+  /// Throws UsageError for an unknown target or a bad expression.
+  explicit Selection(const ScanOptions& options);
+
+  /// The device to supply to inputs that name no target.
+  [[nodiscard]] std::optional<Device> only_device() const;
+
+  /// Drops the kernels that are not chosen, and puts the others on the device that chose them.
+  void apply(std::vector<Kernel>& kernels);
+
+  /// If there were kernels but none was chosen: why.
+  [[nodiscard]] std::optional<std::string> why_nothing_is_left() const;
+
+ private:
+  bool choose_device(Kernel& kernel) const;
+  [[nodiscard]] bool has_chosen_name(const Kernel& kernel) const;
+
+  const ScanOptions& options_;
+  std::vector<Device> devices_;
+  std::optional<Regex> name_;
+
+  std::mutex mutex_;
+  std::set<std::string> other_targets_;
+  std::size_t on_chosen_targets_ = 0;
+  std::size_t chosen_ = 0;
+};
+
+}  // namespace gfxocc
