@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gfxocc/calls.hpp"
 #include "gfxocc/compiler.hpp"
 #include "gfxocc/hardware.hpp"
 #include "gfxocc/product.hpp"
@@ -58,10 +59,11 @@ struct Kernel {
   std::optional<ByteCount> lds_bytes;
   std::optional<ByteCount> scratch_bytes;
   std::optional<bool> dynamic_stack;
-  bool uses_dynamic_lds = false;  ///< False proves nothing: few inputs tell.
-  bool is_calculation = false;    ///< Made from numbers; those left out are taken to be small.
-  CompilerAnswer stated;          ///< The descriptor's blocks, and what the compiler printed.
-  std::vector<Note> input_notes;  ///< `notes()` adds the model's own.
+  bool uses_dynamic_lds = false;       ///< False proves nothing: few inputs tell.
+  bool is_calculation = false;         ///< Made from numbers; those left out are taken to be small.
+  CompilerAnswer stated;               ///< The descriptor's blocks, and what the compiler printed.
+  std::vector<Note> input_notes;       ///< `notes()` adds the model's own.
+  std::shared_ptr<const Calls> calls;  ///< Only from assembly and IR.
 
   // How it is launched.
   int workgroup_size = assumed_workgroup_size;
@@ -74,6 +76,8 @@ struct Kernel {
   // The answers, which `analyse()` fills in.
   std::optional<Occupancy> occupancy;
   CompilerAnswer compiler;
+
+  [[nodiscard]] std::string_view entry_symbol() const { return (entry ? entry : name).view(); }
 
   /// Takes `size` unless a stronger source has given one.
   void offer_workgroup_size(int size, SizeSource source) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct Error {
 /// All that a scan found, in input order.
 struct Report {
   std::vector<Kernel> kernels;
+  /// Device functions; absent unless some input was assembly or IR.
+  std::optional<std::vector<Function>> functions;
   std::vector<Error> errors;
   /// What the user should know although nothing failed.
   std::vector<std::string> warnings;

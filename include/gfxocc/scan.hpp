@@ -28,6 +28,13 @@ struct ReadLimits {
   int ratio = 500;                           ///< Unpacked size over the size in the file.
 };
 
+/// Assembly, IR and MIR are handed to LLVM in a child process, which is the gfxocc program.
+struct WorkerOptions {
+  std::string executable;           ///< Empty to look for `gfxocc` on PATH.
+  std::optional<int> seconds;       ///< Of processor time; by default it grows with the input.
+  std::optional<ByteCount> memory;  ///< Likewise.
+};
+
 /// Called with the pieces of work done and known so far, by one thread at a time.
 using Progress = std::function<void(std::size_t done, std::size_t known)>;
 
@@ -39,8 +46,11 @@ struct ScanOptions {
   std::optional<int> workgroup_size;
   std::optional<ByteCount> dynamic_lds_bytes;
   std::optional<Llvm> llvm;
-  int jobs = 0;  ///< 0 for one per core. The report is the same for any number.
+  int jobs = 0;                     ///< 0 for one per core. The report is the same for any number.
+  std::optional<int> waves_per_eu;  ///< Compile IR with this `amdgpu-waves-per-eu` minimum.
+  bool functions_suffice = false;   ///< An input with only device functions is no error.
   ReadLimits limits;
+  WorkerOptions worker;
   Progress progress;
 };
 

@@ -3,6 +3,7 @@ add_executable(gfxocc
   calc.cpp
   console.cpp
   kernel_lists.cpp
+  llvm_calc_occupancy.cpp
   main.cpp
   scan.cpp
   targets.cpp)

@@ -173,6 +173,14 @@ void reading_arguments(Command& command) {
   command
       .value("--max-ratio", scan.limits.ratio, number(1), "Unpacked over packed size; default 500")
       ->group("Limits");
+  command
+      .value("--time-limit", scan.worker.seconds, number(1),
+             "Seconds that LLVM may spend on one listing or module")
+      ->group("Limits");
+  command
+      .value("--memory-limit", scan.worker.memory, size(),
+             "Memory that it may take; default 1G, more for large inputs")
+      ->group("Limits");
 }
 
 void arrangement_arguments(Command& command) {
@@ -227,6 +235,8 @@ void calc_arguments(Command& command) {
 void declare_commands(CLI::App& program, Options& options) {
   Command scan(program, options, "scan", "A row for each kernel and target", help::scan, run_scan);
   kernel_list_arguments(scan, common_formats());
+  scan.flag("--functions", options.scan.functions_suffice,
+            "Also list the device functions of assembly and IR");
 
   Command explain(program, options, "explain", "A kernel in full: each limit, and what to change",
                   help::explain, run_explain);
@@ -241,6 +251,9 @@ void declare_commands(CLI::App& program, Options& options) {
                 "A target or product; default: list all");
   mode_arguments(targets);
   output_arguments(targets, common_formats());
+
+  // Listed for the help alone: main() hands it its arguments unparsed.
+  program.add_subcommand(std::string(llvm_calculator_name), "LLVM's calculator, flag for flag");
 }
 
 }  // namespace

@@ -63,8 +63,10 @@ bool wants_colour() {
 }  // namespace
 
 void write_output(const Options& options, const Writer& write) {
-  Output output{
-      .format = options.format, .full_names = options.full_names, .jobs = options.scan.jobs};
+  Output output{.format = options.format,
+                .full_names = options.full_names,
+                .with_functions = options.scan.functions_suffice,
+                .jobs = options.scan.jobs};
   const std::string& path = options.output_path;
   if (path.empty()) {
     if (Process::StandardOutIsDisplayed() && options.format == Format::table) {

@@ -28,11 +28,15 @@ Exit list_kernels(const Options& options, void (*write)(const Output&, const Rep
   auto report = std::make_unique<Report>(scan_with_progress(options.inputs, options.scan));
   const std::size_t found = report->kernels.size();
   arrange(report->kernels, options.arrangement);
+  if (options.scan.functions_suffice && !report->functions)
+    say("note",
+        "only assembly and IR tell of device functions; build with --save-temps and pass the .s "
+        "file");
   if (found > 0 && report->kernels.empty())
     say("note", formatted("the filters leave none of {}", counted(found, "kernel")));
 
   // A failed scan does not replace the file that an earlier one wrote.
-  if (found > 0 || options.output_path.empty())
+  if (found > 0 || report->functions || options.output_path.empty())
     write_output(options, [&](const Output& output) { write(output, *report); });
   say_problems(*report);
   const Exit exit = report->errors.empty() ? Exit::done : Exit::unreadable;

@@ -1,19 +1,40 @@
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/options.hpp"
+#include "read/listings/assembler.hpp"
+#include "support/worker.hpp"
 
 namespace gfxocc::cli {
 namespace {
 
-Exit run(const std::vector<std::string>& arguments) {
-  const std::variant<Options, std::string> parsed = parse_arguments(arguments);
-  if (const auto* options = std::get_if<Options>(&parsed)) return options->command(*options);
+constexpr std::array worker_tasks{&assemble_task, &compile_task};
+
+Exit run(const char* program, std::vector<std::string> arguments) {
+  const auto take_first = [&](std::string_view word) {
+    const bool is_first = !arguments.empty() && arguments.front() == word;
+    if (is_first) arguments.erase(arguments.begin());
+    return is_first;
+  };
+  if (take_first(worker_flag)) serve_as_worker(arguments, worker_tasks);
+  if (llvm::sys::path::stem(program).starts_with(llvm_calculator_name) ||
+      take_first(llvm_calculator_name))
+    return run_llvm_calc_occupancy(arguments);
+
+  std::variant<Options, std::string> parsed = parse_arguments(arguments);
+  if (auto* options = std::get_if<Options>(&parsed)) {
+    options->scan.worker.executable =
+        llvm::sys::fs::getMainExecutable(program, reinterpret_cast<void*>(&run));
+    return options->command(*options);
+  }
   print(std::get<std::string>(parsed));
   return Exit::done;
 }
 
-Exit run_and_report(const std::vector<std::string>& arguments) {
+Exit run_and_report(const char* program, std::span<char*> words) {
   try {
-    return run(arguments);
+    return run(program, {words.begin(), words.end()});
   } catch (const PipeClosed&) {
     return Exit::done;
   } catch (const UsageError& error) {
@@ -29,5 +50,5 @@ Exit run_and_report(const std::vector<std::string>& arguments) {
 }  // namespace gfxocc::cli
 
 int main(int count, char** words) {
-  return static_cast<int>(gfxocc::cli::run_and_report({words + 1, words + count}));
+  return static_cast<int>(gfxocc::cli::run_and_report(words[0], {words + 1, words + count}));
 }

@@ -10,6 +10,16 @@ target_sources(gfxocc_library PRIVATE
   disk.cpp
   elf.cpp
   formats.cpp
+  listings/assembler.cpp
+  listings/call_graph.cpp
+  listings/compiler.cpp
+  listings/directives.cpp
+  listings/expression.cpp
+  listings/listing.cpp
+  listings/outline.cpp
+  listings/symbols.cpp
+  logs/remark_records.cpp
+  logs/remark_text.cpp
   message_pack.cpp
   objects/code_object.cpp
   objects/descriptor.cpp

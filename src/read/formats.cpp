@@ -5,6 +5,8 @@
 #include <llvm/BinaryFormat/Magic.h>
 
 #include "read/containers/containers.hpp"
+#include "read/listings/listing.hpp"
+#include "read/logs/remarks.hpp"
 #include "read/objects/code_object.hpp"
 #include "read/refusals.hpp"
 #include "read/triton.hpp"
@@ -72,7 +74,7 @@ constexpr auto binary_formats = std::to_array<Format>({
     {[](P p) { return p.bytes.starts_with("PK\3\4"); }, open_zip},
     {[](P p) { return p.bytes.starts_with("KPAK"); }, open_kpack},
     {is_coff, open_coff},
-    {is<file_magic::bitcode>, refuse<refusals::bitcode>},
+    {is<file_magic::bitcode>, open_ir},
     {is<file_magic::spirv_object>, refuse<refusals::spirv>},
     {[](P p) { return p.bytes.starts_with("SQLite format 3"); }, refuse<refusals::rocpd>},
 });
@@ -83,6 +85,10 @@ constexpr auto text_formats = std::to_array<Format>({
        return line_starting_with(p.bytes.view().substr(0, 4096), ".target sm_").has_value();
      },
      refuse<refusals::nvidia>},
+    {is_remark_yaml, open_remark_yaml},
+    {is_textual_ir, open_ir},
+    {is_listing, open_listing},
+    {is_remark_log, open_remark_log},
 });
 
 const Format* format_of(const Part& part, std::span<const Format> formats) {
@@ -116,11 +122,13 @@ void open_by_content(const Part& part, Contents& contents) {
 void open_part(const Part& part, Contents& contents) {
   open_by_content(part, contents);
   const Text member = part.place.member_or_null();
-  for (Kernel& kernel : contents.kernels) {
-    if (kernel.file) continue;
-    kernel.file = part.place.file;
-    kernel.member = member;
-  }
+  const auto locate = [&](auto& found) {
+    if (found.file) return;
+    found.file = part.place.file;
+    found.member = member;
+  };
+  std::ranges::for_each(contents.kernels, locate);
+  if (contents.functions) std::ranges::for_each(*contents.functions, locate);
   apply_triton_settings(part.place, contents);
 }
 

@@ -101,6 +101,13 @@ std::string_view MessagePack::string() {
   return value.Kind == Type::String ? std::string_view(value.Raw) : std::string_view();
 }
 
+std::string MessagePack::scalar() {
+  const Object value = whole_value();
+  if (value.Kind == Type::Boolean) return value.Bool ? "true" : "false";
+  if (const auto number = integer_of(value)) return std::to_string(*number);
+  return value.Kind == Type::String ? value.Raw.str() : "";
+}
+
 bool MessagePack::skip_looking_for(Strings wanted) { return skip_inside(next(), wanted); }
 
 std::string yaml_as_message_pack(std::string_view yaml) {

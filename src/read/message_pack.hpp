@@ -40,6 +40,8 @@ class MessagePack {
   /// A boolean reads as 0 or 1.
   std::optional<std::int64_t> integer() { return integer_of(whole_value()); }
   std::string_view string();
+  /// A string, or any other scalar as text.
+  std::string scalar();
   void skip() { whole_value(); }
   /// Skips a value, and tells whether it holds one of the strings at any depth.
   bool skip_looking_for(Strings wanted);

@@ -17,7 +17,16 @@ namespace gfxocc {
 
 struct ReadOptions {
   ReadLimits limits;
-  std::optional<Device> device;  ///< For inputs that do not name their target.
+  WorkerOptions worker;
+  std::vector<Device> devices;  ///< Those that the user named.
+  std::optional<int> waves_per_eu;
+  bool wants_source_lines = false;
+  bool functions_suffice = false;
+
+  /// The device for inputs that do not name their target.
+  [[nodiscard]] std::optional<Device> only_device() const {
+    return devices.size() == 1 ? std::optional(devices.front()) : std::nullopt;
+  }
 };
 
 /// Files that lie together, on disk or in a zip file. Some formats refer to their neighbours.
@@ -48,6 +57,7 @@ struct Place {
   Text file;
   std::string member;
   Role role = Role::named;
+  bool is_compiled_here = false;  ///< A listing made from the user's IR.
   int depth = 0;
   double expansion = 1;  ///< Bytes here for each byte of the file.
   std::shared_ptr<Allowance> allowance;
@@ -87,6 +97,7 @@ struct Code {
 struct Contents {
   std::vector<PendingPart> parts;
   std::vector<Kernel> kernels;
+  std::optional<std::vector<Function>> functions;
   Code code;
   std::vector<std::string> errors;
   std::vector<std::string> warnings;

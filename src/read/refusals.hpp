@@ -8,6 +8,9 @@ namespace gfxocc::refusals {
 inline constexpr std::string_view bitcode =
     "its GPU code is LLVM bitcode, in which registers are not allocated yet; pass the linked "
     "program or library (-fgpu-rdc and OpenMP generate code when they link)";
+inline constexpr std::string_view ir_in_folder =
+    "it is LLVM IR, in which registers are not allocated yet; name the file itself to have it "
+    "compiled";
 inline constexpr std::string_view spirv =
     "its GPU code is SPIR-V, in which registers are not allocated yet; build with "
     "--offload-arch=gfxNNN, or pass the pipeline ELF that the driver made of a shader";

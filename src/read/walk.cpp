@@ -22,7 +22,7 @@ constexpr std::uint64_t release_interval = 64 << 20;
 struct Node {
   PendingPart part;
   Contents contents;
-  std::size_t kernels_found = 0;  ///< Before any were dropped.
+  bool has_results = false;  ///< Before any were dropped.
   bool is_file = false;
   std::vector<Node> children;
 };
@@ -71,8 +71,10 @@ class Walker {
       if (node.is_file) place.allowance = allowance_for(bytes, limits);
       open_part({bytes, place}, contents);
     });
-    node.kernels_found = contents.kernels.size();
-    if (!contents.kernels.empty()) {
+    node.has_results =
+        !contents.kernels.empty() ||
+        (place.options->functions_suffice && contents.functions && !contents.functions->empty());
+    if (!contents.kernels.empty() || contents.functions) {
       if (!guarded(contents, [&] { refine_(place, contents); })) contents.kernels.clear();
       if ((touched_ += bytes.size()) > release_interval) {
         touched_ = 0;
@@ -156,7 +158,7 @@ void collect(Node& node, Report& report, Outcome& outcome) {
         "decompression bomb; if that is intended, raise --max-unpacked or --max-ratio"};
     node.children.clear();
   }
-  outcome.has_kernels_or_errors |= node.kernels_found > 0 || !contents.errors.empty();
+  outcome.has_kernels_or_errors |= node.has_results || !contents.errors.empty();
   if (outcome.why_empty.empty() && !contents.why_empty.empty())
     outcome.why_empty =
         place.role == Role::found && node.is_file
@@ -164,6 +166,10 @@ void collect(Node& node, Report& report, Outcome& outcome) {
             : contents.why_empty;
 
   move_to_end(report.kernels, std::move(contents.kernels));
+  if (contents.functions) {
+    if (!report.functions) report.functions.emplace();
+    move_to_end(*report.functions, std::move(*contents.functions));
+  }
   for (std::string& message : contents.errors)
     report.errors.push_back({place.file, place.member_or_null(), std::move(message)});
   for (const std::string& warning : contents.warnings)

@@ -7,6 +7,7 @@
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/names.hpp"
 #include "render/budgets.hpp"
+#include "render/calls.hpp"
 #include "render/kernel_columns.hpp"
 #include "render/report.hpp"
 #include "support/format.hpp"
@@ -176,6 +177,7 @@ void write_explanation(Page& page, const Kernel& kernel) {
   page.title(title_of(kernel));
   page.facts(facts_of(kernel));
   if (kernel.occupancy) write_working(page, kernel);
+  write_call_tree(page, kernel);
   std::vector<std::string> texts;
   for (Note& note : notes(kernel)) texts.push_back(std::move(note.text));
   if (texts.empty()) return;

@@ -152,6 +152,12 @@ constexpr auto compiler = std::to_array<KernelColumn>({
     {"padded_sgprs", [](K k) -> Cell { return k.compiler.padded_sgprs; }},
 });
 
+constexpr auto set_by = std::to_array<KernelColumn>({
+    {"vgprs", [](K k) -> Cell { return k.calls->vgprs_set_by; }},
+    {"agprs", [](K k) -> Cell { return k.calls->agprs_set_by; }},
+    {"sgprs", [](K k) -> Cell { return k.calls->sgprs_set_by; }},
+});
+
 constexpr auto columns = std::to_array<KernelColumn>({
     {"name",              [](K k) -> Cell { return k.name; }, "KERNEL", Fit::name, [](K k) -> Shown { return display_name(k); }},
     {"demangled",         [](K k) -> Cell { return k.demangled; }},
@@ -184,6 +190,7 @@ constexpr auto columns = std::to_array<KernelColumn>({
     group<Kernel>("allocated", has_occupancy, allocated, "allocated_"),
     group<Kernel>("occupancy", has_occupancy, occupancy, ""),
     group<Kernel>("compiler", nullptr, compiler, "compiler_"),
+    optional_group<Kernel>("set_by", [](K k) { return k.calls != nullptr; }, set_by, "set_by_"),
     {.key = "notes", .get = [](K k) -> Cell { return note_codes(k); }, .write_json = write_notes},
     {.heading = "WAVES/SIMD", .fit = Fit::left,
      .show = [](K k) { return waves_bar(k.occupancy->waves_per_simd, unit_of(k).wave_slots); }, .has = has_occupancy},

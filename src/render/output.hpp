@@ -17,6 +17,7 @@ struct Output {
   bool colour = false;
   bool abridge = false;  ///< Show a summary of a long result.
   bool full_names = false;
+  bool with_functions = false;
   int jobs = 0;
 };
 

@@ -5,6 +5,7 @@
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/names.hpp"
+#include "render/calls.hpp"
 #include "render/escape.hpp"
 #include "render/json_document.hpp"
 #include "render/kernel_columns.hpp"
@@ -88,6 +89,7 @@ void write_overview(Page& page, std::span<const Kernel> kernels) {
 void write_json(const Output& output, const Report& report) {
   JsonDocument document(output);
   document.list<Kernel>("kernels", kernel_columns(), report.kernels);
+  if (report.functions) document.list<Function>("functions", function_columns(), *report.functions);
   document.finish(report.errors);
 }
 
@@ -95,6 +97,9 @@ void write_json(const Output& output, const Report& report) {
 
 void write_report(const Output& output, const Report& report) {
   if (output.format == Format::json) return write_json(output, report);
+  if (output.format == Format::csv && output.with_functions)
+    return write_csv<Function>(output, function_columns(),
+                               report.functions.value_or(std::vector<Function>()));
   if (output.format == Format::csv)
     return write_csv<Kernel>(output, kernel_columns(), report.kernels);
   Page page(output);
@@ -102,6 +107,8 @@ void write_report(const Output& output, const Report& report) {
     write_overview(page, report.kernels);
   else
     write_kernel_table(page, report.kernels);
+  if (output.with_functions && report.functions)
+    page.table(table_of<Function>(function_columns(), *report.functions));
 }
 
 }  // namespace gfxocc

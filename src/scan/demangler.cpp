@@ -1,25 +1,19 @@
 #include "scan/demangler.hpp"
 
-#include <llvm/Demangle/Demangle.h>
+#include "support/demangle.hpp"
 
 namespace gfxocc {
-namespace {
-
-// The demangler recurses on the name, so a hostile one could exhaust the stack.
-constexpr std::size_t longest_demangled_name = 16384;
-
-}  // namespace
 
 void Demangler::demangle(Text& name, Text& demangled) {
   const std::string_view mangled = name.view();
-  if (!mangled.starts_with("_Z") || mangled.size() > longest_demangled_name) {
+  if (!is_worth_demangling(mangled)) {
     demangled = name;
     return;
   }
   Shard& shard = shards_.at(std::hash<std::string_view>()(mangled) % shards_.size());
   const std::scoped_lock lock(shard.mutex);
   const auto [entry, is_new] = shard.names.try_emplace(mangled);
-  if (is_new) entry->second = {name, llvm::demangle(mangled)};
+  if (is_new) entry->second = {name, gfxocc::demangled(mangled)};
   std::tie(name, demangled) = entry->second;
 }
 

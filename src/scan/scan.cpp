@@ -41,11 +41,16 @@ Report scan(const std::vector<Input>& inputs, const ScanOptions& options) {
   check(options);
   Selection selection(options);
   Demangler demangler;
-  const ReadOptions read_options{.limits = options.limits, .device = selection.only_device()};
+  const ReadOptions read_options{.limits = options.limits,
+                                 .worker = options.worker,
+                                 .devices = selection.devices(),
+                                 .waves_per_eu = options.waves_per_eu,
+                                 .functions_suffice = options.functions_suffice};
 
   const auto refine = [&](const Place& /*place*/, Contents& contents) {
     for (Kernel& kernel : contents.kernels) demangler.demangle(kernel.name, kernel.demangled);
     selection.apply(contents.kernels);
+    if (contents.functions) selection.apply(*contents.functions);
     for (Kernel& kernel : contents.kernels) {
       apply_launch_options(options, kernel);
       analyse(kernel, options.llvm);

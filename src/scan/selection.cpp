@@ -12,10 +12,6 @@ Selection::Selection(const ScanOptions& options) : options_(options) {
   if (!options.kernel.empty()) name_.emplace(options.kernel);
 }
 
-std::optional<Device> Selection::only_device() const {
-  return devices_.size() == 1 ? std::optional(devices_.front()) : std::nullopt;
-}
-
 bool Selection::choose_device(Kernel& kernel) const {
   if (devices_.empty() || !kernel.target) return true;
   if (kernel.compiled_for == nullptr) return false;
@@ -53,6 +49,16 @@ void Selection::apply(std::vector<Kernel>& kernels) {
   other_targets_.merge(other_targets);
   on_chosen_targets_ += on_chosen_targets;
   chosen_ += kept;
+}
+
+void Selection::apply(std::vector<Function>& functions) const {
+  if (devices_.empty()) return;
+  std::erase_if(functions, [&](const Function& function) {
+    const Target* target = find_target(function.target.view());
+    return target == nullptr || std::ranges::none_of(devices_, [&](const Device& device) {
+             return device.runs(*target, function.target_features.view());
+           });
+  });
 }
 
 std::optional<std::string> Selection::why_nothing_is_left() const {

@@ -17,11 +17,11 @@ class Selection {
   /// Throws UsageError for an unknown target or a bad expression.
   explicit Selection(const ScanOptions& options);
 
-  /// The device to supply to inputs that name no target.
-  [[nodiscard]] std::optional<Device> only_device() const;
+  [[nodiscard]] const std::vector<Device>& devices() const { return devices_; }
 
   /// Drops the kernels that are not chosen, and puts the others on the device that chose them.
   void apply(std::vector<Kernel>& kernels);
+  void apply(std::vector<Function>& functions) const;
 
   /// If there were kernels but none was chosen: why.
   [[nodiscard]] std::optional<std::string> why_nothing_is_left() const;

@@ -4,4 +4,5 @@ target_sources(gfxocc_library PRIVATE
   numbers.cpp
   parallel.cpp
   regex.cpp
-  text_file.cpp)
+  text_file.cpp
+  worker.cpp)

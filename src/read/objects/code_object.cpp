@@ -25,27 +25,16 @@ void read_notes(const Elf& elf, Module& module) {
   }
 }
 
-/// Code object v2 keeps the counts beside the descriptor's fields, and may have no metadata.
-void take_v2_counts(const Bytes& header, std::string_view name, Metadata& metadata,
-                    llvm::DenseMap<llvm::StringRef, std::size_t>& positions) {
-  if (positions.empty())
-    for (const auto [index, kernel] : llvm::enumerate(metadata.kernels))
-      positions[kernel.name] = index;
-  const auto [position, is_new] = positions.try_emplace(name, metadata.kernels.size());
-  if (is_new) metadata.kernels.push_back({.name = name});
-  KernelMetadata& kernel = metadata.kernels[position->second];
-  kernel.sgprs = header.read<std::uint16_t>(84, name);
-  kernel.total_vgprs = header.read<std::uint16_t>(86, name);
-}
-
 void read_descriptors(const Elf& elf, SymbolTable table, Module& module) {
   const Target* target = module.target.known;
-  llvm::DenseMap<llvm::StringRef, std::size_t> v2_positions;
+  std::vector<KernelMetadata> v2_counts;
   module.descriptors.clear();
   elf.for_each_defined_symbol(table, [&](const ElfSymbol& symbol) {
     if (symbol.type == ELF::STT_AMDGPU_HSA_KERNEL) {
       const Bytes header = elf.bytes_at(symbol, v2_descriptor_size);
-      take_v2_counts(header, symbol.name, module.metadata, v2_positions);
+      v2_counts.push_back({.name = symbol.name,
+                           .total_vgprs = header.read<std::uint16_t>(86, symbol.name),
+                           .sgprs = header.read<std::uint16_t>(84, symbol.name)});
       module.descriptors.push_back({symbol.name});
       if (target != nullptr)
         module.descriptors.back().descriptor = read_v2_descriptor(header, *target);
@@ -56,6 +45,7 @@ void read_descriptors(const Elf& elf, SymbolTable table, Module& module) {
             read_descriptor(elf.bytes_at(symbol, descriptor_size), *target);
     }
   });
+  add_counts(v2_counts, module.metadata);
 }
 
 std::string_view entry_of(const KernelMetadata& kernel) {

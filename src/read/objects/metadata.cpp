@@ -1,5 +1,9 @@
 #include "read/objects/metadata.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+
 #include "support/input_error.hpp"
 
 namespace gfxocc {
@@ -80,6 +84,19 @@ void read_kernel_entry(std::string_view key, MessagePack& in, KernelMetadata& ke
     kernel.required_workgroup_size = product_of_items(key, in);
   else
     in.skip();
+}
+
+void add_counts(const std::vector<KernelMetadata>& counts, Metadata& metadata) {
+  if (counts.empty()) return;
+  std::map<std::string_view, std::size_t> positions;
+  for (const auto [index, kernel] : llvm::enumerate(metadata.kernels))
+    positions[kernel.name] = index;
+  for (const KernelMetadata& counted : counts) {
+    const auto [position, is_new] = positions.try_emplace(counted.name, metadata.kernels.size());
+    if (is_new) metadata.kernels.push_back(counted);
+    metadata.kernels[position->second].total_vgprs = counted.total_vgprs;
+    metadata.kernels[position->second].sgprs = counted.sgprs;
+  }
 }
 
 void read_metadata(std::string_view message_pack, Metadata& metadata) {

@@ -36,6 +36,9 @@ struct Metadata {
 /// Adds one note, in the keys of any code object version. A linked file has one per input object.
 void read_metadata(std::string_view message_pack, Metadata& metadata);
 
+/// Code object v2 keeps its register counts outside the metadata, and may have no metadata.
+void add_counts(const std::vector<KernelMetadata>& counts, Metadata& metadata);
+
 /// Reads the value of `key` if it is one of a kernel's, else skips it. PAL shares most keys.
 void read_kernel_entry(std::string_view key, MessagePack& in, KernelMetadata& kernel);
 

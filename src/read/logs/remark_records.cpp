@@ -1,0 +1,174 @@
+// From a list of remarks to kernels.
+#include <llvm/ADT/StringExtras.h>
+
+#include <bitset>
+#include <deque>
+#include <map>
+
+#include "read/logs/remarks.hpp"
+#include "read/objects/target_id.hpp"
+#include "support/format.hpp"
+
+namespace gfxocc {
+namespace {
+
+using Field = RemarkField;
+constexpr std::size_t field_count = static_cast<std::size_t>(Field::lds) + 1;
+using Fields = std::bitset<field_count>;
+
+constexpr std::size_t position(Field field) { return static_cast<std::size_t>(field); }
+
+/// The remarks of one source from a name up to the next name.
+struct Record {
+  std::array<std::string_view, field_count> values{};
+  Fields present{};
+  bool in_order = true;
+  Record* previous = nullptr;  ///< Of the same source.
+  Record* next = nullptr;
+
+  [[nodiscard]] bool has(Field field) const { return present[position(field)]; }
+  [[nodiscard]] std::string_view operator[](Field field) const {
+    return values.at(position(field));
+  }
+
+  /// LLVM 15 and 16 also print device functions, with an occupancy of 0 and no LDS.
+  [[nodiscard]] bool is_device_function() const {
+    return (*this)[Field::occupancy] == "0" && !has(Field::lds);
+  }
+  [[nodiscard]] bool is_whole(const Fields& expected) const {
+    return in_order && (is_device_function() || (present & expected) == expected);
+  }
+};
+
+std::deque<Record> group(const std::vector<Remark>& lines) {
+  std::deque<Record> records;
+  std::map<std::string_view, Record*> open;
+  for (const Remark& remark : lines) {
+    Record*& record = open[remark.source];
+    if (remark.field == Field::name || record == nullptr) {
+      records.push_back({.previous = record});
+      if (record != nullptr) record->next = &records.back();
+      record = &records.back();
+    }
+    const std::size_t at = position(remark.field);
+    record->in_order &= (record->present >> at).none();
+    record->present.set(at);
+    record->values.at(at) = remark.value;
+  }
+  return records;
+}
+
+/// A log may have been filtered, so a record needs only the lines that the log has anywhere.
+Fields expected_fields(const std::deque<Record>& records) {
+  Fields expected;
+  for (const Record& record : records) expected |= record.present;
+  return expected.set(position(Field::name))
+      .reset(position(Field::agprs))
+      .reset(position(Field::dynamic_stack));
+}
+
+/// Two compilers at one source location leave a short record and then one with lines to spare.
+/// A whole-looking record between two such may be made of both.
+bool is_trustworthy(const Record& record, const Fields& expected) {
+  return record.is_whole(expected) &&
+         (record.previous == nullptr || record.previous->is_whole(expected) ||
+          record.next == nullptr || record.next->in_order);
+}
+
+Kernel kernel_of(const Record& record, const TargetId& target) {
+  bool has_expression = false;
+  const auto count = [&](Field field) -> std::optional<int> {
+    if (int value = 0;
+        llvm::to_integer(record[field], value, 10) && value >= 0 && value <= (1 << 28))
+      return value;
+    has_expression |= record.has(field);
+    return std::nullopt;
+  };
+  Kernel kernel = target.new_kernel();
+  kernel.name = record[Field::name];
+  kernel.vgprs = count(Field::vgprs);
+  kernel.agprs = record.has(Field::agprs) ? count(Field::agprs) : kernel.agprs;
+  kernel.sgprs = count(Field::sgprs);
+  kernel.scratch_bytes = count(Field::scratch);
+  kernel.vgpr_spills = count(Field::vgpr_spills);
+  kernel.sgpr_spills = count(Field::sgpr_spills);
+  kernel.lds_bytes = count(Field::lds);
+  kernel.stated.waves = count(Field::occupancy);
+  if (record.has(Field::dynamic_stack))
+    kernel.dynamic_stack = llvm::StringRef(record[Field::dynamic_stack]).equals_insensitive("true");
+  if (kernel.vgprs && kernel.agprs && target.known != nullptr)
+    kernel.total_vgprs = make_unit(*target.known).total_vgprs(*kernel.vgprs, *kernel.agprs);
+  else if (kernel.agprs == 0 || !record.has(Field::agprs))
+    kernel.total_vgprs = kernel.vgprs;
+
+  if (has_expression)
+    kernel.input_notes.push_back(
+        {"unevaluated_expression",
+         "The compiler printed expressions, not numbers, since a callee is unknown; those "
+         "values are unknown here. The assembly or the code object has them."});
+  if (target.known != nullptr && target.known->architecture->modes == Modes::cu_or_wgp)
+    kernel.input_notes.push_back(
+        {"assumed_mode",
+         "Remarks give neither wave size nor mode; wave32 and WGP mode are assumed."});
+  return kernel;
+}
+
+TargetId target_of(const Remarks& remarks, const std::optional<Device>& device) {
+  TargetId target;
+  if (device)
+    target = target_id_of(*device);
+  else if (remarks.targets.size() == 1)
+    target = parse_target_id(remarks.targets.front());
+  target.producer = remarks.producer;
+  return target;
+}
+
+/// The AGPR line is all in a record that tells targets apart.
+bool suits(const Record& record, const TargetId& target) {
+  return target.known == nullptr ||
+         record.has(Field::agprs) == (target.known->architecture->agprs != AgprFile::none);
+}
+
+}  // namespace
+
+void add_kernels(const Remarks& remarks, const Place& place, Contents& contents) {
+  const std::deque<Record> records = group(remarks.lines);
+  const Fields expected = expected_fields(records);
+  const std::optional<Device> device = place.options->only_device();
+  const TargetId target = target_of(remarks, device);
+  const bool some_suit = std::ranges::any_of(
+      records, [&](const Record& r) { return r.is_whole(expected) && suits(r, target); });
+
+  std::size_t damaged = 0;
+  for (const Record& record : records) {
+    if (!is_trustworthy(record, expected)) {
+      ++damaged;
+      continue;
+    }
+    if (record.is_device_function() || (some_suit && !suits(record, target))) continue;
+    Kernel& kernel = contents.kernels.emplace_back(kernel_of(record, target));
+    if (!suits(record, target))
+      kernel.input_notes.push_back(
+          {"target_mismatch",
+           formatted("The remarks {} AGPRs, so they are probably not for {}.",
+                     record.has(Field::agprs) ? "list" : "do not list", target.name.view())});
+    if (remarks.targets.size() > 1)
+      kernel.input_notes.push_back(
+          {"several_targets",
+           formatted("The build was for {}, and remarks do not say which is for which; "
+                     "build for one at a time, or pass the binary.",
+                     llvm::join(remarks.targets, ", "))});
+    else if (!device && target.name)
+      kernel.input_notes.push_back(
+          {"inferred_target",
+           "The target is taken from the echoed command or the file's name; -t overrides it."});
+  }
+  if (damaged > 0)
+    contents.warnings.push_back(
+        formatted("dropped {} that parallel compilers garbled or that {} cut short; build with -j1 "
+                  "or make -O, or with Ninja",
+                  counted(damaged, "damaged record"), damaged == 1 ? "was" : "were"));
+  contents.why_empty = "its kernel-resource-usage remarks hold no whole record of a kernel";
+}
+
+}  // namespace gfxocc
