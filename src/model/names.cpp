@@ -5,6 +5,8 @@
 namespace gfxocc {
 
 std::string_view short_name(std::string_view demangled) {
+  // The compiler's suffix on a local or cloned function demangles to " (.intern.HASH)".
+  demangled = demangled.substr(0, demangled.rfind(" (."));
   if (!demangled.ends_with(')')) return demangled;
   int depth = 0;
   for (std::size_t at = demangled.size() - 1; at > 0; --at) {

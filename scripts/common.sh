@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and bench/run share. Messages go to standard error, so that the
+# output of scripts/run is gfxocc's alone.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build/release
+
+build_packages=(
+  cmake ninja-build g++ clang-22 lld-22 llvm-22-dev
+  libcli11-dev libfmt-dev libre2-dev libtomlplusplus-dev libfccp-dev rapidjson-dev
+  libzstd-dev zlib1g-dev libminizip-dev
+)
+
+say() { printf '%s\n' "$*" >&2; }
+
+is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }
+
+# Installs Debian packages that are missing. Other systems name theirs differently, so there the
+# build is tried as it is, and CMake names what it cannot find.
+install_packages() {
+  is_debian_12 || return 0
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      say "Install these packages as root, then try again: apt-get install ${missing[*]}"
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq >&2 </dev/null
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null || {
+    say "LLVM 22 is in Debian's bookworm-security archive; check that apt's sources include it."
+    return 1
+  }
+}
+
+# Arguments go to CMake.
+configure() {
+  local compilers=()
+  # Clang is the quicker with LLVM's headers, and clang-tidy can read its precompiled ones.
+  if [[ ! -f $build/CMakeCache.txt && -z ${CXX-} ]] && command -v clang++-22 >/dev/null; then
+    compilers=(-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22)
+  fi
+  cmake -S "$root" --preset release --log-level=WARNING "${compilers[@]}" "$@" >&2 || {
+    say "gfxocc needs what these Debian packages provide: ${build_packages[*]}"
+    return 1
+  }
+}
+
+build_program() {
+  install_packages "${build_packages[@]}"
+  [[ -f $build/build.ninja ]] || configure
+  if [[ $(ninja -C "$build" -n gfxocc 2>&1) != *'no work to do'* ]]; then
+    say "Building gfxocc"
+    cmake --build "$build" --target gfxocc --parallel "$(getconf _NPROCESSORS_ONLN)" >&2 </dev/null
+  fi
+}

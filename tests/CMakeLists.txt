@@ -1,0 +1,19 @@
+# The C++ tests. The program itself is tested by the Python files, through pytest.
+if(CMAKE_CROSSCOMPILING)
+  set(GFXOCC_GOOGLETEST_SOURCE /usr/src/googletest CACHE PATH "GoogleTest's sources")
+  set(BUILD_GMOCK OFF)
+  add_subdirectory(${GFXOCC_GOOGLETEST_SOURCE} googletest EXCLUDE_FROM_ALL)
+else()
+  find_package(GTest REQUIRED)
+endif()
+
+function(gfxocc_test name library)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ${library} GTest::gtest_main)
+  gfxocc_warnings(${name})
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+gfxocc_test(model_tests gfxocc::model
+  model/cases_test.cpp
+  model/laws_test.cpp)

@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from toolchain import LIBROCRAND
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    """Tests write their inputs into the current folder."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """The folder of public sample files and cases, which is kept outside the project."""
+    if "GFXOCC_SAMPLES" not in os.environ:
+        pytest.skip("GFXOCC_SAMPLES is not set")
+    return Path(os.environ["GFXOCC_SAMPLES"])
+
+
+@pytest.fixture(scope="session")
+def librocrand():
+    if LIBROCRAND is None:
+        pytest.skip("Debian's librocrand1 is not installed")
+    return LIBROCRAND
