@@ -6,11 +6,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "gfxocc/calls.hpp"
 #include "gfxocc/compiler.hpp"
 #include "gfxocc/hardware.hpp"
+#include "gfxocc/launch.hpp"
 #include "gfxocc/product.hpp"
 #include "gfxocc/text.hpp"
 
@@ -72,6 +74,7 @@ struct Kernel {
   const Target* compiled_for = nullptr;  ///< Null if the target is unknown.
   const Target* chip = nullptr;          ///< Set where it differs: generic code on a real chip.
   const Product* product = nullptr;
+  std::shared_ptr<const Launch> launch;  ///< Only from a profile.
 
   // The answers, which `analyse()` fills in.
   std::optional<Occupancy> occupancy;
@@ -103,5 +106,13 @@ struct Kernel {
     return *vgpr_spills + *sgpr_spills;
   }
 };
+
+/// All that the compiler decided of a kernel: equal for two copies of the same one.
+inline auto resources_of(const Kernel& kernel) {
+  return std::tie(kernel.total_vgprs, kernel.agprs, kernel.sgprs, kernel.lds_bytes,
+                  kernel.scratch_bytes, kernel.vgpr_spills, kernel.sgpr_spills,
+                  kernel.dynamic_stack, kernel.stated.vgpr_blocks, kernel.stated.sgpr_blocks,
+                  kernel.mode.wave_size);
+}
 
 }  // namespace gfxocc

@@ -4,9 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "gfxocc/config.hpp"
 #include "gfxocc/kernel.hpp"
 
 namespace gfxocc {
+
+/// The version of the JSON that a report is saved in.
+inline constexpr int json_schema = 1;
 
 /// An input, or a part of one, that could not be read.
 struct Error {
@@ -20,9 +24,12 @@ struct Report {
   std::vector<Kernel> kernels;
   /// Device functions; absent unless some input was assembly or IR.
   std::optional<std::vector<Function>> functions;
+  std::optional<std::vector<UnmatchedLaunch>> unmatched;  ///< Absent without a trace.
   std::vector<Error> errors;
   /// What the user should know although nothing failed.
   std::vector<std::string> warnings;
+  std::string config_path;
+  std::vector<ConfigEntry> idle_entries;  ///< Those that match no kernel of the inputs.
 };
 
 }  // namespace gfxocc

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gfxocc/config.hpp"
 #include "gfxocc/report.hpp"
 
 namespace gfxocc {
@@ -45,6 +46,8 @@ struct ScanOptions {
   std::string kernel;  ///< A regular expression to find in the mangled or the demangled name.
   std::optional<int> workgroup_size;
   std::optional<ByteCount> dynamic_lds_bytes;
+  Config config;
+  std::vector<std::string> traces;  ///< Paths of rocprof's CSV files.
   std::optional<Llvm> llvm;
   int jobs = 0;                     ///< 0 for one per core. The report is the same for any number.
   std::optional<int> waves_per_eu;  ///< Compile IR with this `amdgpu-waves-per-eu` minimum.

@@ -50,6 +50,25 @@ Kind<Range> waves_per_eu() {
           }};
 }
 
+Kind<double> waves_per_simd() {
+  return {"N", "a number of waves such as 4 or 1.5", [](llvm::StringRef value) {
+            double waves = 0;
+            return !value.getAsDouble(waves) && waves >= 0 ? std::optional(waves) : std::nullopt;
+          }};
+}
+
+Kind<Axis> axis() {
+  return {"NAME=A,B,...", "a name with values, such as TM=4,8",
+          [](llvm::StringRef value) -> std::optional<Axis> {
+            const auto [name, values] = value.split('=');
+            if (name.empty() || values.empty()) return std::nullopt;
+            Axis parsed{name.str()};
+            for (const llvm::StringRef each : llvm::split(values, ','))
+              parsed.values.push_back(each.str());
+            return parsed;
+          }};
+}
+
 template <class Value>
 Kind<Value> one_of(const Choices<Value>& choices) {
   const std::string names = llvm::join(llvm::make_first_range(choices), "|");
@@ -108,8 +127,9 @@ class Command {
   void inputs(const std::string& name, const std::string& help, int least, int most) {
     each(name, text(""), help,
          [&all = options.inputs](std::string path) { all.push_back({std::move(path)}); })
-        ->expected(least, most)
-        ->required();
+        ->expected(std::max(least, 1), most)
+        ->allow_extra_args()
+        ->required(least > 0);
   }
 
   Options& options;
@@ -159,6 +179,11 @@ void reading_arguments(Command& command) {
                 "Only kernels whose mangled or demangled name has a match");
   command.value("--wg", scan.workgroup_size, number(1), "Work-items per workgroup at launch");
   command.value("--dynamic-lds", scan.dynamic_lds_bytes, size(), "LDS added at launch");
+  command.list("--trace", scan.traces, text("FILE"),
+               "A rocprof CSV file, for real launch sizes and times");
+  command.value("--config", command.options.config_path, text("FILE"),
+                "Default: the nearest gfxocc.toml at or above this folder");
+  command.flag("--no-config", command.options.no_config, "Do not look for gfxocc.toml");
   command.value("--llvm", scan.llvm, llvm_version(),
                 "The compiler's rules; default: those of the input's producer");
   command.value("-j,--jobs", scan.jobs, number(0, 1024), "Threads; default: one per core");
@@ -232,6 +257,45 @@ void calc_arguments(Command& command) {
   output_arguments(command, common_formats());
 }
 
+Choices<Format> gate_formats() {
+  Choices<Format> formats = common_formats();
+  formats.emplace_back("sarif", Format::sarif);
+  return formats;
+}
+
+void check_arguments(Command& command) {
+  Options& options = command.options;
+  Budgets& budgets = options.budgets;
+  command.inputs("PATH", "Files or folders; - is standard input", 1, any_number);
+  command.value("--baseline", options.baseline, text("PATH"),
+                "A saved scan or a build; worse and mixed kernels fail");
+  command.flag("--update-baseline", options.update_baseline,
+               "Rewrite the baseline from this build");
+  command.value("--min-waves", budgets.min_waves, waves_per_simd(), "Per SIMD, on the hardware");
+  command.value("--max-spills", budgets.max_spills, number(0), "VGPR plus SGPR spills");
+  command.value("--max-scratch", budgets.max_scratch, size(), "Per lane");
+  command.value("--max-vgprs", budgets.max_vgprs, number(0), "With the AGPRs");
+  command.value("--max-sgprs", budgets.max_sgprs, number(0), "SGPRs in all");
+  command.value("--max-lds", budgets.max_lds, size(), "Static plus dynamic");
+  reading_arguments(command);
+  output_arguments(command, gate_formats());
+}
+
+void sweep_arguments(Command& command) {
+  Options& options = command.options;
+  command.inputs("FILE", "LLVM IR, for --waves", 0, 1);
+  command.list("--set", options.axes, axis(), "Values for {NAME} in the command that follows --");
+  command
+      .each("--waves", range(".."), "Levels to compile the IR for, such as 1..8 or 2,4",
+            [&options](Range levels) {
+              for (int waves = levels.min; waves <= levels.max; ++waves)
+                options.waves.push_back(waves);
+            })
+      ->delimiter(',');
+  reading_arguments(command);
+  output_arguments(command, common_formats());
+}
+
 void declare_commands(CLI::App& program, Options& options) {
   Command scan(program, options, "scan", "A row for each kernel and target", help::scan, run_scan);
   kernel_list_arguments(scan, common_formats());
@@ -251,6 +315,20 @@ void declare_commands(CLI::App& program, Options& options) {
                 "A target or product; default: list all");
   mode_arguments(targets);
   output_arguments(targets, common_formats());
+
+  Command diff(program, options, "diff", "What changed between two builds or saved scans",
+               help::diff, run_diff);
+  diff.inputs("OLD_AND_NEW", "Two files, folders or saved scans", 2, 2);
+  reading_arguments(diff);
+  output_arguments(diff, gate_formats());
+
+  Command check(program, options, "check", "Fail when a kernel is over budget or got worse",
+                help::check, run_check);
+  check_arguments(check);
+
+  Command sweep(program, options, "sweep", "Compile variants and rank them", help::sweep,
+                run_sweep);
+  sweep_arguments(sweep);
 
   // Listed for the help alone: main() hands it its arguments unparsed.
   program.add_subcommand(std::string(llvm_calculator_name), "LLVM's calculator, flag for flag");
@@ -274,6 +352,11 @@ std::variant<Options, std::string> parse_arguments(std::vector<std::string> argu
       !llvm::is_contained<std::string_view>({"-h", "--help", "--version"}, arguments.front()))
     arguments.insert(arguments.begin(), "scan");
   const std::string command = arguments.front();
+  if (const auto dashes = std::ranges::find(arguments, "--");
+      command == "sweep" && dashes != arguments.end()) {
+    options.compiler_command.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
   std::ranges::reverse(arguments);
   try {
     program.parse(arguments);

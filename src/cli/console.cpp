@@ -64,6 +64,7 @@ bool wants_colour() {
 
 void write_output(const Options& options, const Writer& write) {
   Output output{.format = options.format,
+                .show_all = options.all,
                 .full_names = options.full_names,
                 .with_functions = options.scan.functions_suffice,
                 .jobs = options.scan.jobs};

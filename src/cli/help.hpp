@@ -8,6 +8,7 @@ inline constexpr const char* overview = R"(Examples:
   gfxocc explain kernel.hsaco -k gemm     what limits a kernel, and what to change
   gfxocc calc -t gfx942 --vgprs 132       the same from numbers
   gfxocc targets gfx1100                  register and LDS budgets of each level
+  gfxocc check build/ --max-spills 0      fail CI when a kernel spills
 
 `gfxocc COMMAND --help` lists a command's options.
 Exit status: 0 done, 1 `check` found something, 2 wrong usage, 3 unreadable input or no kernel.)";
@@ -28,5 +29,18 @@ inline constexpr const char* calc = R"(Examples:
 inline constexpr const char* targets = R"(Examples:
   gfxocc targets
   gfxocc targets "RX 7900 XTX" --wave 64 --wg 128)";
+
+inline constexpr const char* diff = R"(Examples:
+  gfxocc diff old/libblas.so new/libblas.so
+  gfxocc diff baseline.json build/ -f markdown)";
+
+inline constexpr const char* check = R"(Examples:
+  gfxocc check build/libblas.so --max-spills 0 --min-waves 2
+  gfxocc check build/libblas.so --baseline occupancy.json --update-baseline
+  gfxocc check build/libblas.so --baseline occupancy.json -o findings.sarif)";
+
+inline constexpr const char* sweep = R"(Examples:
+  gfxocc sweep --set TM=4,8 --set BK=16,32 -- hipcc -c gemm.hip -DTM={TM} -DBK={BK} -o {out}
+  gfxocc sweep kernel.ll -t gfx942 --waves 1..8)";
 
 }  // namespace gfxocc::cli::help

@@ -5,6 +5,12 @@
 
 namespace gfxocc::cli {
 
+/// The options of a scan, with the configuration file loaded and named on standard error.
+ScanOptions configured(const Options& options);
+
+/// The same, set to look into the code as far as a comparison and its format need.
+ScanOptions for_comparison(const Options& options);
+
 /// Scans with progress on the terminal.
 Report scan_with_progress(const std::vector<Input>& inputs, ScanOptions options);
 

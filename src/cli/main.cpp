@@ -5,11 +5,12 @@
 #include "cli/console.hpp"
 #include "read/listings/assembler.hpp"
 #include "support/worker.hpp"
+#include "sweep/user_compiler.hpp"
 
 namespace gfxocc::cli {
 namespace {
 
-constexpr std::array worker_tasks{&assemble_task, &compile_task};
+constexpr std::array worker_tasks{&assemble_task, &compile_task, &user_compiler_task};
 
 Exit run(const char* program, std::vector<std::string> arguments) {
   const auto take_first = [&](std::string_view word) {

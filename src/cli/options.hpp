@@ -8,6 +8,7 @@
 
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/scan.hpp"
+#include "gfxocc/sweep.hpp"
 #include "render/output.hpp"
 #include "scan/arrange.hpp"
 
@@ -25,8 +26,18 @@ struct Options {
 
   std::vector<Input> inputs;
   ScanOptions scan;
+  std::string config_path;  ///< Empty for the nearest gfxocc.toml.
+  bool no_config = false;
   Arrangement arrangement;
   Calculation calculation;  ///< Also the target and mode of `targets`.
+
+  Budgets budgets;
+  std::string baseline;
+  bool update_baseline = false;
+
+  std::vector<Axis> axes;
+  std::vector<std::string> compiler_command;
+  std::vector<int> waves;
 
   Format format = Format::table;
   std::string output_path;  ///< Empty for standard output.

@@ -151,6 +151,11 @@ std::vector<std::string> advice(const Kernel& kernel) {
   std::vector<std::string> paragraphs;
   if (const auto& next = occupancy.next) {
     if (next->needs.no_padding) paragraphs.push_back(padding_advice(kernel));
+    if (next->needs.workgroup_size)
+      paragraphs.push_back(concat("Launch with at most ", max_workgroup_size, " work-items."));
+    if (next->needs.vgprs || next->needs.agprs)
+      paragraphs.push_back(concat("Keep VGPRs and AGPRs to ", max_registers_per_kind,
+                                  " each; no instruction can name more."));
     if (next->needs.total_vgprs || next->needs.sgprs)
       paragraphs.push_back(register_advice(kernel, unit, *next));
     if (next->needs.lds_bytes) paragraphs.push_back(lds_advice(kernel, *next));

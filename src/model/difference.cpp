@@ -64,6 +64,10 @@ std::string reasons_for_difference(const Kernel& kernel) {
 
   step("it printed its figure from a size range or an attribute that this input does not show");
 
+  // Before the workgroup's term, which padded VGPRs only mirror.
+  terms.vgprs = in_slots(unit.vgprs.size / allocated.vgprs);
+  step(vgpr_reason(kernel, unit, compiler.unit()));
+
   terms.workgroup = compiler.waves_by_workgroup(input.lds_bytes, size).max;
   step(kernel.compiler.llvm == Llvm::v19
            ? concat("it assumes workgroups of ", input.workgroup_size.max, ", not ", size.max)
@@ -78,9 +82,6 @@ std::string reasons_for_difference(const Kernel& kernel) {
   terms.workgroup =
       busiest_simd(unit, std::min({allowed.lds, allowed.wave_slots, allowed.barriers}), size.max);
   step(lds_reason(unit, compiler.unit(), usage));
-
-  terms.vgprs = in_slots(unit.vgprs.size / allocated.vgprs);
-  step(vgpr_reason(kernel, unit, compiler.unit()));
 
   if (allocated.sgprs) {
     terms.sgprs = in_slots(unit.sgprs.size / (*allocated.sgprs + unit.trap_sgprs));

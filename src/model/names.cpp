@@ -29,6 +29,19 @@ std::string full_target(const Kernel& kernel) {
   return concat(kernel.target ? kernel.target.view() : "?", features.empty() ? "" : ":", features);
 }
 
+std::string_view object_of(const Kernel& kernel) {
+  const std::string_view member = kernel.member.view();
+  for (std::size_t at = 0; at < member.size();
+       at = std::min(member.find('!', at), member.size()) + 1) {
+    const std::string_view step = member.substr(at, member.find('!', at) - at);
+    const bool is_section = step.starts_with('.') && step.find('/') == std::string_view::npos;
+    const bool is_entry =
+        step.starts_with('#') || step.starts_with("gfx") || step.find("-amdgcn-amd-") < 8;
+    if (is_section || is_entry) return member.substr(0, at == 0 ? 0 : at - 1);
+  }
+  return member;
+}
+
 std::string full_path(const Text& file, const Text& member) {
   return concat(file.view(), member ? "!" : "", member.view());
 }

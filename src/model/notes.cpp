@@ -181,6 +181,17 @@ constexpr auto rules = std::to_array<Rule>({
            "The kernel uses dynamic LDS, whose size is set at launch and counts as 0 here. ",
            "Give it with --dynamic-lds.");
      }},
+    {"small_grid",
+     [](S s) {
+       return s.kernel.launch && s.kernel.launch->grid_workgroups &&
+              *s.kernel.launch->grid_workgroups < largest_cooperative_grid(s.kernel);
+     },
+     [](S s) {
+       return concat("The grid is too small to fill the chip: it has at most ",
+                     *s.kernel.launch->grid_workgroups, " workgroups, and ", s.kernel.product->name,
+                     " holds ", *largest_cooperative_grid(s.kernel),
+                     " at once. More waves per SIMD would not help.");
+     }},
     {"generic_target", [](S s) { return s.kernel.compiled_for->has(traits::generic); },
      [](S s) {
        if (s.kernel.chip != nullptr)

@@ -18,8 +18,10 @@ target_sources(gfxocc_library PRIVATE
   listings/listing.cpp
   listings/outline.cpp
   listings/symbols.cpp
+  logs/csv_table.cpp
   logs/remark_records.cpp
   logs/remark_text.cpp
+  logs/trace.cpp
   message_pack.cpp
   objects/code_object.cpp
   objects/descriptor.cpp
@@ -28,5 +30,6 @@ target_sources(gfxocc_library PRIVATE
   objects/reconcile.cpp
   objects/target_id.cpp
   part.cpp
+  saved_scan.cpp
   triton.cpp
   walk.cpp)

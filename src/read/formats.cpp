@@ -7,8 +7,10 @@
 #include "read/containers/containers.hpp"
 #include "read/listings/listing.hpp"
 #include "read/logs/remarks.hpp"
+#include "read/logs/trace.hpp"
 #include "read/objects/code_object.hpp"
 #include "read/refusals.hpp"
+#include "read/saved_scan.hpp"
 #include "read/triton.hpp"
 #include "support/input_error.hpp"
 #include "support/text_file.hpp"
@@ -76,15 +78,17 @@ constexpr auto binary_formats = std::to_array<Format>({
     {is_coff, open_coff},
     {is<file_magic::bitcode>, open_ir},
     {is<file_magic::spirv_object>, refuse<refusals::spirv>},
-    {[](P p) { return p.bytes.starts_with("SQLite format 3"); }, refuse<refusals::rocpd>},
+    {[](P p) { return p.bytes.starts_with(sqlite_magic); }, refuse<refusals::rocpd>},
 });
 
 constexpr auto text_formats = std::to_array<Format>({
-    {[](P p) { return p.bytes.starts_with("version https://git-lfs"); }, refuse<refusals::git_lfs>},
+    {[](P p) { return p.bytes.starts_with(git_lfs_magic); }, refuse<refusals::git_lfs>},
     {[](P p) {
        return line_starting_with(p.bytes.view().substr(0, 4096), ".target sm_").has_value();
      },
      refuse<refusals::nvidia>},
+    {is_json_object, open_saved_scan},
+    {is_trace, refuse<refusals::profile>},
     {is_remark_yaml, open_remark_yaml},
     {is_textual_ir, open_ir},
     {is_listing, open_listing},

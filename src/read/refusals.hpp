@@ -3,6 +3,11 @@
 
 #include <string_view>
 
+namespace gfxocc {
+inline constexpr std::string_view sqlite_magic = "SQLite format 3";
+inline constexpr std::string_view git_lfs_magic = "version https://git-lfs";
+}  // namespace gfxocc
+
 namespace gfxocc::refusals {
 
 inline constexpr std::string_view bitcode =
@@ -29,6 +34,8 @@ inline constexpr std::string_view profile =
     "was profiled, and this file with --trace";
 inline constexpr std::string_view triton_settings =
     "it is Triton's description of a kernel; pass the .hsaco file beside it, or their folder";
+inline constexpr std::string_view other_json =
+    "it is JSON, but not a scan that gfxocc saved; save one with `gfxocc PATH -o FILE.json`";
 inline constexpr std::string_view packed_otherwise =
     "it is packed in a way that gfxocc does not open (tar, gzip, xz, zstd, deb or AOTriton); "
     "unpack "

@@ -1,10 +1,10 @@
 #include "read/triton.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
-#include "support/format.hpp"
+#include "support/input_error.hpp"
+#include "support/json_input.hpp"
 #include "support/text_file.hpp"
 
 namespace gfxocc {
@@ -21,30 +21,28 @@ bool has_extension(llvm::StringRef file, std::initializer_list<llvm::StringRef> 
 }
 
 /// The options that an autotuner varies, leaving out those that have their usual value.
-std::string variant_of(const llvm::json::Object& settings) {
-  constexpr std::array<std::pair<std::string_view, int>, 6> usual_values{
-      {{"num_warps", -1},
-       {"num_stages", -1},
-       {"num_ctas", 1},
-       {"waves_per_eu", 0},
-       {"matrix_instr_nonkdim", 0},
-       {"kpack", 1}}};
+std::string variant_of(const JsonObject& settings) {
+  constexpr std::array<std::pair<const char*, int>, 6> usual_values{{{"num_warps", -1},
+                                                                     {"num_stages", -1},
+                                                                     {"num_ctas", 1},
+                                                                     {"waves_per_eu", 0},
+                                                                     {"matrix_instr_nonkdim", 0},
+                                                                     {"kpack", 1}}};
   std::vector<std::string> terms;
   for (const auto& [key, usual] : usual_values)
-    if (const auto value = settings.getInteger(key); value && *value != usual)
+    if (const auto value = settings.count(key); value && *value != usual)
       terms.push_back(formatted("{}={}", key, *value));
   return llvm::join(terms, " ");
 }
 
-void apply(const llvm::json::Object& settings, Kernel& kernel) {
+void apply(const JsonObject& settings, Kernel& kernel) {
   kernel.variant = variant_of(settings);
   kernel.uses_dynamic_lds = true;
-  if (const auto shared = settings.getInteger("shared"); shared >= 0 && shared <= INT32_MAX)
-    kernel.dynamic_lds_bytes = *shared;
+  kernel.dynamic_lds_bytes = settings.count("shared");
   // Triton compiles for exactly this size. The code object knows the wave size in every version.
-  const std::int64_t warps = settings.getInteger("num_warps").value_or(0);
-  if (warps < 1 || warps > max_workgroup_size || kernel.mode.wave_size == 0) return;
-  kernel.offer_workgroup_size(static_cast<int>(warps) * kernel.mode.wave_size, SizeSource::launch);
+  const int warps = settings.count("num_warps", max_workgroup_size).value_or(0);
+  if (warps == 0 || kernel.mode.wave_size == 0) return;
+  kernel.offer_workgroup_size(warps * kernel.mode.wave_size, SizeSource::launch);
 }
 
 }  // namespace
@@ -63,26 +61,20 @@ bool TritonCopies::includes(std::string_view file) const {
 
 void apply_triton_settings(const Place& place, Contents& contents) {
   if (!place.neighbours || contents.kernels.empty()) return;
-  const std::string json_path = without_extension(place.path) + ".json";
-  if (json_path == place.path) return;
-  const std::optional<Bytes> file = place.neighbours->open(json_path);
-  const std::optional<Bytes> text = file ? as_text(*file) : std::nullopt;
-  if (!text) return;
-
-  llvm::Expected<llvm::json::Value> json = llvm::json::parse(text->view());
-  if (json) {
-    const llvm::json::Object* settings = json->getAsObject();
-    if (settings == nullptr || settings->get("num_warps") == nullptr) return;
-    for (Kernel& kernel : contents.kernels) apply(*settings, kernel);
-    return;
-  }
-  const std::string cause = llvm::toString(json.takeError());
   if (!has_extension(place.path, {".hsaco", ".amdgcn", ".llir"})) return;
-  contents.errors.push_back(
-      formatted("{} beside it is not valid JSON ({}), so the LDS at launch is unknown; have Triton "
-                "compile it again",
-                path::filename(json_path).str(), cause));
-  for (Kernel& kernel : contents.kernels) kernel.uses_dynamic_lds = true;
+  const std::string json_path = without_extension(place.path) + ".json";
+  const std::optional<Bytes> file = place.neighbours->open(json_path);
+  if (!file) return;
+  try {
+    const Bytes text = as_text(*file).value_or(Bytes());
+    if (const JsonObject settings = JsonObject::parse(text.view()); settings.has("num_warps"))
+      for (Kernel& kernel : contents.kernels) apply(settings, kernel);
+  } catch (const InputError& error) {
+    contents.errors.push_back(formatted(
+        "its LDS at launch is unknown, because of {} beside it: {}; have Triton compile it again",
+        path::filename(json_path).str(), error.what()));
+    for (Kernel& kernel : contents.kernels) kernel.uses_dynamic_lds = true;
+  }
 }
 
 }  // namespace gfxocc

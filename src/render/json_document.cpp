@@ -23,6 +23,10 @@ JsonDocument::JsonDocument(const Output& output) : output_(output) {
   output_.write(formatted("{{\"schema\": {}", json_schema));
 }
 
+void JsonDocument::value(std::string_view key, std::string_view text) {
+  output_.write(formatted(",\n \"{}\": {}", key, llvm::formatv("{0}", json_text(text)).str()));
+}
+
 void JsonDocument::list(std::string_view key, std::size_t count,
                         const std::function<void(llvm::json::OStream&, std::size_t)>& write_item) {
   output_.write(formatted(",\n \"{}\": [", key));

@@ -11,8 +11,6 @@
 
 namespace gfxocc {
 
-inline constexpr int json_schema = 1;
-
 /// Users' text as a JSON string, with invalid UTF-8 replaced. It may refer to `text`.
 llvm::json::Value json_text(std::string_view text);
 
@@ -21,6 +19,8 @@ llvm::json::Value json_text(std::string_view text);
 class JsonDocument {
  public:
   explicit JsonDocument(const Output& output);
+
+  void value(std::string_view key, std::string_view text);
 
   void list(std::string_view key, std::size_t count,
             const std::function<void(llvm::json::OStream&, std::size_t)>& write_item);

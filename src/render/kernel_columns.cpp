@@ -1,11 +1,10 @@
 #include "render/kernel_columns.hpp"
 
-#include <llvm/ADT/StringExtras.h>
-
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/names.hpp"
 #include "render/json_document.hpp"
+#include "render/launches.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {
@@ -77,16 +76,9 @@ Cell cu_mode(K k) {
   return has_choice ? Cell(k.mode.cu_mode) : Cell();
 }
 
-/// The file and its members down to the host object; the rest only repeats the target.
-std::string source_of(K k) {
-  std::string source = k.file.str();
-  for (const llvm::StringRef member : llvm::split(k.member.view(), '!')) {
-    if (member.empty() || member.starts_with(".") || member.starts_with("#") ||
-        member.contains("-amdgcn-"))
-      break;
-    source += formatted("!{}", member.str());
-  }
-  return source;
+Shown show_source(K k) {
+  const std::string_view object = object_of(k);
+  return {formatted("{}{}{}", k.file.view(), object.empty() ? "" : "!", object), Tone::faint};
 }
 
 bool has_occupancy(K k) { return k.occupancy.has_value(); }
@@ -152,6 +144,13 @@ constexpr auto compiler = std::to_array<KernelColumn>({
     {"padded_sgprs", [](K k) -> Cell { return k.compiler.padded_sgprs; }},
 });
 
+constexpr auto launch = std::to_array<KernelColumn>({
+    {"dispatches",      [](K k) -> Cell { return k.launch->dispatches; }},
+    {"nanoseconds",     [](K k) -> Cell { return k.launch->nanoseconds; }},
+    {"time_share",      [](K k) -> Cell { return k.launch->time_share; }},
+    {"grid_workgroups", [](K k) -> Cell { return k.launch->grid_workgroups; }},
+});
+
 constexpr auto set_by = std::to_array<KernelColumn>({
     {"vgprs", [](K k) -> Cell { return k.calls->vgprs_set_by; }},
     {"agprs", [](K k) -> Cell { return k.calls->agprs_set_by; }},
@@ -166,6 +165,8 @@ constexpr auto columns = std::to_array<KernelColumn>({
     {"member",            [](K k) -> Cell { return k.member; }},
     {"target",            [](K k) -> Cell { return k.target; }, "TARGET", Fit::left, [](K k) -> Shown { return full_target(k); }},
     {"target_features",   [](K k) -> Cell { return k.target_features; }},
+    {.key = "chip", .get = [](K k) -> Cell { return k.chip->name; }, .presence = Presence::if_known, .has = [](K k) { return k.chip != nullptr; }},
+    {.key = "product", .get = [](K k) -> Cell { return k.product->name; }, .presence = Presence::if_known, .has = [](K k) { return k.product != nullptr; }},
     {"wave_size",         wave_size},
     {.key = "cu_mode", .get = cu_mode, .presence = Presence::if_known},
     {.key = "trap_handler", .get = [](K k) { return k.mode.trap_handler ? Cell() : Cell(false); }, .presence = Presence::if_known},
@@ -191,12 +192,15 @@ constexpr auto columns = std::to_array<KernelColumn>({
     group<Kernel>("occupancy", has_occupancy, occupancy, ""),
     group<Kernel>("compiler", nullptr, compiler, "compiler_"),
     optional_group<Kernel>("set_by", [](K k) { return k.calls != nullptr; }, set_by, "set_by_"),
+    optional_group<Kernel>("launch", [](K k) { return k.launch != nullptr; }, launch, "launch_"),
     {.key = "notes", .get = [](K k) -> Cell { return note_codes(k); }, .write_json = write_notes},
+    {.heading = "RUNS", .show = [](K k) -> Shown { return k.launch ? Cell(k.launch->dispatches).text() : ""; }, .presence = Presence::if_known},
+    {.heading = "TIME", .show = [](K k) { return k.launch ? percent(k.launch->time_share) : ""; }, .presence = Presence::if_known},
     {.heading = "WAVES/SIMD", .fit = Fit::left,
      .show = [](K k) { return waves_bar(k.occupancy->waves_per_simd, unit_of(k).wave_slots); }, .has = has_occupancy},
     {.heading = "LIMIT", .fit = Fit::left, .show = show_limit, .has = has_occupancy},
     {.heading = "NEXT LEVEL", .fit = Fit::left, .show = show_next_level, .has = has_occupancy},
-    {.heading = "FILE", .fit = Fit::name, .show = [](K k) -> Shown { return {source_of(k), Tone::faint}; },
+    {.heading = "FILE", .fit = Fit::name, .show = show_source,
      .presence = Presence::if_varies},
 });
 // clang-format on

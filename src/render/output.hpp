@@ -8,7 +8,7 @@
 
 namespace gfxocc {
 
-enum class Format { table, json, csv, markdown };
+enum class Format { table, json, csv, markdown, sarif };
 
 struct Output {
   Format format = Format::table;
@@ -16,6 +16,7 @@ struct Output {
   int columns = 0;  ///< The terminal's width; 0 for a file or a pipe, where nothing is wrapped.
   bool colour = false;
   bool abridge = false;  ///< Show a summary of a long result.
+  bool show_all = false;
   bool full_names = false;
   bool with_functions = false;
   int jobs = 0;

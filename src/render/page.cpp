@@ -37,6 +37,20 @@ std::vector<std::size_t> column_widths(const Table& table, const Output& output)
 
 }  // namespace
 
+void fit_in_markdown(Table& table, std::size_t bytes) {
+  constexpr std::size_t widest_cell = 400;
+  constexpr std::size_t border = 3;
+  std::size_t taken = 0;
+  for (auto [index, row] : llvm::enumerate(table.rows)) {
+    for (auto [heading, cell] : llvm::zip(table.headings, row)) {
+      cell.text =
+          shortened(printable(cell.text), heading.fit == Fit::name ? widest_name : widest_cell);
+      taken += markdown_text(cell.text).size() + border;
+    }
+    if ((taken += border) > bytes) return table.rows.resize(index);
+  }
+}
+
 std::string Page::painted(std::string_view text, Tone tone) const {
   constexpr std::array<std::string_view, 6> codes{"", "1", "2", "32", "33", "31"};
   if (!output_.colour || tone == Tone::plain || text.empty()) return std::string(text);

@@ -37,6 +37,10 @@ struct Table {
   std::vector<std::vector<Shown>> rows;
 };
 
+/// Shortens long cells and drops rows from the end until the table takes at most `bytes` as
+/// Markdown.
+void fit_in_markdown(Table& table, std::size_t bytes);
+
 class Page {
  public:
   explicit Page(const Output& output) : output_(output) {}

@@ -9,6 +9,7 @@
 #include "render/escape.hpp"
 #include "render/json_document.hpp"
 #include "render/kernel_columns.hpp"
+#include "render/launches.hpp"
 #include "scan/arrange.hpp"
 #include "support/format.hpp"
 
@@ -78,8 +79,14 @@ void write_kernel_table(Page& page, std::span<const Kernel> kernels) {
 
 void write_overview(Page& page, std::span<const Kernel> kernels) {
   page.table(table_of<TargetSummary>(summary_columns, summarise(kernels)));
-  page.section(formatted("The {} worst of {}", worst_shown, counted(kernels.size(), "kernel")));
-  write_kernel_table(page, worst_kernels(kernels, worst_shown));
+  const auto profiled = std::ranges::find(kernels, nullptr, &Kernel::launch) - kernels.begin();
+  if (profiled > 0) {
+    page.section("The launches that take longest");
+    write_kernel_table(page, kernels.first(std::min<std::size_t>(profiled, worst_shown)));
+  } else {
+    page.section(formatted("The {} worst of {}", worst_shown, counted(kernels.size(), "kernel")));
+    write_kernel_table(page, worst_kernels(kernels, worst_shown));
+  }
   page.paragraph(
       "--all or a pipe gives every row; -k REGEX, -t TARGET, --limiter and --spilling narrow them; "
       "`gfxocc explain` shows a kernel in full.",
@@ -88,8 +95,11 @@ void write_overview(Page& page, std::span<const Kernel> kernels) {
 
 void write_json(const Output& output, const Report& report) {
   JsonDocument document(output);
+  if (!report.config_path.empty()) document.value("config", report.config_path);
   document.list<Kernel>("kernels", kernel_columns(), report.kernels);
   if (report.functions) document.list<Function>("functions", function_columns(), *report.functions);
+  if (report.unmatched)
+    document.list<UnmatchedLaunch>("unmatched", unmatched_columns(), *report.unmatched);
   document.finish(report.errors);
 }
 
@@ -107,6 +117,8 @@ void write_report(const Output& output, const Report& report) {
     write_overview(page, report.kernels);
   else
     write_kernel_table(page, report.kernels);
+  if (report.unmatched)
+    page.table(table_of<UnmatchedLaunch>(unmatched_columns(), *report.unmatched));
   if (output.with_functions && report.functions)
     page.table(table_of<Function>(function_columns(), *report.functions));
 }

@@ -1,5 +1,8 @@
 target_sources(gfxocc_library PRIVATE
   arrange.cpp
+  config.cpp
+  config_matcher.cpp
   demangler.cpp
+  profile.cpp
   scan.cpp
   selection.cpp)

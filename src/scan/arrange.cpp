@@ -49,6 +49,7 @@ constexpr auto keys = std::to_array<SortKey>({
     {"lds", [](K k) { return largest_first(k.all_lds_bytes()); }},
     {"scratch", [](K k) { return largest_first(k.scratch_bytes); }},
     {"spills", [](K k) { return largest_first(k.spills()); }},
+    {"time", [](K k) { return largest_first(k.launch ? k.launch->time_share : std::nullopt); }},
     {"name", [](K k) { return alphabetical(short_name(k.demangled.view())); }},
     {"target", [](K k) { return alphabetical(k.target.view()); }},
     {"file", [](K k) { return alphabetical(k.file.view()); }},

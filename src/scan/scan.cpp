@@ -1,8 +1,13 @@
 #include "gfxocc/scan.hpp"
 
+#include <atomic>
+#include <set>
+
 #include "gfxocc/analysis.hpp"
 #include "read/walk.hpp"
+#include "scan/config_matcher.hpp"
 #include "scan/demangler.hpp"
+#include "scan/profile.hpp"
 #include "scan/selection.hpp"
 #include "support/format.hpp"
 
@@ -18,12 +23,6 @@ void check(const ScanOptions& options) {
         formatted("{} bytes is not a size of dynamic LDS", *options.dynamic_lds_bytes));
 }
 
-void apply_launch_options(const ScanOptions& options, Kernel& kernel) {
-  if (options.workgroup_size)
-    kernel.offer_workgroup_size(*options.workgroup_size, SizeSource::option);
-  if (options.dynamic_lds_bytes) kernel.dynamic_lds_bytes = options.dynamic_lds_bytes;
-}
-
 void warn_of_unknown_targets(Report& report) {
   std::set<std::pair<std::string_view, std::string_view>> seen;
   for (const Kernel& kernel : report.kernels)
@@ -33,35 +32,79 @@ void warn_of_unknown_targets(Report& report) {
                                           kernel.target ? ": " : "", notes(kernel).front().text));
 }
 
+class Scanner {
+ public:
+  explicit Scanner(const ScanOptions& options)
+      : options_(options),
+        selection_(options),
+        config_(options.config),
+        entry_matched_(options.config.entries.size()) {}
+
+  Report run(const std::vector<Input>& inputs) {
+    const ReadOptions reading{.limits = options_.limits,
+                              .worker = options_.worker,
+                              .devices = selection_.devices(),
+                              .waves_per_eu = options_.waves_per_eu,
+                              .functions_suffice = options_.functions_suffice};
+    Report report = walk(inputs, reading, options_.jobs, std::bind_front(&Scanner::refine, this),
+                         options_.progress);
+    if (!options_.traces.empty())
+      apply_traces(options_.traces, report, std::bind_front(&Scanner::finish, this));
+
+    if (const auto reason = selection_.why_nothing_is_left())
+      report.errors.push_back(
+          {inputs.size() == 1 ? Text(inputs.front().path) : Text(), {}, *reason});
+    warn_of_unknown_targets(report);
+    report.config_path = options_.config.path;
+    for (const ConfigEntry& entry : options_.config.entries)
+      if (!matched(entry) && !selection_.excludes(entry.target))
+        report.idle_entries.push_back(entry);
+    return report;
+  }
+
+ private:
+  std::atomic<bool>& matched(const ConfigEntry& entry) {
+    return entry_matched_[&entry - options_.config.entries.data()];
+  }
+
+  void refine(const Place& /*place*/, Contents& contents) {
+    for (Kernel& kernel : contents.kernels) {
+      demangler_.demangle(kernel.name, kernel.demangled);
+      // Before the selection, since an entry that only -k or -t leaves without kernels is fine.
+      for (const ConfigEntry* entry : config_.entries_for(kernel)) matched(*entry) = true;
+    }
+    selection_.apply(contents.kernels);
+    if (contents.functions) selection_.apply(*contents.functions);
+    for (Kernel& kernel : contents.kernels) finish(kernel);
+  }
+
+  /// Applies what the user says of the launch, and works out the answers.
+  void finish(Kernel& kernel) const {
+    const auto launch_with = [&](std::optional<int> size, std::optional<ByteCount> lds,
+                                 SizeSource source) {
+      if (size) kernel.offer_workgroup_size(*size, source);
+      if (lds) kernel.dynamic_lds_bytes = lds;
+    };
+    for (const ConfigEntry* entry : config_.entries_for(kernel))
+      launch_with(entry->workgroup_size, entry->dynamic_lds_bytes, SizeSource::config);
+    launch_with(options_.workgroup_size, options_.dynamic_lds_bytes, SizeSource::option);
+    analyse(kernel, options_.llvm);
+  }
+
+  const ScanOptions& options_;
+  Selection selection_;
+  Demangler demangler_;
+  ConfigMatcher config_;
+  std::vector<std::atomic<bool>> entry_matched_;
+};
+
 }  // namespace
 
 std::string_view version() { return GFXOCC_VERSION; }
 
 Report scan(const std::vector<Input>& inputs, const ScanOptions& options) {
   check(options);
-  Selection selection(options);
-  Demangler demangler;
-  const ReadOptions read_options{.limits = options.limits,
-                                 .worker = options.worker,
-                                 .devices = selection.devices(),
-                                 .waves_per_eu = options.waves_per_eu,
-                                 .functions_suffice = options.functions_suffice};
-
-  const auto refine = [&](const Place& /*place*/, Contents& contents) {
-    for (Kernel& kernel : contents.kernels) demangler.demangle(kernel.name, kernel.demangled);
-    selection.apply(contents.kernels);
-    if (contents.functions) selection.apply(*contents.functions);
-    for (Kernel& kernel : contents.kernels) {
-      apply_launch_options(options, kernel);
-      analyse(kernel, options.llvm);
-    }
-  };
-  Report report = walk(inputs, read_options, options.jobs, refine, options.progress);
-
-  if (const auto reason = selection.why_nothing_is_left())
-    report.errors.push_back({inputs.size() == 1 ? Text(inputs.front().path) : Text(), {}, *reason});
-  warn_of_unknown_targets(report);
-  return report;
+  return Scanner(options).run(inputs);
 }
 
 }  // namespace gfxocc

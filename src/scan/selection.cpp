@@ -12,6 +12,13 @@ Selection::Selection(const ScanOptions& options) : options_(options) {
   if (!options.kernel.empty()) name_.emplace(options.kernel);
 }
 
+bool Selection::excludes(const std::string& device) const {
+  if (devices_.empty() || device.empty()) return false;
+  const Device other = parse_device(device);
+  return std::ranges::none_of(
+      devices_, [&](const Device& chosen) { return chosen.runs(*other.target, other.features); });
+}
+
 bool Selection::choose_device(Kernel& kernel) const {
   if (devices_.empty() || !kernel.target) return true;
   if (kernel.compiled_for == nullptr) return false;

@@ -19,6 +19,13 @@ class Selection {
 
   [[nodiscard]] const std::vector<Device>& devices() const { return devices_; }
 
+  /// Whether `-t` rules out every kernel for this target or product. Empty stands for any.
+  [[nodiscard]] bool excludes(const std::string& device) const;
+
+  [[nodiscard]] bool chooses(Kernel kernel) const {
+    return choose_device(kernel) && has_chosen_name(kernel);
+  }
+
   /// Drops the kernels that are not chosen, and puts the others on the device that chose them.
   void apply(std::vector<Kernel>& kernels);
   void apply(std::vector<Function>& functions) const;

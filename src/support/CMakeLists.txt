@@ -1,8 +1,17 @@
 target_sources(gfxocc_library PRIVATE
   bytes.cpp
+  csv_input.cpp
   format.cpp
+  json_input.cpp
   numbers.cpp
   parallel.cpp
   regex.cpp
   text_file.cpp
   worker.cpp)
+
+# RapidJSON 1.1.0 has an unused member template that newer clangs reject unless they parse it late.
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  set_source_files_properties(json_input.cpp TARGET_DIRECTORY gfxocc_library PROPERTIES
+    SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
+endif()

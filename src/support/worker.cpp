@@ -9,7 +9,9 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Support/Signals.h>
 
+#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <thread>
@@ -79,6 +81,13 @@ std::string last_words(const std::string& log) {
   return "";
 }
 
+std::atomic<bool> must_stop = false;
+
+void watch_parent(int lock) {
+  std::ignore = fs::lockFile(lock);
+  must_stop = true;
+}
+
 /// Processor time decides, so that a busy machine does not fail a good input.
 [[noreturn]] void watch(int lock, std::chrono::seconds limit) {
   const auto give_up = std::chrono::steady_clock::now() + (10 * limit);
@@ -121,7 +130,7 @@ std::string run_in_worker(const WorkerTask& task, const std::vector<std::string>
   bool not_started = false;
   const int status = llvm::sys::ExecuteAndWait(
       executable, command, std::nullopt, {"", "", log.path()}, 0,
-      std::clamp<ByteCount>(megabytes, 1, INT32_MAX), &problem, &not_started);
+      task.supervises ? 0 : std::clamp<ByteCount>(megabytes, 1, INT32_MAX), &problem, &not_started);
 
   if (status == succeeded) return result.contents();
   if (status == refused) throw WorkerRefusal(result.contents());
@@ -135,6 +144,8 @@ std::string run_in_worker(const WorkerTask& task, const std::vector<std::string>
   fail("it made {} crash{}; look for a malformed expression or an undefined symbol",
        task.description, last_words(log.contents()));
 }
+
+bool worker_must_stop() { return must_stop; }
 
 void serve_as_worker(std::span<const std::string> arguments,
                      std::span<const WorkerTask* const> tasks) {
@@ -152,7 +163,12 @@ void serve_as_worker(std::span<const std::string> arguments,
   for (const std::string& path : arguments.subspan(2, 4)) std::ignore = fs::remove(path);
 
   llvm::sys::Process::PreventCoreFiles();
-  std::thread(watch, lock, std::chrono::seconds(seconds)).detach();
+  if ((*task)->supervises) {
+    llvm::sys::SetInterruptFunction([] { must_stop = true; });
+    std::thread(watch_parent, lock).detach();
+  } else {
+    std::thread(watch, lock, std::chrono::seconds(seconds)).detach();
+  }
   std::set_new_handler([] { std::_Exit(out_of_memory); });
   llvm::install_bad_alloc_error_handler(
       [](void*, const char*, bool) { std::_Exit(out_of_memory); });

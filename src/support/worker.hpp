@@ -20,7 +20,9 @@ struct WorkerTask {
   std::string_view description;  ///< For messages: "LLVM's assembler".
   /// Runs in the child. `input` is followed by a NUL. Throws InputError to refuse the input.
   std::string (*run)(std::span<const std::string> arguments, std::string_view input);
-  int base_seconds;  ///< Of processor time; large inputs get more.
+  int base_seconds = 0;  ///< Of processor time; large inputs get more.
+  /// The task runs a program of its own: it has no limits, and ends when `worker_must_stop()`.
+  bool supervises = false;
 };
 
 /// The task looked at its input and refused it, as opposed to crashing or running out of time.
@@ -32,6 +34,9 @@ class WorkerRefusal : public InputError {
 /// What the task returned. Throws WorkerRefusal or InputError.
 std::string run_in_worker(const WorkerTask& task, const std::vector<std::string>& arguments,
                           std::string_view input, const WorkerOptions& options);
+
+/// In the child: whether it was interrupted, or its parent is gone.
+bool worker_must_stop();
 
 /// The child's side: `arguments` are those after `worker_flag`.
 [[noreturn]] void serve_as_worker(std::span<const std::string> arguments,

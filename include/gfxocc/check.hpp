@@ -1,0 +1,45 @@
+// The gate for CI.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gfxocc/config.hpp"
+#include "gfxocc/diff.hpp"
+#include "gfxocc/report.hpp"
+
+namespace gfxocc {
+
+struct Finding {
+  const Kernel* kernel = nullptr;
+  std::string rule;  ///< A budget's key in gfxocc.toml, `cannot_launch` or `regression`.
+  std::string message;
+};
+
+/// A change for the worse as a finding.
+Finding regression_finding(const Change& change);
+
+/// A kernel to which an entry with a `reason` applies.
+struct Allowed {
+  const Kernel* kernel = nullptr;
+  std::string reason;
+  std::string regression;  ///< The change that was let through, if any.
+};
+
+/// It points at the kernels that were checked, which must outlive it.
+struct CheckResult {
+  std::vector<Finding> findings;
+  std::vector<Allowed> allowances;
+  std::optional<std::vector<Change>> changes;  ///< Absent without a baseline.
+};
+
+/// `budgets` override the configuration, except for entries that have a reason. `baseline` may be
+/// null. The caller must also fail on the reports' errors.
+///
+/// Throws UsageError where a pass would mean nothing: an entry that matches no kernel, or a
+/// baseline that pairs with none.
+CheckResult check(const Report& report, const Config& config, const Budgets& budgets,
+                  const Report* baseline);
+
+}  // namespace gfxocc

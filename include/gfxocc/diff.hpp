@@ -1,0 +1,48 @@
+// What changed between two builds.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gfxocc/kernel.hpp"
+
+namespace gfxocc {
+
+/// From the worst.
+enum class Verdict : std::uint8_t { worse, mixed, added, removed, better, same };
+
+inline constexpr std::array all_verdicts{Verdict::worse,   Verdict::mixed,  Verdict::added,
+                                         Verdict::removed, Verdict::better, Verdict::same};
+
+constexpr std::string_view name_of(Verdict verdict) {
+  constexpr std::array<std::string_view, all_verdicts.size()> names{"worse",   "mixed",  "added",
+                                                                    "removed", "better", "same"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+/// It points at the kernels that were compared, which must outlive it.
+struct Change {
+  const Kernel* before = nullptr;  ///< Null if the kernel was added.
+  const Kernel* after = nullptr;   ///< Null if it was removed.
+  Verdict verdict = Verdict::same;
+  std::string reason;
+  double waves_kept = 1;  ///< After over before, at the workgroup size where that is least.
+  int spills_added = 0;
+
+  /// The kernel that names the change: the newer, if there is one.
+  [[nodiscard]] const Kernel& kernel() const { return after != nullptr ? *after : *before; }
+  [[nodiscard]] bool is_regression() const {
+    return verdict == Verdict::worse || verdict == Verdict::mixed;
+  }
+};
+
+/// Judges two analysed kernels that are taken to be the same one.
+Change compare(const Kernel& before, const Kernel& after);
+
+/// Pairs the kernels of two builds and compares each pair. The worst change comes first.
+std::vector<Change> diff(std::span<const Kernel> before, std::span<const Kernel> after);
+
+}  // namespace gfxocc

@@ -1,0 +1,25 @@
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/kernel_lists.hpp"
+#include "render/comparisons.hpp"
+
+namespace gfxocc::cli {
+
+Exit run_diff(const Options& options) {
+  const ScanOptions scan = for_comparison(options);
+  const Report before = scan_with_progress({options.inputs.front()}, scan);
+  Report after = scan_with_progress({options.inputs.back()}, scan);
+  after.errors.insert(after.errors.begin(), before.errors.begin(), before.errors.end());
+  after.warnings.insert(after.warnings.begin(), before.warnings.begin(), before.warnings.end());
+
+  // Against a side that could not be read at all, every kernel would pass for added or removed.
+  const bool has_both_sides = !before.kernels.empty() && !after.kernels.empty();
+  const std::vector<Change> changes =
+      has_both_sides ? diff(before.kernels, after.kernels) : std::vector<Change>();
+  if (has_both_sides || options.output_path.empty())
+    write_output(options, [&](const Output& output) { write_diff(output, after, changes); });
+  say_problems(after);
+  return after.errors.empty() ? Exit::done : Exit::unreadable;
+}
+
+}  // namespace gfxocc::cli

@@ -1,0 +1,176 @@
+#include "gfxocc/check.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <unordered_map>
+
+#include "gfxocc/advice.hpp"
+#include "gfxocc/analysis.hpp"
+#include "gfxocc/names.hpp"
+#include "scan/config_matcher.hpp"
+#include "support/format.hpp"
+
+namespace gfxocc {
+namespace {
+
+using K = const Kernel&;
+using Count = std::optional<ByteCount>;
+
+struct Ceiling {
+  std::string_view rule;
+  std::string_view what;
+  Count Budgets::* budget;
+  Count (*used)(K);
+  bool (*is_lower_bound)(K) = [](K) { return false; };
+};
+
+constexpr auto ceilings = std::to_array<Ceiling>({
+    {"max_vgprs", "VGPRs", &Budgets::max_vgprs, [](K k) -> Count { return k.total_vgprs; }},
+    {"max_sgprs", "SGPRs", &Budgets::max_sgprs, [](K k) -> Count { return k.sgprs; }},
+    {"max_lds", "bytes of LDS", &Budgets::max_lds, [](K k) { return k.all_lds_bytes(); },
+     [](K k) { return k.uses_dynamic_lds && !k.dynamic_lds_bytes; }},
+    {"max_scratch", "bytes of scratch", &Budgets::max_scratch, [](K k) { return k.scratch_bytes; },
+     [](K k) { return k.dynamic_stack == true; }},
+    {"max_spills", "spills", &Budgets::max_spills, [](K k) -> Count { return k.spills(); }},
+});
+
+void overlay(Budgets& budgets, const Budgets& later) {
+  if (later.min_waves) budgets.min_waves = later.min_waves;
+  for (const Ceiling& ceiling : ceilings)
+    if (later.*ceiling.budget) budgets.*ceiling.budget = later.*ceiling.budget;
+}
+
+struct Terms {
+  Budgets budgets;
+  bool allow_regression = false;
+  std::vector<std::string> reasons;
+};
+
+Terms terms_of(const std::vector<const ConfigEntry*>& entries, const Budgets& given) {
+  Terms terms{.budgets = given};
+  for (const ConfigEntry* entry : entries) {
+    Budgets own = entry->budgets;
+    if (entry->reason.empty()) {
+      // Of this entry's budgets, those that the caller also gives take the caller's values.
+      if (own.min_waves && given.min_waves) own.min_waves = given.min_waves;
+      for (const Ceiling& ceiling : ceilings)
+        if (own.*ceiling.budget && given.*ceiling.budget)
+          own.*ceiling.budget = given.*ceiling.budget;
+    } else {
+      terms.reasons.push_back(entry->reason);
+    }
+    overlay(terms.budgets, own);
+    terms.allow_regression = entry->allow_regression.value_or(terms.allow_regression);
+  }
+  return terms;
+}
+
+void check_waves(K kernel, std::optional<double> least, std::vector<Finding>& findings) {
+  if (!kernel.occupancy) {
+    if (least)
+      findings.push_back({&kernel, "min_waves",
+                          "its waves are unknown, so the budget cannot be checked: " +
+                              notes(kernel).front().text});
+    return;
+  }
+  const Occupancy& occupancy = *kernel.occupancy;
+  if (!occupancy.launchable()) {
+    findings.push_back({&kernel, "cannot_launch", notes(kernel).front().text});
+  } else if (least && occupancy.waves_per_simd < *least) {
+    std::string message =
+        formatted("{} waves per SIMD, under the budget of {}; limited by {}",
+                  describe_waves(occupancy.waves_per_simd), *least, describe(occupancy.limited_by));
+    if (occupancy.next)
+      message += formatted(" ({} → {})", describe(occupancy.next->needs, kernel),
+                           describe_waves(occupancy.next->waves_per_simd));
+    if (kernel.has_default_bound())
+      message += "; the workgroup size is only the default bound of 1024";
+    findings.push_back({&kernel, "min_waves", message});
+  }
+}
+
+void check_ceiling(K kernel, const Ceiling& ceiling, ByteCount most,
+                   std::vector<Finding>& findings) {
+  const Count used = ceiling.used(kernel);
+  std::string message;
+  if (!used)
+    message = formatted("the input does not give its {}, so the budget of {} cannot be checked",
+                        ceiling.what, most);
+  else if (*used > most)
+    message = formatted("{} {}, over the budget of {}", *used, ceiling.what, most);
+  else if (ceiling.is_lower_bound(kernel))
+    message = formatted(
+        "{} {} and an unknown amount more at run time, so the budget of {} cannot be checked",
+        *used, ceiling.what, most);
+  if (!message.empty()) findings.push_back({&kernel, std::string(ceiling.rule), message});
+}
+
+void reject_idle_entries(const Report& report) {
+  // An input that could not be read may have held the kernel, and is an error of its own.
+  if (report.idle_entries.empty() || !report.errors.empty()) return;
+  const ConfigEntry& entry = report.idle_entries.front();
+  throw UsageError(formatted(
+      "{}:{}: the entry for '{}'{}{} matches no kernel; correct or remove it", report.config_path,
+      entry.line, entry.match, entry.target.empty() ? "" : " on ", entry.target));
+}
+
+void reject_unrelated_baseline(const std::vector<Change>& changes, const Report& report,
+                               const Report& baseline) {
+  if (!report.errors.empty() || !baseline.errors.empty() ||
+      llvm::any_of(changes, [](const Change& change) {
+        return change.before != nullptr && change.after != nullptr;
+      }))
+    return;
+  const auto example = [](const Report& of) {
+    return of.kernels.empty() ? "none"
+                              : formatted("{} on {}", display_name(of.kernels.front()),
+                                          full_target(of.kernels.front()));
+  };
+  throw UsageError(
+      formatted("no kernel of the baseline ({}, ...) pairs with one of the build ({}, ...), so "
+                "nothing was compared; "
+                "pass the right baseline, or rewrite it with --update-baseline",
+                example(baseline), example(report)));
+}
+
+}  // namespace
+
+Finding regression_finding(const Change& change) {
+  return {change.after, "regression", formatted("{}: {}", name_of(change.verdict), change.reason)};
+}
+
+CheckResult check(const Report& report, const Config& config, const Budgets& budgets,
+                  const Report* baseline) {
+  reject_idle_entries(report);
+  CheckResult result;
+  std::unordered_map<const Kernel*, const Change*> regressions;
+  if (baseline != nullptr) {
+    result.changes = diff(baseline->kernels, report.kernels);
+    reject_unrelated_baseline(*result.changes, report, *baseline);
+    for (const Change& change : *result.changes)
+      if (change.is_regression()) regressions[change.after] = &change;
+  }
+
+  const ConfigMatcher matcher(config);
+  for (K kernel : report.kernels) {
+    const Terms terms = terms_of(matcher.entries_for(kernel), budgets);
+    check_waves(kernel, terms.budgets.min_waves, result.findings);
+    for (const Ceiling& ceiling : ceilings)
+      if (const Count most = terms.budgets.*ceiling.budget)
+        check_ceiling(kernel, ceiling, *most, result.findings);
+
+    std::string regression;
+    if (const auto found = regressions.find(&kernel); found != regressions.end()) {
+      Finding finding = regression_finding(*found->second);
+      if (terms.allow_regression)
+        regression = std::move(finding.message);
+      else
+        result.findings.push_back(std::move(finding));
+    }
+    if (!terms.reasons.empty())
+      result.allowances.push_back({&kernel, llvm::join(terms.reasons, "; "), regression});
+  }
+  return result;
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,175 @@
+// Kernels pair in rounds, each on a looser likeness and among those that are still single. Under
+// one exact name any order will do; past that, only a match that is unique on both sides counts.
+// No round pairs across targets or template arguments.
+#include "compare/pairing.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+#include <re2/re2.h>
+
+#include <unordered_map>
+
+#include "gfxocc/names.hpp"
+#include "support/format.hpp"
+
+namespace gfxocc {
+namespace {
+
+using K = const Kernel&;
+using Kernels = std::vector<const Kernel*>;
+
+/// The name without parameters, and without the hashes that change from build to build.
+std::string stable_name(K kernel) {
+  static const RE2 openmp(R"(^__omp_offloading_[0-9a-f]+_[0-9a-f]+_)");
+  static const RE2 hash(
+      R"((?:\.|__)(?:intern|static|anon|llvm|__uniq)(?:\.|__)[0-9A-Za-z_]+|_GLOBAL__N__?[0-9A-Za-z_]*)");
+  std::string name(short_name(kernel.demangled.view()));
+  RE2::Replace(&name, openmp, "omp ");
+  RE2::GlobalReplace(&name, hash, "");
+  return name;
+}
+
+/// An OpenMP region is named after its line, which moves.
+std::string stable_name_without_line(K kernel) {
+  static const RE2 line(R"(^(omp .*)_l\d+)");
+  std::string name = stable_name(kernel);
+  RE2::Replace(&name, line, R"(\1)");
+  return name;
+}
+
+std::string setting_of(K kernel) {
+  return formatted("\n{}\n{}", full_target(kernel), kernel.variant.view());
+}
+
+std::string_view file_name(K kernel) { return llvm::sys::path::filename(kernel.file.view()); }
+
+bool same_record(K a, K b) {
+  return resources_of(a) == resources_of(b) && a.dynamic_lds_bytes == b.dynamic_lds_bytes &&
+         a.declared_workgroup_size == b.declared_workgroup_size;
+}
+
+bool same_place(K a, K b) {
+  return file_name(a) == file_name(b) &&
+         llvm::sys::path::filename(object_of(a)) == llvm::sys::path::filename(object_of(b));
+}
+
+bool same_launch(K a, K b) {
+  return a.workgroup_size == b.workgroup_size && a.dynamic_lds_bytes == b.dynamic_lds_bytes;
+}
+
+class Pairing {
+ public:
+  Pairing(std::span<const Kernel> before, std::span<const Kernel> after)
+      : before_(before), after_(after), taken_(before.size()) {
+    pairs_.reserve(after.size());
+    for (K kernel : after) pairs_.push_back({nullptr, &kernel});
+  }
+
+  std::vector<Pair> run() && {
+    for (const auto& [key, group] : groups(exact_key, /*only_single=*/true)) pair_namesakes(group);
+    if (!llvm::is_contained(taken_, false) ||
+        llvm::all_of(pairs_, [](const Pair& pair) { return pair.before != nullptr; }))
+      return finish();
+
+    pair_unique([](K k) { return stable_name(k) + setting_of(k); }, true);
+    pair_unique([](K k) { return stable_name_without_line(k) + setting_of(k); }, true);
+    // These change what was built, so they must be the only kernel of that name in the build.
+    pair_unique([](K k) { return stable_name(k) + '\n' + full_target(k); }, false);
+    pair_unique([](K k) { return formatted("{}\n{}", stable_name(k), k.target.view()); }, false);
+    return finish();
+  }
+
+ private:
+  struct Group {
+    Kernels before;
+    Kernels after;
+  };
+
+  static std::string exact_key(K kernel) { return kernel.name.str() + setting_of(kernel); }
+
+  Pair& pair_of(const Kernel* after) { return pairs_[after - after_.data()]; }
+  [[nodiscard]] bool is_taken(const Kernel* before) const {
+    return taken_[before - before_.data()];
+  }
+
+  void join(const Kernel* before, const Kernel* after, std::string remark = {}) {
+    taken_[before - before_.data()] = true;
+    pair_of(after) = {before, after, std::move(remark)};
+  }
+
+  std::unordered_map<std::string, Group> groups(std::string (*key)(K), bool only_single) {
+    std::unordered_map<std::string, Group> all;
+    for (K kernel : before_)
+      if (!only_single || !is_taken(&kernel)) all[key(kernel)].before.push_back(&kernel);
+    for (K kernel : after_)
+      if (!only_single || pair_of(&kernel).before == nullptr)
+        all[key(kernel)].after.push_back(&kernel);
+    return all;
+  }
+
+  /// Equal records first, then those from the same object or with the same launch, then in order.
+  void pair_namesakes(const Group& group) {
+    constexpr std::array<bool (*)(K, K), 5> likenesses{
+        [](K a, K b) { return same_record(a, b) && same_launch(a, b); }, same_record,
+        [](K a, K b) { return same_place(a, b) && same_launch(a, b); }, same_place,
+        [](K, K) { return true; }};
+    const bool is_alone = group.before.size() == 1 && group.after.size() == 1;
+    for (const auto& alike : likenesses) {
+      auto first_free = group.before.begin();
+      for (const Kernel* after : group.after) {
+        if (pair_of(after).before != nullptr) continue;
+        first_free = std::find_if(first_free, group.before.end(),
+                                  [&](const Kernel* k) { return !is_taken(k); });
+        const auto found = std::find_if(first_free, group.before.end(), [&](const Kernel* k) {
+          return !is_taken(k) && alike(*k, *after);
+        });
+        if (found == group.before.end()) continue;
+        const bool is_plain = is_alone || same_record(**found, *after);
+        join(*found, after,
+             is_plain ? ""
+                      : formatted("one of {} with this name, paired in order", group.after.size()));
+      }
+    }
+  }
+
+  void pair_unique(std::string (*key)(K), bool only_single) {
+    for (const auto& [text, group] : groups(key, only_single)) {
+      if (group.before.size() != 1 || group.after.size() != 1) continue;
+      K before = *group.before.front();
+      K after = *group.after.front();
+      const bool features_conflict = !before.target_features.view().empty() &&
+                                     !after.target_features.view().empty() &&
+                                     before.target_features.view() != after.target_features.view();
+      if (!is_taken(&before) && pair_of(&after).before == nullptr && !features_conflict)
+        join(&before, &after, former_identity(before, after));
+    }
+  }
+
+  static std::string former_identity(K before, K after) {
+    std::string was = "was";
+    if (before.name.view() != after.name.view()) was += formatted(" {}", before.demangled.view());
+    if (before.variant.view() != after.variant.view())
+      was += formatted(" [{}]", before.variant.view());
+    if (full_target(before) != full_target(after)) was += formatted(" for {}", full_target(before));
+    return was;
+  }
+
+  std::vector<Pair> finish() {
+    for (K kernel : before_)
+      if (!is_taken(&kernel)) pairs_.push_back({&kernel, nullptr});
+    return std::move(pairs_);
+  }
+
+  std::span<const Kernel> before_;
+  std::span<const Kernel> after_;
+  std::vector<bool> taken_;
+  std::vector<Pair> pairs_;
+};
+
+}  // namespace
+
+std::vector<Pair> pair_kernels(std::span<const Kernel> before, std::span<const Kernel> after) {
+  return Pairing(before, after).run();
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,206 @@
+// Whether one kernel got worse or better, and why.
+#include <llvm/ADT/StringExtras.h>
+
+#include "gfxocc/advice.hpp"
+#include "gfxocc/analysis.hpp"
+#include "gfxocc/diff.hpp"
+#include "support/format.hpp"
+
+namespace gfxocc {
+namespace {
+
+using K = const Kernel&;
+using Count = std::optional<ByteCount>;
+
+struct Resource {
+  std::string_view label;
+  Limiter limiter;
+  Count (*used)(K);
+  Count (*kept)(const Budget&);
+};
+
+constexpr auto resources = std::to_array<Resource>({
+    {"VGPRs", Limiter::vgprs, [](K k) -> Count { return k.total_vgprs; },
+     [](const Budget& b) -> Count { return b.total_vgprs; }},
+    {"SGPRs", Limiter::sgprs, [](K k) -> Count { return k.sgprs; },
+     [](const Budget& b) -> Count { return b.sgprs; }},
+    {"LDS", Limiter::lds, [](K k) { return k.all_lds_bytes(); },
+     [](const Budget& b) -> Count { return b.lds_bytes; }},
+});
+
+Kernel launched_with(Kernel kernel, std::optional<int> size, Count dynamic_lds) {
+  if (size) kernel.offer_workgroup_size(*size, SizeSource::option);
+  if (dynamic_lds) kernel.dynamic_lds_bytes = dynamic_lds;
+  analyse(kernel);
+  return kernel;
+}
+
+double resident_work_items(K kernel) {
+  return kernel.occupancy->waves_per_simd * kernel.mode.wave_size;
+}
+
+class Comparison {
+ public:
+  Comparison(K before, K after) : before_(before), after_(after) {}
+
+  Change run() && {
+    compare_occupancy();
+    compare_cost("VGPR spills", before_.vgpr_spills, after_.vgpr_spills);
+    compare_cost("SGPR spills", before_.sgpr_spills, after_.sgpr_spills);
+    compare_cost("scratch", before_.scratch_bytes, after_.scratch_bytes);
+    compare_stack();
+    compare_spill_loops();
+    if (before_.spills() && after_.spills())
+      change_.spills_added = *after_.spills() - *before_.spills();
+
+    if (lost_)
+      change_.verdict = gained_ && change_.waves_kept > 0 ? Verdict::mixed : Verdict::worse;
+    else if (gained_)
+      change_.verdict = Verdict::better;
+    else
+      describe_room();
+    if (!unknown_.empty())
+      terms_.push_back(formatted("not compared, as one side does not give them: {}",
+                                 llvm::join(unknown_, ", ")));
+    change_.reason = llvm::join(terms_, "; ");
+    return std::move(change_);
+  }
+
+ private:
+  void record(bool is_loss, std::string term) {
+    (is_loss ? lost_ : gained_) = true;
+    terms_.push_back(std::move(term));
+  }
+
+  void compare_cost(std::string_view label, Count before, Count after) {
+    if (!before || !after)
+      unknown_.push_back(label);
+    else if (before != after)
+      record(after > before, formatted("{} {} → {}", label, *before, *after));
+  }
+
+  void compare_stack() {
+    if (before_.dynamic_stack && after_.dynamic_stack &&
+        before_.dynamic_stack != after_.dynamic_stack)
+      record(*after_.dynamic_stack,
+             *after_.dynamic_stack ? "now has a dynamic stack" : "no longer has a dynamic stack");
+  }
+
+  void compare_spill_loops() {
+    // SPILLS
+  }
+
+  /// What is known of the launch on one side holds for the other too.
+  void compare_occupancy() {
+    if (!before_.occupancy || !after_.occupancy) {
+      unknown_.emplace_back("waves");
+      return;
+    }
+    const auto size_from = [](K source, K other) {
+      const bool is_real = source.workgroup_size_from <= SizeSource::launch &&
+                           other.workgroup_size_from >= SizeSource::bound;
+      const bool is_only_one = source.workgroup_size_from != SizeSource::assumed &&
+                               other.workgroup_size_from == SizeSource::assumed;
+      return is_real || is_only_one ? std::optional(source.workgroup_size) : std::nullopt;
+    };
+    const auto size_before = size_from(after_, before_);
+    const auto size_after = size_from(before_, after_);
+    if (size_before || size_after) unknown_.emplace_back("workgroup size");
+    const bool one_has_lds =
+        before_.dynamic_lds_bytes.has_value() != after_.dynamic_lds_bytes.has_value();
+    const Count lds =
+        one_has_lds ? std::max(before_.dynamic_lds_bytes, after_.dynamic_lds_bytes) : std::nullopt;
+    if (lds) unknown_.emplace_back("dynamic LDS");
+
+    const Kernel before = launched_with(before_, size_before, lds);
+    const Kernel after = launched_with(after_, size_after, lds);
+    const bool is_size_open = before.has_default_bound() || after.has_default_bound();
+    compare_waves(before, after, is_size_open);
+    if (is_size_open) {
+      // A kernel that is bound to smaller workgroups stays at its own size.
+      const auto usual = [](K kernel) {
+        return kernel.has_default_bound() ? launched_with(kernel, assumed_workgroup_size, {})
+                                          : kernel;
+      };
+      compare_waves(usual(before), usual(after), true);
+    }
+    // A loss at either size is a loss, whatever the other gains.
+    gained_ = gained_ && !lost_;
+  }
+
+  void compare_waves(K before, K after, bool names_size) {
+    const double old_items = resident_work_items(before);
+    const double new_items = resident_work_items(after);
+    if (old_items == new_items) return;
+    if (new_items < old_items)
+      change_.waves_kept = std::min(change_.waves_kept, new_items / old_items);
+
+    std::string effect =
+        formatted("{} → {} waves", describe_waves(before.occupancy->waves_per_simd),
+                  describe_waves(after.occupancy->waves_per_simd));
+    if (before.mode.wave_size != after.mode.wave_size)
+      effect += formatted(" ({} → {} work-items per SIMD)", old_items, new_items);
+    if (names_size && before.workgroup_size == after.workgroup_size)
+      effect += formatted(" at workgroup size {}", after.workgroup_size);
+    if (new_items == 0) effect += ", cannot launch";
+    const std::vector<std::string> causes = causes_of(before, after);
+    record(new_items < old_items,
+           causes.empty() ? effect : formatted("{}: {}", llvm::join(causes, ", "), effect));
+  }
+
+  /// The changes that can have moved the level: those of what limits either side, and of the
+  /// launch.
+  static std::vector<std::string> causes_of(K before, K after) {
+    const auto limits = [&](Limiter limiter) {
+      return before.occupancy->limited_by.has(limiter) || after.occupancy->limited_by.has(limiter);
+    };
+    std::vector<std::string> causes;
+    const auto add = [&](std::string_view label, Count old_value, Count new_value) {
+      if (old_value && new_value && old_value != new_value)
+        causes.push_back(formatted("{} {} → {}", label, *old_value, *new_value));
+    };
+    for (const Resource& resource : resources)
+      if (limits(resource.limiter))
+        add(resource.label, resource.used(before), resource.used(after));
+    if (limits(Limiter::padding)) {
+      add("padded VGPRs", before.occupancy->allocated.vgprs, after.occupancy->allocated.vgprs);
+      add("padded SGPRs", before.occupancy->allocated.sgprs, after.occupancy->allocated.sgprs);
+    }
+    add("workgroup size", before.workgroup_size, after.workgroup_size);
+    add("wave size", before.mode.wave_size, after.mode.wave_size);
+    if (unit_of(before).is_wgp != unit_of(after).is_wgp)
+      causes.push_back(
+          formatted("{} → {} mode", name_of(unit_of(before)), name_of(unit_of(after))));
+    return causes;
+  }
+
+  void describe_room() {
+    for (const Resource& resource : resources) {
+      const Count before = resource.used(before_);
+      const Count after = resource.used(after_);
+      if (!before || !after || before == after) continue;
+      terms_.push_back(formatted("{} {} → {}", resource.label, *before, *after));
+      if (const Count most = after_.occupancy && after_.occupancy->keeps
+                                 ? resource.kept(*after_.occupancy->keeps)
+                                 : std::nullopt)
+        terms_.back() += formatted(", room for {} more", *most - *after);
+    }
+    if (terms_.empty()) terms_.emplace_back("unchanged");
+  }
+
+  K before_;
+  K after_;
+  Change change_{&before_, &after_};
+  bool lost_ = false;
+  bool gained_ = false;
+  std::vector<std::string> terms_;
+  std::vector<std::string_view> unknown_;
+};
+
+}  // namespace
+
+Change compare(const Kernel& before, const Kernel& after) {
+  return Comparison(before, after).run();
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,181 @@
+#include "read/saved_scan.hpp"
+
+#include "gfxocc/analysis.hpp"
+#include "read/objects/descriptor.hpp"
+#include "read/refusals.hpp"
+#include "support/input_error.hpp"
+#include "support/json_input.hpp"
+#include "support/text_file.hpp"
+
+namespace gfxocc {
+namespace {
+
+constexpr std::int64_t most_work = std::int64_t{1} << 62;
+
+/// Most texts repeat those of the kernel before, and are shared with it.
+Text text_of(const JsonObject& json, const char* key, const Text& previous = {}) {
+  const std::optional<std::string_view> value = json.string(key);
+  if (!value) return {};
+  return previous && previous.view() == *value ? previous : Text(*value);
+}
+
+void read_target(const JsonObject& json, const Kernel& previous, Kernel& kernel) {
+  kernel.target = text_of(json, "target", previous.target);
+  kernel.target_features = text_of(json, "target_features", previous.target_features);
+  kernel.compiled_for = kernel.target.view() == previous.target.view()
+                            ? previous.compiled_for
+                            : find_target(kernel.target.view());
+  kernel.mode = {.wave_size = json.count("wave_size").value_or(0),
+                 .cu_mode = json.boolean("cu_mode").value_or(false),
+                 .trap_handler = json.boolean("trap_handler").value_or(true)};
+  kernel.dynamic_vgpr_block = json.count("dynamic_vgpr_block", 32).value_or(0);
+  if (kernel.compiled_for == nullptr) return;
+  kernel.mode.wave_size = real_wave_size(*kernel.compiled_for, kernel.mode.wave_size);
+  if (const auto name = json.string("chip"))
+    if (const Target* chip = find_target(*name);
+        chip != nullptr && runs_on(*kernel.compiled_for, *chip))
+      kernel.chip = chip;
+  if (const auto name = json.string("product")) kernel.product = find_product(*name);
+}
+
+template <class Record>
+void read_counts(const JsonObject& json, Record& record) {
+  record.vgprs = json.count("vgprs");
+  record.agprs = json.count("agprs");
+  record.total_vgprs = json.count("total_vgprs");
+  record.sgprs = json.count("sgprs");
+  record.scratch_bytes = json.size("scratch_bytes");
+}
+
+void read_launch(const JsonObject& json, Kernel& kernel) {
+  kernel.dynamic_lds_bytes = json.size("dynamic_lds_bytes");
+  if (const auto most = json.count("max_workgroup_size"); most > 0)
+    kernel.declared_workgroup_size = {
+        std::clamp(json.count("min_workgroup_size").value_or(1), 1, *most), *most};
+  const auto size = json.count("workgroup_size");
+  if (size.value_or(0) == 0) return;
+  const std::string_view from = json.string("workgroup_size_from").value_or("bound");
+  const auto* source = std::ranges::find(size_source_names, from);
+  if (source == size_source_names.end())
+    fail(R"(in its JSON, "workgroup_size_from" is "{}", which is unknown)", from);
+  kernel.offer_workgroup_size(*size, static_cast<SizeSource>(source - size_source_names.begin()));
+}
+
+void read_compiler(const JsonObject& json, Kernel& kernel) {
+  constexpr int most_blocks = 1 << 20;
+  kernel.producer = json.count("llvm");
+  kernel.stated = {.waves = json.count("waves"),
+                   .min_waves = json.count("min_waves"),
+                   .vgpr_blocks = json.count("vgpr_blocks", most_blocks),
+                   .sgpr_blocks = json.count("sgpr_blocks", most_blocks),
+                   .accum_offset = json.count("accum_offset"),
+                   .padded_vgprs = json.count("padded_vgprs"),
+                   .padded_sgprs = json.count("padded_sgprs")};
+}
+
+void read_notes(const JsonObject& json, Kernel& kernel) {
+  for (const JsonObject& note : json.objects("notes")) {
+    const std::string_view code = note.string("code").value_or("");
+    kernel.uses_dynamic_lds |= code == "dynamic_lds_unknown";
+    if (!is_model_note(code))
+      kernel.input_notes.push_back(
+          {std::string(code), std::string(note.string("text").value_or(""))});
+  }
+}
+
+Kernel read_kernel(const JsonObject& json, const Kernel& previous) {
+  Kernel kernel;
+  kernel.name = text_of(json, "name");
+  kernel.variant = text_of(json, "variant", previous.variant);
+  kernel.file = text_of(json, "file", previous.file);
+  kernel.member = text_of(json, "member", previous.member);
+  read_target(json, previous, kernel);
+  if (!kernel.name && !kernel.target) fail("one of its kernels has neither a name nor a target");
+  read_counts(json, kernel);
+  kernel.lds_bytes = json.size("lds_bytes");
+  kernel.dynamic_stack = json.boolean("dynamic_stack");
+  kernel.vgpr_spills = json.count("vgpr_spills");
+  kernel.sgpr_spills = json.count("sgpr_spills");
+  read_launch(json, kernel);
+  read_compiler(json.object("compiler"), kernel);
+  read_notes(json, kernel);
+  if (const JsonObject launch = json.object("launch"); launch.has("dispatches"))
+    kernel.launch = std::make_shared<const Launch>(
+        Launch{*launch.size("dispatches", most_work), launch.number("nanoseconds"),
+               launch.number("time_share"), launch.size("grid_workgroups", most_work)});
+  if (json.has("set_by")) {
+    const JsonObject set_by = json.object("set_by");
+    kernel.calls = std::make_shared<const Calls>(
+        Calls{std::make_shared<const std::vector<Function>>(), text_of(set_by, "vgprs"),
+              text_of(set_by, "agprs"), text_of(set_by, "sgprs")});
+  }
+  // What `calc` saved has no name, and its padding is only what the compiler would add.
+  kernel.is_calculation = !kernel.name;
+  if (kernel.is_calculation &&
+      json.object("occupancy").object("next").object("needs").count("padding") != 0)
+    kernel.stated = {};
+  return kernel;
+}
+
+Function read_function(const JsonObject& json) {
+  Function function{.name = text_of(json, "name"),
+                    .demangled = text_of(json, "demangled"),
+                    .file = text_of(json, "file"),
+                    .member = text_of(json, "member"),
+                    .target = text_of(json, "target"),
+                    .target_features = text_of(json, "target_features"),
+                    .calls_unknown = json.boolean("calls_unknown").value_or(false),
+                    .dynamic_stack = json.boolean("dynamic_stack").value_or(false),
+                    .recursive = json.boolean("recursive").value_or(false)};
+  read_counts(json, function);
+  for (const std::string_view callee : json.strings("calls")) function.calls.emplace_back(callee);
+  return function;
+}
+
+}  // namespace
+
+bool is_json_object(const Part& part) {
+  llvm::StringRef text = llvm::StringRef(part.bytes.view()).ltrim();
+  return text.consume_front("{") && text.ltrim().starts_with("\"");
+}
+
+bool is_saved_scan_file(const std::string& path) {
+  try {
+    return JsonObject::parse(as_text(Bytes::map_file(path)).value_or(Bytes()).view()).has("schema");
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+void open_saved_scan(const Part& part, Contents& contents) {
+  // A baseline often lies in the folder that it describes, and would count each kernel twice.
+  if (part.place.role != Role::named) return;
+  const JsonObject json = JsonObject::parse(part.bytes.view());
+  if (!json.has("schema")) {
+    contents.why_empty = json.has("num_warps") ? refusals::triton_settings : refusals::other_json;
+    return;
+  }
+  if (const auto schema = json.count("schema"); schema != json_schema)
+    fail("it was saved in schema {}, and this version reads schema {}; update gfxocc", *schema,
+         json_schema);
+
+  std::vector<Kernel> kernels;
+  const std::vector<JsonObject> items = json.objects("kernels");
+  kernels.reserve(items.size());
+  const Kernel none;
+  for (const JsonObject& item : items)
+    kernels.push_back(read_kernel(item, kernels.empty() ? none : kernels.back()));
+  contents.kernels = std::move(kernels);
+  if (json.has("functions")) contents.functions.emplace();
+  for (const JsonObject& item : json.objects("functions"))
+    contents.functions->push_back(read_function(item));
+  // What the scan could not read is missing from it, and must not pass for complete.
+  for (const JsonObject& error : json.objects("errors")) {
+    contents.errors.push_back(
+        formatted("the saved scan is incomplete, since it could not read {} ({})",
+                  error.string("file").value_or("an input"), error.string("message").value_or("")));
+  }
+  contents.why_empty = "the saved scan holds no kernels";
+}
+
+}  // namespace gfxocc

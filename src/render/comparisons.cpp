@@ -1,0 +1,177 @@
+#include "render/comparisons.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "gfxocc/advice.hpp"
+#include "gfxocc/names.hpp"
+#include "render/escape.hpp"
+#include "render/json_document.hpp"
+#include "render/kernel_columns.hpp"
+#include "render/sarif.hpp"
+#include "support/format.hpp"
+
+namespace gfxocc {
+namespace {
+
+const Kernel& subject(const Change& change) { return change.kernel(); }
+const Kernel& subject(const Finding& finding) { return *finding.kernel; }
+const Kernel& subject(const Allowed& allowed) { return *allowed.kernel; }
+
+/// Name and target alone are not unique, so a row is known by these five.
+template <class Row, std::size_t Size>
+constexpr auto after_identity(const std::array<Column<Row>, Size>& own) {
+  using R = const Row&;
+  // clang-format off
+  constexpr auto identity = std::to_array<Column<Row>>({
+      {"name",            [](R r) -> Cell { return subject(r).name; }, "KERNEL", Fit::name, [](R r) -> Shown { return display_name(subject(r)); }},
+      {"target",          [](R r) -> Cell { return subject(r).target; }, "TARGET", Fit::left, [](R r) -> Shown { return full_target(subject(r)); }},
+      {"target_features", [](R r) -> Cell { return subject(r).target_features; }},
+      {"file",            [](R r) -> Cell { return subject(r).file; }, "FILE", Fit::name, nullptr, Presence::if_varies},
+      {"member",          [](R r) -> Cell { return subject(r).member; }},
+  });
+  // clang-format on
+  std::array<Column<Row>, identity.size() + Size> all{};
+  std::ranges::copy(own, std::ranges::copy(identity, all.begin()).out);
+  return all;
+}
+
+Shown show_verdict(const Change& change) {
+  constexpr std::array tones{Tone::bad,   Tone::warning, Tone::plain,
+                             Tone::plain, Tone::good,    Tone::faint};
+  return {std::string(name_of(change.verdict)), tones.at(static_cast<std::size_t>(change.verdict))};
+}
+
+template <const Kernel* Change::* Side>
+constexpr Column<Change> side(std::string_view key) {
+  return {.key = key,
+          .write_json = [](llvm::json::OStream& json,
+                           const Change& c) { write_object(json, kernel_columns(), *(c.*Side)); },
+          .has = [](const Change& c) { return c.*Side != nullptr; }};
+}
+
+constexpr auto change_columns = after_identity(std::to_array<Column<Change>>({
+    {"verdict", [](const Change& c) -> Cell { return name_of(c.verdict); }, "VERDICT", Fit::left,
+     show_verdict},
+    {"reason", [](const Change& c) -> Cell { return std::string_view(c.reason); }, "REASON",
+     Fit::left},
+    side<&Change::before>("before"),
+    side<&Change::after>("after"),
+}));
+
+constexpr auto finding_columns = after_identity(std::to_array<Column<Finding>>({
+    {"rule", [](const Finding& f) -> Cell { return f.rule; }, "RULE", Fit::left,
+     [](const Finding& f) { return Shown(f.rule, Tone::bad); }},
+    {"message", [](const Finding& f) -> Cell { return f.message; }, "FINDING", Fit::left},
+}));
+
+constexpr auto allowance_columns = after_identity(std::to_array<Column<Allowed>>({
+    {"reason", [](const Allowed& a) -> Cell { return a.reason; }, "ALLOWED BECAUSE", Fit::left},
+    {"regression",
+     [](const Allowed& a) { return a.regression.empty() ? Cell() : Cell(a.regression); },
+     "REGRESSION", Fit::left, [](const Allowed& a) -> Shown { return a.regression; },
+     Presence::if_known},
+}));
+
+/// Shows the first rows of each table: a screenful in a terminal, and in Markdown as many as keep
+/// the whole page within the 65,536 characters of a GitHub comment.
+template <class Row>
+void write_rows(Page& page, Columns<Row> columns, std::span<const Row> rows,
+                std::size_t markdown_bytes) {
+  const Output& output = page.output();
+  const bool is_comment = output.format == Format::markdown && !output.show_all;
+  std::size_t shown = rows.size();
+  if (output.abridge || is_comment) shown = std::min<std::size_t>(shown, is_comment ? 1000 : 50);
+  Table table = table_of(columns, rows.first(shown));
+  if (is_comment) fit_in_markdown(table, markdown_bytes);
+  shown = table.rows.size();
+  page.table(std::move(table));
+  if (shown < rows.size())
+    page.paragraph(
+        formatted("… and {} more; --all, CSV and JSON have every row.", rows.size() - shown),
+        Tone::faint);
+}
+
+std::string tally(std::span<const Change> changes) {
+  std::vector<std::string> counts;
+  for (const Verdict verdict : all_verdicts)
+    if (const auto count = std::ranges::count(changes, verdict, &Change::verdict))
+      counts.push_back(formatted("{} {}", count, name_of(verdict)));
+  return llvm::join(counts, ", ");
+}
+
+void write_errors(Page& page, std::span<const Error> errors) {
+  // A terminal has them on standard error; a comment is read by someone who never sees that.
+  if (page.output().format != Format::markdown || errors.empty()) return;
+  Table table{{{"COULD NOT READ", Fit::name}, {"WHY"}}};
+  for (const Error& error : errors)
+    table.rows.push_back({full_path(error.file, error.member), error.message});
+  fit_in_markdown(table, 4000);
+  page.table(std::move(table));
+}
+
+void write_check_page(Page& page, const Report& report, const CheckResult& result) {
+  std::string outcome = result.findings.empty()
+                            ? "passed"
+                            : "failed with " + counted(result.findings.size(), "finding");
+  if (!report.errors.empty())
+    outcome = "failed with " + counted(report.errors.size(), "unreadable input");
+  page.title(formatted("gfxocc check {}: {}", outcome, counted(report.kernels.size(), "kernel")));
+  write_rows<Finding>(page, finding_columns, result.findings, 42000);
+  write_rows<Allowed>(page, allowance_columns, result.allowances, 12000);
+  write_errors(page, report.errors);
+  if (result.changes)
+    page.paragraph(formatted("Against the baseline: {}.", tally(*result.changes)));
+  if (!report.config_path.empty())
+    page.paragraph(formatted("Configuration: {}", shortened(printable(report.config_path), 300)),
+                   Tone::faint);
+}
+
+void start_document(JsonDocument& document, const Report& report) {
+  if (!report.config_path.empty()) document.value("config", report.config_path);
+  document.list<Kernel>("kernels", kernel_columns(), report.kernels);
+}
+
+}  // namespace
+
+void write_diff(const Output& output, const Report& report, std::span<const Change> changes) {
+  if (output.format == Format::csv) return write_csv<Change>(output, change_columns, changes);
+  if (output.format == Format::json) {
+    JsonDocument document(output);
+    start_document(document, report);
+    document.list<Change>("changes", change_columns, changes);
+    return document.finish(report.errors);
+  }
+  if (output.format == Format::sarif) {
+    std::vector<Finding> regressions;
+    for (const Change& change : changes)
+      if (change.is_regression()) regressions.push_back(regression_finding(change));
+    return write_sarif(output, regressions, report.errors);
+  }
+  Page page(output);
+  const auto changed =
+      std::ranges::find(changes, Verdict::same, &Change::verdict) - changes.begin();
+  write_rows<Change>(page, change_columns, output.show_all ? changes : changes.first(changed),
+                     56000);
+  write_errors(page, report.errors);
+  if (!changes.empty())
+    page.paragraph(tally(changes) + (output.show_all || changed == std::ssize(changes)
+                                         ? ""
+                                         : "; --all lists those too, with the room left"));
+}
+
+void write_check(const Output& output, const Report& report, const CheckResult& result) {
+  if (output.format == Format::csv)
+    return write_csv<Finding>(output, finding_columns, result.findings);
+  if (output.format == Format::sarif) return write_sarif(output, result.findings, report.errors);
+  if (output.format == Format::json) {
+    JsonDocument document(output);
+    start_document(document, report);
+    document.list<Finding>("findings", finding_columns, result.findings);
+    document.list<Allowed>("allowances", allowance_columns, result.allowances);
+    return document.finish(report.errors);
+  }
+  Page page(output);
+  write_check_page(page, report, result);
+}
+
+}  // namespace gfxocc

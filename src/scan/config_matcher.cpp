@@ -1,0 +1,22 @@
+#include "scan/config_matcher.hpp"
+
+namespace gfxocc {
+
+ConfigMatcher::ConfigMatcher(const Config& config) {
+  for (const ConfigEntry& entry : config.entries)
+    patterns_.push_back(
+        {&entry, Regex(entry.match),
+         entry.target.empty() ? std::nullopt : std::optional(parse_device(entry.target))});
+}
+
+std::vector<const ConfigEntry*> ConfigMatcher::entries_for(const Kernel& kernel) const {
+  std::vector<const ConfigEntry*> entries;
+  for (const auto& [entry, name, device] : patterns_)
+    if ((!device || (kernel.compiled_for != nullptr &&
+                     device->runs(*kernel.compiled_for, kernel.target_features.view()))) &&
+        (name.found_in(kernel.name.view()) || name.found_in(kernel.demangled.view())))
+      entries.push_back(entry);
+  return entries;
+}
+
+}  // namespace gfxocc

@@ -1,0 +1,41 @@
+// Reading JSON. A saved scan can be over a hundred megabytes, which LLVM's parser takes seconds
+// for, and that parser recurses without a limit; so this is RapidJSON.
+#pragma once
+
+#include <rapidjson/fwd.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace gfxocc {
+
+/// A JSON object. A key that is missing or null reads as absent; one of the wrong type throws
+/// InputError.
+class JsonObject {
+ public:
+  /// Throws InputError with the line and the cause. The result owns all that is read from it.
+  static JsonObject parse(std::string_view text);
+
+  [[nodiscard]] bool has(const char* key) const;
+  [[nodiscard]] JsonObject object(const char* key) const;
+  [[nodiscard]] std::vector<JsonObject> objects(const char* key) const;
+  [[nodiscard]] std::optional<std::string_view> string(const char* key) const;
+  [[nodiscard]] std::vector<std::string_view> strings(const char* key) const;
+  [[nodiscard]] std::optional<bool> boolean(const char* key) const;
+  [[nodiscard]] std::optional<double> number(const char* key) const;
+  /// A whole number from 0 to `most`.
+  [[nodiscard]] std::optional<std::int64_t> size(const char* key,
+                                                 std::int64_t most = UINT32_MAX) const;
+  [[nodiscard]] std::optional<int> count(const char* key, int most = 1 << 28) const;
+
+ private:
+  explicit JsonObject(const rapidjson::Value* value) : value_(value) {}
+
+  const rapidjson::Value* value_;  ///< Null, or anything but an object, has no keys.
+  std::shared_ptr<const rapidjson::Document> document_;
+};
+
+}  // namespace gfxocc

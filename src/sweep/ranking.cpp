@@ -1,0 +1,62 @@
+#include "sweep/ranking.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace gfxocc {
+namespace {
+
+/// Work-items, not waves, so that wave32 and wave64 variants compare fairly.
+struct Score {
+  double work_items = 0;
+  int spills = 0;
+
+  [[nodiscard]] bool beats(const Score& other) const {
+    return work_items >= other.work_items && spills <= other.spills &&
+           (work_items > other.work_items || spills < other.spills);
+  }
+};
+
+/// Absent for a variant that failed, cannot launch or has unknown counts.
+std::optional<Score> sum_up(Variant& variant) {
+  if (variant.error || variant.kernels.empty()) return std::nullopt;
+  if (std::ranges::all_of(variant.kernels,
+                          [](const Kernel& k) { return k.spills().has_value(); })) {
+    variant.spills = 0;
+    for (const Kernel& kernel : variant.kernels) *variant.spills += *kernel.spills();
+  }
+  if (!std::ranges::all_of(variant.kernels,
+                           [](const Kernel& k) { return k.occupancy.has_value(); }))
+    return std::nullopt;
+  const auto work_items = [](const Kernel& k) {
+    return k.occupancy->waves_per_simd * k.mode.wave_size;
+  };
+  const Kernel& lowest = *std::ranges::min_element(variant.kernels, {}, work_items);
+  variant.waves = lowest.occupancy->waves_per_simd;
+  if (variant.waves == 0 || !variant.spills) return std::nullopt;
+  return Score{work_items(lowest), *variant.spills};
+}
+
+}  // namespace
+
+void rank(std::vector<Variant>& variants) {
+  std::vector<std::optional<Score>> scores;
+  scores.reserve(variants.size());
+  for (Variant& variant : variants) scores.push_back(sum_up(variant));
+
+  std::multimap<std::tuple<bool, bool, bool, int, double>, Variant> ranked;
+  for (std::size_t at = 0; at < variants.size(); ++at) {
+    Variant& variant = variants[at];
+    const Score score = scores[at].value_or(Score());
+    variant.best = scores[at] && std::ranges::none_of(scores, [&](const auto& other) {
+                     return other && other->beats(score);
+                   });
+    const std::tuple place(variant.error.has_value(), !scores[at], !variant.best, score.spills,
+                           -score.work_items);
+    ranked.emplace(place, std::move(variant));
+  }
+  variants.clear();
+  for (auto& [place, variant] : ranked) variants.push_back(std::move(variant));
+}
+
+}  // namespace gfxocc
