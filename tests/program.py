@@ -42,8 +42,8 @@ def in_terminal(*arguments, columns=160, **environment):
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 50, columns, 0, 0))
     clean = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLUMNS")}
-    with subprocess.Popen([EXECUTABLE, *map(str, arguments)], stdout=theirs, stderr=theirs,
-                          env={**clean, "TERM": "xterm", **environment}):
+    with subprocess.Popen([EXECUTABLE, *map(str, arguments)], stdin=theirs, stdout=theirs,
+                          stderr=theirs, env={**clean, "TERM": "xterm", **environment}):
         os.close(theirs)
         received = b""
         try:

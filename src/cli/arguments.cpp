@@ -124,12 +124,16 @@ class Command {
     app_->add_flag_callback(names, [&destination] { destination = true; }, help);
   }
 
-  void inputs(const std::string& name, const std::string& help, int least, int most) {
-    each(name, text(""), help,
-         [&all = options.inputs](std::string path) { all.push_back({std::move(path)}); })
-        ->expected(std::max(least, 1), most)
+  CLI::Option* input(const std::string& name, const std::string& help) {
+    return each(name, text(""), help,
+                [&all = options.inputs](std::string path) { all.push_back({std::move(path)}); });
+  }
+
+  void inputs() {
+    input("PATH", "Files or folders; - is standard input")
+        ->expected(-1)
         ->allow_extra_args()
-        ->required(least > 0);
+        ->required();
   }
 
   Options& options;
@@ -137,8 +141,6 @@ class Command {
  private:
   CLI::App* app_;
 };
-
-constexpr int any_number = 1 << 28;
 
 Choices<Format> common_formats() {
   return {{"table", Format::table},
@@ -223,7 +225,7 @@ void arrangement_arguments(Command& command) {
 }
 
 void kernel_list_arguments(Command& command, const Choices<Format>& formats) {
-  command.inputs("PATH", "Files or folders; - is standard input", 1, any_number);
+  command.inputs();
   reading_arguments(command);
   arrangement_arguments(command);
   output_arguments(command, formats);
@@ -266,7 +268,7 @@ Choices<Format> gate_formats() {
 void check_arguments(Command& command) {
   Options& options = command.options;
   Budgets& budgets = options.budgets;
-  command.inputs("PATH", "Files or folders; - is standard input", 1, any_number);
+  command.inputs();
   command.value("--baseline", options.baseline, text("PATH"),
                 "A saved scan or a build; worse and mixed kernels fail");
   command.flag("--update-baseline", options.update_baseline,
@@ -283,7 +285,7 @@ void check_arguments(Command& command) {
 
 void sweep_arguments(Command& command) {
   Options& options = command.options;
-  command.inputs("FILE", "LLVM IR, for --waves", 0, 1);
+  command.input("FILE", "LLVM IR, for --waves");
   command.list("--set", options.axes, axis(), "Values for {NAME} in the command that follows --");
   command
       .each("--waves", range(".."), "Levels to compile the IR for, such as 1..8 or 2,4",
@@ -318,7 +320,8 @@ void declare_commands(CLI::App& program, Options& options) {
 
   Command diff(program, options, "diff", "What changed between two builds or saved scans",
                help::diff, run_diff);
-  diff.inputs("OLD_AND_NEW", "Two files, folders or saved scans", 2, 2);
+  diff.input("OLD", "A file, a folder or a saved scan")->required();
+  diff.input("NEW", "Likewise")->required();
   reading_arguments(diff);
   output_arguments(diff, gate_formats());
 

@@ -29,13 +29,13 @@ void check_stream(llvm::raw_fd_ostream& stream, std::string_view name) {
 
 void write_stream(llvm::raw_fd_ostream& stream, std::string_view name, Output output,
                   const Writer& write) {
+  // Renderers write in large pieces, and a buffer would meet the error again when it is destroyed.
+  stream.SetUnbuffered();
   output.write = [&](std::string_view text) {
     stream << text;
     check_stream(stream, name);
   };
   write(output);
-  stream.flush();
-  check_stream(stream, name);
 }
 
 /// Writes beside the file and renames, so that a failure or a signal leaves the old one intact.
@@ -71,7 +71,9 @@ void write_output(const Options& options, const Writer& write) {
   const std::string& path = options.output_path;
   if (path.empty()) {
     if (Process::StandardOutIsDisplayed() && options.format == Format::table) {
-      output.columns = static_cast<int>(Process::StandardOutColumns());
+      // LLVM cannot tell the width when standard input is not the terminal.
+      const unsigned columns = Process::StandardOutColumns();
+      output.columns = columns != 0 ? static_cast<int>(columns) : 120;
       output.colour = wants_colour();
       output.abridge = !options.all;
     }

@@ -12,6 +12,16 @@ namespace {
 
 constexpr std::array worker_tasks{&assemble_task, &compile_task, &user_compiler_task};
 
+void protect_inputs(const Options& options) {
+  std::vector<std::string> paths = options.scan.traces;
+  paths.insert(paths.end(), {options.baseline, options.config_path});
+  for (const Input& input : options.inputs) paths.push_back(input.path);
+  for (const std::string& path : paths)
+    if (llvm::sys::fs::is_regular_file(options.output_path) &&
+        llvm::sys::fs::equivalent(path, options.output_path))
+      throw UsageError(formatted("-o would overwrite the input {}", path));
+}
+
 Exit run(const char* program, std::vector<std::string> arguments) {
   const auto take_first = [&](std::string_view word) {
     const bool is_first = !arguments.empty() && arguments.front() == word;
@@ -25,6 +35,7 @@ Exit run(const char* program, std::vector<std::string> arguments) {
 
   std::variant<Options, std::string> parsed = parse_arguments(arguments);
   if (auto* options = std::get_if<Options>(&parsed)) {
+    protect_inputs(*options);
     options->scan.worker.executable =
         llvm::sys::fs::getMainExecutable(program, reinterpret_cast<void*>(&run));
     return options->command(*options);

@@ -1,4 +1,5 @@
 target_sources(gfxocc_library PRIVATE
+  collector.cpp
   containers/archive.cpp
   containers/bundles.cpp
   containers/compressed_bundle.cpp

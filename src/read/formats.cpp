@@ -1,6 +1,7 @@
 // Every format, and how it is recognised. The first row that matches decides.
 #include "read/formats.hpp"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/BinaryFormat/Magic.h>
 
@@ -111,6 +112,18 @@ void open_unrecognised(const Part& part, Contents& contents) {
   contents.why_empty = refusals::unrecognised;
 }
 
+/// A saved scan's kernels keep the files that they came from.
+void set_origins(const Place& place, Contents& contents) {
+  const Text member = place.member_or_null();
+  const auto locate = [&](auto& found) {
+    if (found.file || !found.name) return;
+    found.file = place.file;
+    found.member = member;
+  };
+  std::ranges::for_each(contents.kernels, locate);
+  if (contents.functions) std::ranges::for_each(*contents.functions, locate);
+}
+
 void open_by_content(const Part& part, Contents& contents) {
   if (const Format* format = format_of(part, binary_formats)) return format->open(part, contents);
   if (const std::optional<Bytes> text = as_text(part.bytes)) {
@@ -124,15 +137,9 @@ void open_by_content(const Part& part, Contents& contents) {
 }  // namespace
 
 void open_part(const Part& part, Contents& contents) {
+  // Also for what a reader found before it failed.
+  const llvm::scope_exit locate([&] { set_origins(part.place, contents); });
   open_by_content(part, contents);
-  const Text member = part.place.member_or_null();
-  const auto locate = [&](auto& found) {
-    if (found.file) return;
-    found.file = part.place.file;
-    found.member = member;
-  };
-  std::ranges::for_each(contents.kernels, locate);
-  if (contents.functions) std::ranges::for_each(*contents.functions, locate);
   apply_triton_settings(part.place, contents);
 }
 

@@ -62,30 +62,26 @@ void write_yaml(llvm::yaml::Node* node, llvm::raw_ostream& out, int depth) {
 
 Object MessagePack::next() {
   Object value;
-  if (!require(reader_.read(value), "the metadata")) damaged("the metadata ends early");
+  llvm::Expected<bool> was_read = reader_->read(value);
+  if (!was_read) require(was_read.takeError(), "the metadata");
+  if (!*was_read) damaged("the metadata ends early");
   return value;
 }
 
-bool MessagePack::skip_inside(const Object& head, Strings wanted) {
-  bool found = false;
-  for (std::uint64_t left = values_inside(head); left > 0; --left) {
-    const Object value = next();
-    left += values_inside(value);
-    found |= value.Kind == Type::String && llvm::is_contained(wanted, std::string_view(value.Raw));
-  }
-  return found;
+void MessagePack::skip_inside(const Object& head) {
+  for (std::uint64_t left = values_inside(head); left > 0; --left) left += values_inside(next());
 }
 
 Object MessagePack::whole_value() {
   const Object head = next();
-  skip_inside(head, {});
+  skip_inside(head);
   return head;
 }
 
 std::size_t MessagePack::enter(Type kind) {
   const Object head = next();
   if (head.Kind == kind) return head.Length;
-  skip_inside(head, {});
+  skip_inside(head);
   return 0;
 }
 
@@ -108,7 +104,30 @@ std::string MessagePack::scalar() {
   return value.Kind == Type::String ? value.Raw.str() : "";
 }
 
-bool MessagePack::skip_looking_for(Strings wanted) { return skip_inside(next(), wanted); }
+// Argument lists are nine tenths of a library's metadata, and a template's instances repeat them
+// byte for byte. Comparing with the latest few is many times quicker than decoding again.
+bool MessagePack::skip_looking_for(std::string_view key, Strings wanted) {
+  constexpr std::size_t remembered = 16;
+  const std::string_view rest = data_.substr(key.data() + key.size() - data_.data());
+  for (const Searched& earlier : searched_) {
+    if (!rest.starts_with(earlier.bytes)) continue;
+    reader_.emplace(rest.substr(earlier.bytes.size()));
+    return earlier.found;
+  }
+
+  bool found = false;
+  Object last;
+  for (std::uint64_t left = 1; left > 0; --left) {
+    last = next();
+    left += values_inside(last);
+    found |= last.Kind == Type::String && llvm::is_contained(wanted, std::string_view(last.Raw));
+  }
+  // The reader does not tell its position, but a string's end shows it.
+  if (last.Kind == Type::String)
+    searched_.insert(searched_.begin(), {rest.substr(0, last.Raw.end() - rest.data()), found});
+  if (searched_.size() > remembered) searched_.pop_back();
+  return found;
+}
 
 std::string yaml_as_message_pack(std::string_view yaml) {
   std::string problem;

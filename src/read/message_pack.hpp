@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gfxocc {
 
@@ -16,7 +17,7 @@ class MessagePack {
  public:
   using Strings = std::initializer_list<std::string_view>;
 
-  explicit MessagePack(std::string_view data) : reader_(llvm::StringRef(data)) {}
+  explicit MessagePack(std::string_view data) : data_(data), reader_(data) {}
 
   /// Calls `visit(key)` for each entry of a map; it must consume the value. An integer key is
   /// given in decimal.
@@ -43,17 +44,25 @@ class MessagePack {
   /// A string, or any other scalar as text.
   std::string scalar();
   void skip() { whole_value(); }
-  /// Skips a value, and tells whether it holds one of the strings at any depth.
-  bool skip_looking_for(Strings wanted);
+  /// Skips the value that follows `key`, and tells whether it holds one of the strings at any
+  /// depth. `wanted` must be the same in every call.
+  bool skip_looking_for(std::string_view key, Strings wanted);
 
  private:
   static std::optional<std::int64_t> integer_of(const llvm::msgpack::Object& value);
   llvm::msgpack::Object next();
   llvm::msgpack::Object whole_value();
   std::size_t enter(llvm::msgpack::Type kind);
-  bool skip_inside(const llvm::msgpack::Object& head, Strings wanted);
+  void skip_inside(const llvm::msgpack::Object& head);
 
-  llvm::msgpack::Reader reader_;
+  struct Searched {
+    std::string_view bytes;
+    bool found;
+  };
+
+  std::string_view data_;
+  std::optional<llvm::msgpack::Reader> reader_;
+  std::vector<Searched> searched_;  ///< The latest first.
 };
 
 /// One YAML document as MessagePack, so that one reader serves both spellings of the metadata.

@@ -4,12 +4,41 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <charconv>
+#include <cmath>
 
 #include "render/escape.hpp"
 #include "render/json_document.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {
+
+namespace {
+
+using namespace std::string_view_literals;
+
+void append_scalar(bool value, std::string& out) { out += value ? "true"sv : "false"sv; }
+
+void append_scalar(std::int64_t value, std::string& out) {
+  std::array<char, 24> digits{};
+  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
+  for (const char* digit = digits.data(); digit != end; ++digit) out += *digit;
+}
+
+/// The shortest digits that read back as the same number.
+void append_scalar(double value, std::string& out) {
+  if (std::abs(value) < 0x1p53 && value == std::floor(value))
+    return append_scalar(static_cast<std::int64_t>(value), out);
+  out += formatted("{}", value);
+}
+
+void append_json_string(std::string_view text, std::string& out) {
+  if (is_plain_string(text))
+    ((out += '"') += text) += '"';
+  else
+    append_json([&](llvm::json::OStream& json) { json.value(json_text(text)); }, out);
+}
+
+}  // namespace
 
 std::string Cell::text() const {
   return std::visit(llvm::makeVisitor([](std::monostate) -> std::string { return "?"; },
@@ -18,35 +47,38 @@ std::string Cell::text() const {
                     value_);
 }
 
-void Cell::write_json(llvm::json::OStream& json) const {
-  std::visit(llvm::makeVisitor([&](std::monostate) { json.value(nullptr); },
-                               [&](bool value) { json.value(value); },
-                               [&](std::int64_t value) { json.value(value); },
-                               // The shortest digits that read back as the same number.
-                               [&](double) { json.rawValue(text()); },
+void Cell::append_json(std::string& out) const {
+  std::visit(llvm::makeVisitor([&](std::monostate) { out += "null"sv; },
                                [&](const Words& words) {
-                                 json.array([&] {
-                                   for (const std::string_view word : words)
-                                     json.value(json_text(word));
-                                 });
+                                 out += '[';
+                                 for (const std::string_view& word : words) {
+                                   if (&word != words.data()) out += ',';
+                                   append_json_string(word, out);
+                                 }
+                                 out += ']';
                                },
-                               [&](const auto& value) { json.value(json_text(value)); }),
+                               [&](const std::string& value) { append_json_string(value, out); },
+                               [&](std::string_view value) { append_json_string(value, out); },
+                               [&](auto value) { append_scalar(value, out); }),
              value_);
 }
 
 void Cell::append_csv(std::string& out) const {
-  const auto append_number = [&](auto number) {
-    std::array<char, 32> digits{};
-    out.append(digits.data(),
-               std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
-  };
   std::visit(
-      llvm::makeVisitor([](std::monostate) {}, [&](bool value) { out += value ? "true" : "false"; },
-                        [&](std::int64_t value) { append_number(value); },
-                        [&](double value) { append_number(value); },
-                        [&](const Words&) { append_csv_field(text(), out); },
-                        [&](const auto& value) { append_csv_field(value, out); }),
+      llvm::makeVisitor([](std::monostate) {},
+                        [&](const Words& words) { append_csv_field(llvm::join(words, " "), out); },
+                        [&](const std::string& value) { append_csv_field(value, out); },
+                        [&](std::string_view value) { append_csv_field(value, out); },
+                        [&](auto value) { append_scalar(value, out); }),
       value_);
+}
+
+void append_json(llvm::function_ref<void(llvm::json::OStream&)> write, std::string& out) {
+  llvm::raw_string_ostream stream(out);
+  stream.SetBufferSize(512);
+  llvm::json::OStream json(stream);
+  write(json);
+  json.flush();
 }
 
 void add_column(Table& table, Heading heading, Presence presence, std::vector<Shown> cells) {

@@ -37,7 +37,7 @@ class Cell {
   [[nodiscard]] bool is_known() const { return value_.index() != 0; }
   /// `?` if unknown.
   [[nodiscard]] std::string text() const;
-  void write_json(llvm::json::OStream& json) const;
+  void append_json(std::string& out) const;
   void append_csv(std::string& out) const;
 
  private:
@@ -104,28 +104,37 @@ bool applies_to(const Column<Row>& column, const Row& row) {
   return column.has == nullptr || column.has(row);
 }
 
+/// Appends what `write` gives to LLVM's JSON writer.
+void append_json(llvm::function_ref<void(llvm::json::OStream&)> write, std::string& out);
+
+/// Keys need no escaping and are appended as they are: LLVM's writer would check them letter by
+/// letter, which for a large library takes longer than reading it.
 template <class Row>
-void write_attributes(llvm::json::OStream& json, Columns<Row> columns, const Row& row) {
+void append_json_object(Columns<Row> columns, const Row& row, std::string& out) {
+  out += '{';
   for (const Column<Row>& column : columns) {
     if (column.key.empty()) continue;
     const bool applies = applies_to(column, row);
     const bool is_cell = column.group == nullptr && column.write_json == nullptr;
     const Cell cell = applies && is_cell ? column.get(row) : Cell();
     if (column.presence == Presence::if_known && !(is_cell ? cell.is_known() : applies)) continue;
-    json.attributeBegin(column.key);
+    if (out.back() != '{') out += ',';
+    (((out += '"') += column.key) += '"') += ':';
     if (is_cell || !applies)
-      cell.write_json(json);
+      cell.append_json(out);
     else if (column.write_json != nullptr)
-      column.write_json(json, row);
+      append_json([&](llvm::json::OStream& json) { column.write_json(json, row); }, out);
     else
-      json.object([&] { write_attributes(json, column.members(), row); });
-    json.attributeEnd();
+      append_json_object(column.members(), row, out);
   }
+  out += '}';
 }
 
 template <class Row>
 void write_object(llvm::json::OStream& json, Columns<Row> columns, const Row& row) {
-  json.object([&] { write_attributes(json, columns, row); });
+  std::string text;
+  append_json_object(columns, row, text);
+  json.rawValue(text);
 }
 
 /// Each field is followed by a comma. Without a row, the fields are empty.

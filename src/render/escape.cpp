@@ -9,11 +9,12 @@
 namespace gfxocc {
 namespace {
 
+bool is_plain_ascii(char byte) { return static_cast<unsigned char>(byte - ' ') <= '~' - ' '; }
+
 // No early exit, so that the compiler can check many bytes at once: this sees every name.
 bool is_plain_ascii(std::string_view text) {
   unsigned char unusual = 0;
-  for (const char byte : text)
-    unusual |= static_cast<unsigned char>(byte - ' ') > '~' - ' ' ? 1 : 0;
+  for (const char byte : text) unusual |= static_cast<unsigned char>(!is_plain_ascii(byte));
   return unusual == 0;
 }
 
@@ -44,18 +45,31 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+bool is_plain_string(std::string_view text) {
+  unsigned char unusual = 0;
+  for (const char byte : text)
+    unusual |= static_cast<unsigned char>(byte == '"') | static_cast<unsigned char>(byte == '\\') |
+               static_cast<unsigned char>(!is_plain_ascii(byte));
+  return unusual == 0;
+}
+
 void append_csv_field(std::string_view text, std::string& out) {
-  std::string safe;
-  if (!is_plain_ascii(text)) text = safe = printable(text);
-  const llvm::StringRef field = text;
-  const llvm::StringRef trimmed = field.ltrim(' ');
-  const bool is_formula = trimmed.size() > 1 && llvm::StringRef("=+-@").contains(trimmed.front());
-  const bool has_quote = field.contains('"');
-  const bool needs_quotes = has_quote || field.contains(',') || field.contains(';');
+  // One pass without branches, which the compiler vectorises: this sees every name twice.
+  unsigned char separators = 0;
+  unsigned char unusual = 0;
+  for (const char byte : text) {
+    separators |= static_cast<unsigned char>(byte == ',') | static_cast<unsigned char>(byte == ';');
+    unusual |=
+        static_cast<unsigned char>(byte == '"') | static_cast<unsigned char>(!is_plain_ascii(byte));
+  }
+  const llvm::StringRef trimmed = llvm::StringRef(text).ltrim(' ');
+  const bool is_formula =
+      trimmed.size() > 1 && llvm::is_contained({'=', '+', '-', '@'}, trimmed.front());
+  const bool needs_quotes = separators != 0 || unusual != 0;
   if (needs_quotes) out += '"';
   if (is_formula) out += '\'';
-  if (has_quote) {
-    for (const char letter : text) out.append(letter == '"' ? 2 : 1, letter);
+  if (unusual != 0) {
+    for (const char letter : printable(text)) out.append(letter == '"' ? 2 : 1, letter);
   } else {
     out += text;
   }
@@ -92,8 +106,12 @@ std::size_t width_of(std::string_view text) {
 
 std::string shortened(std::string_view text, std::size_t width) {
   if (width_of(text) <= width) return std::string(text);
+  // A function's own name tells more than its namespaces.
+  if (const std::size_t scope = text.substr(0, text.find('<')).rfind("::");
+      scope != std::string_view::npos && scope > 3 && width > 16)
+    return "…" + shortened(text.substr(scope), width - 1);
   // Bytes, not columns: no character is wider than it is long.
-  std::size_t head = width * 3 / 5;
+  std::size_t head = width * 2 / 3;
   std::size_t tail = text.size() - (width - head - 1);
   while (head > 0 && continues_character(text[head])) --head;
   while (tail < text.size() && continues_character(text[tail])) ++tail;

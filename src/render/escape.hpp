@@ -9,6 +9,9 @@ namespace gfxocc {
 /// With control characters, direction overrides and invalid UTF-8 spelt out, as in `\x1b`.
 std::string printable(std::string_view text);
 
+/// Whether the text is printable ASCII without quotes or backslashes, as nearly every name is.
+bool is_plain_string(std::string_view text);
+
 void append_csv_field(std::string_view text, std::string& out);
 
 std::string markdown_text(std::string_view text);

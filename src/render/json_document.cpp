@@ -28,15 +28,11 @@ void JsonDocument::value(std::string_view key, std::string_view text) {
 }
 
 void JsonDocument::list(std::string_view key, std::size_t count,
-                        const std::function<void(llvm::json::OStream&, std::size_t)>& write_item) {
+                        const std::function<void(std::size_t, std::string&)>& append_item) {
   output_.write(formatted(",\n \"{}\": [", key));
   write_each(output_, count, [&](std::size_t index, std::string& out) {
     out += index == 0 ? "\n  " : ",\n  ";
-    llvm::raw_string_ostream stream(out);
-    stream.SetBufferSize(4096);
-    llvm::json::OStream json(stream);
-    write_item(json, index);
-    json.flush();
+    append_item(index, out);
   });
   output_.write(count == 0 ? "]" : "\n ]");
 }

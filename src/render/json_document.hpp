@@ -23,12 +23,12 @@ class JsonDocument {
   void value(std::string_view key, std::string_view text);
 
   void list(std::string_view key, std::size_t count,
-            const std::function<void(llvm::json::OStream&, std::size_t)>& write_item);
+            const std::function<void(std::size_t, std::string&)>& append_item);
 
   template <class Row>
   void list(std::string_view key, Columns<Row> columns, std::span<const Row> rows) {
     list(key, rows.size(),
-         [&](llvm::json::OStream& json, std::size_t at) { write_object(json, columns, rows[at]); });
+         [&](std::size_t at, std::string& out) { append_json_object(columns, rows[at], out); });
   }
 
   /// Writes the errors and closes the object.

@@ -1,5 +1,7 @@
 #include "scan/demangler.hpp"
 
+#include <llvm/Support/xxhash.h>
+
 #include "support/demangle.hpp"
 
 namespace gfxocc {
@@ -10,9 +12,10 @@ void Demangler::demangle(Text& name, Text& demangled) {
     demangled = name;
     return;
   }
-  Shard& shard = shards_.at(std::hash<std::string_view>()(mangled) % shards_.size());
+  const std::uint64_t hash = llvm::xxh3_64bits(llvm::StringRef(mangled));
+  Shard& shard = shards_.at((hash >> 32) % shards_.size());
   const std::scoped_lock lock(shard.mutex);
-  const auto [entry, is_new] = shard.names.try_emplace(mangled);
+  const auto [entry, is_new] = shard.names.try_emplace({mangled, static_cast<std::uint32_t>(hash)});
   if (is_new) entry->second = {name, gfxocc::demangled(mangled)};
   std::tie(name, demangled) = entry->second;
 }

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <llvm/ADT/CachedHashString.h>
+#include <llvm/ADT/DenseMap.h>
+
 #include <array>
 #include <mutex>
-#include <string_view>
-#include <unordered_map>
 
 #include "gfxocc/kernel.hpp"
 
@@ -19,7 +20,7 @@ class Demangler {
  private:
   struct Shard {
     std::mutex mutex;
-    std::unordered_map<std::string_view, std::pair<Text, Text>> names;
+    llvm::DenseMap<llvm::CachedHashStringRef, std::pair<Text, Text>> names;
   };
   std::array<Shard, 64> shards_;
 };

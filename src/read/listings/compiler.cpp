@@ -62,8 +62,10 @@ std::string chosen_features(const llvm::Function& function, const Target& target
 
 void retarget(llvm::Module& module, const Target& target) {
   for (llvm::Function& function : module) {
+    const Target* old = find_target(function.getFnAttribute("target-cpu").getValueAsString());
+    const bool had_choices = old != nullptr && old->architecture->modes == Modes::cu_or_wgp;
+    function.addFnAttr("target-features", had_choices ? chosen_features(function, target) : "");
     function.removeFnAttr("target-cpu");
-    function.addFnAttr("target-features", chosen_features(function, target));
   }
 }
 

@@ -78,7 +78,7 @@ void read_kernel_entry(std::string_view key, MessagePack& in, KernelMetadata& ke
     kernel.symbol = in.string();
   else if (key == ".args")
     kernel.uses_dynamic_lds =
-        in.skip_looking_for({"hidden_dynamic_lds_size", "dynamic_shared_pointer"});
+        in.skip_looking_for(key, {"hidden_dynamic_lds_size", "dynamic_shared_pointer"});
   else if (key == ".reqd_workgroup_size" || key == ".threadgroup_dimensions" ||
            key == "ReqdWorkGroupSize")
     kernel.required_workgroup_size = product_of_items(key, in);

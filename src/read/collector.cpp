@@ -1,0 +1,90 @@
+#include "read/collector.hpp"
+
+#include <atomic>
+#include <iterator>
+
+#include "support/format.hpp"
+
+namespace gfxocc {
+namespace {
+
+// Room is reserved ahead, by this guess: pages that stay untouched cost nothing, while growing
+// would hold every kernel twice.
+constexpr std::uint64_t usual_bytes_per_kernel = 8192;
+
+template <class Item>
+void move_to_end(std::vector<Item>& all, std::vector<Item> more) {
+  all.insert(all.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+}
+
+}  // namespace
+
+void Collector::collect_finished() {
+  while (!path_.empty()) {
+    Step& step = path_.back();
+    if (step.next_child == step.children->size()) {
+      if (step.node != nullptr) leave(step);
+      path_.pop_back();
+      continue;
+    }
+    PartNode& child = (*step.children)[step.next_child];
+    if (!std::atomic_ref(child.is_finished).load()) return;
+    ++step.next_child;
+    path_.push_back({&child, &child.children, 0, report_.kernels.size(), report_.errors.size()});
+    enter(child);
+  }
+}
+
+void Collector::enter(PartNode& node) {
+  const Place& place = node.part.place;
+  Contents& contents = node.contents;
+  input_has_answer_ |= node.has_results || !contents.errors.empty();
+  if (why_empty_.empty() && !contents.why_empty.empty())
+    why_empty_ =
+        place.role == Role::found && node.is_file
+            ? formatted("no GPU kernels found; {}: {}", place.file.view(), contents.why_empty)
+            : contents.why_empty;
+
+  std::vector<Kernel>& kernels = report_.kernels;
+  if (kernels.empty() && contents.kernels.size() > kernels.capacity()) {
+    kernels = std::move(contents.kernels);
+  } else {
+    if (kernels.empty() && !node.children.empty())
+      kernels.reserve(std::min<std::uint64_t>(node.size / usual_bytes_per_kernel, 1 << 18));
+    move_to_end(kernels, std::move(contents.kernels));
+  }
+  if (contents.functions) {
+    if (!report_.functions) report_.functions.emplace();
+    move_to_end(*report_.functions, std::move(*contents.functions));
+  }
+  for (std::string& message : contents.errors)
+    report_.errors.push_back({place.file, place.member_or_null(), std::move(message)});
+  for (const std::string& warning : contents.warnings)
+    report_.warnings.push_back(formatted("{}: {}", place.file.view(), warning));
+}
+
+void Collector::leave(const Step& step) {
+  const Place& place = step.node->part.place;
+  // Which members were read before the allowance ran out depends on timing, so none is kept.
+  if (step.node->is_file && place.allowance->bytes < 0) {
+    report_.kernels.resize(step.kernels_before);
+    report_.errors.resize(step.errors_before);
+    report_.errors.push_back({place.file,
+                              {},
+                              "its members together unpack to more than the limits allow, like a "
+                              "decompression bomb; if that "
+                              "is intended, raise --max-unpacked or --max-ratio"});
+  }
+  step.node->children = std::vector<PartNode>();
+
+  const bool is_whole_input = path_.size() == 2;
+  if (!is_whole_input) return;
+  if (why_empty_.empty())
+    why_empty_ =
+        "it holds no AMD GPU kernels; pass a file that was built with --offload-arch=gfxNNN";
+  if (!std::exchange(input_has_answer_, false))
+    report_.errors.push_back({place.file, {}, why_empty_});
+  why_empty_.clear();
+}
+
+}  // namespace gfxocc

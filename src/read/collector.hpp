@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "read/part.hpp"
+
+namespace gfxocc {
+
+/// Each part has its own slot for results, so the order of the work cannot change the report.
+struct PartNode {
+  PendingPart part;
+  Contents contents;
+  std::vector<PartNode> children;
+  std::uint64_t size = 0;
+  bool has_results = false;  ///< Before any were dropped.
+  bool is_file = false;
+  bool is_finished = false;  ///< Read and written atomically. Its children may still be waiting.
+};
+
+/// Moves results into the report in input order, while later parts are still being read, so that
+/// they are not held twice. One thread at a time may use it.
+class Collector {
+ public:
+  explicit Collector(std::vector<PartNode>& roots) : path_{{nullptr, &roots}} {}
+
+  /// Goes on up to the first part that is not finished.
+  void collect_finished();
+  Report take_report() { return std::move(report_); }
+
+ private:
+  struct Step {
+    PartNode* node;
+    std::vector<PartNode>* children;
+    std::size_t next_child = 0;
+    std::size_t kernels_before = 0;
+    std::size_t errors_before = 0;
+  };
+
+  void enter(PartNode& node);
+  void leave(const Step& step);
+
+  std::vector<Step> path_;
+  Report report_;
+  bool input_has_answer_ = false;  ///< Kernels or errors.
+  std::string why_empty_;
+};
+
+}  // namespace gfxocc

@@ -1,0 +1,126 @@
+"""Damaged inputs, failing outputs, signals, threads and locales."""
+
+import os
+import random
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from program import EXECUTABLE, report, run
+from seeds import write_seeds
+from toolchain import code_object
+
+
+def damaged(data, rng, count):
+    for n in range(count):
+        copy = bytearray(data[:rng.randrange(1, len(data))] if n % 3 == 0 else data)
+        # Headers and tables lie at the two ends, and are where damage matters most.
+        for _ in range(n % 3 * rng.randint(1, 4)):
+            at = rng.choice([rng.randrange(len(copy)), rng.randrange(min(len(copy), 200)),
+                             -1 - rng.randrange(min(len(copy), 1200))])
+            copy[at] = rng.choice([0, 0xFF, 0x7F, copy[at] ^ (1 << rng.randrange(8))])
+        yield bytes(copy)
+
+
+def limit_memory():
+    resource.setrlimit(resource.RLIMIT_DATA, (1 << 31, 1 << 31))
+
+
+def test_every_format_survives_damage():
+    rng = random.Random(8)
+    seeds = write_seeds()
+    for name, data in seeds.items():
+        copies = list(damaged(data, rng, 6 if name.endswith((".s", ".ll", ".bc", ".mir")) else 60))
+        paths = [f"{n}-{name}" for n in range(len(copies))]
+        for path, copy in zip(paths, copies):
+            Path(path).write_bytes(copy)
+        arguments = paths
+        if name.endswith(".csv"):
+            arguments = ["k.co", *(word for path in paths for word in ("--trace", path))]
+        result = report(*arguments, exit=None, preexec_fn=limit_memory)
+        assert all(error["message"] and "memory" not in error["message"] for error in result["errors"])
+        if not name.endswith((".csv", ".json")):
+            assert {entry["file"] for entry in result["kernels"] + result["errors"]} == set(paths), name
+
+
+@pytest.mark.parametrize("kind", ["table", "json", "csv", "markdown"])
+def test_same_bytes_on_any_threads_and_in_any_locale(librocrand, kind):
+    settings = [(1, "C"), (8, "de_DE.UTF-8"), (3, "no-such-locale")]
+    assert len({run(librocrand, "--wg", 320, "-f", kind, "-j", jobs, env={"LC_ALL": locale}).stdout
+                for jobs, locale in settings}) == 1
+
+
+@pytest.mark.parametrize("disposition", [signal.SIG_DFL, signal.SIG_IGN])
+def test_a_closed_pipe_ends_quietly(librocrand, disposition):
+    with subprocess.Popen([EXECUTABLE, librocrand, "-f", "json"], stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          preexec_fn=lambda: signal.signal(signal.SIGPIPE, disposition)) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode in (0, -signal.SIGPIPE)
+
+
+def test_a_full_disk_is_an_error(librocrand):
+    assert "No space left" in run(librocrand, "-o", "/dev/full", exit=3).stderr
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([EXECUTABLE, "targets"], stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 3 and b"No space left" in done.stderr
+
+
+def test_a_failed_write_or_scan_leaves_the_old_file(librocrand):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+    Path("out.json").write_text("old")
+    run(librocrand, "-o", "out.json", exit=None, preexec_fn=limit_file_size)
+    run("missing.so", "-o", "out.json", exit=3)
+    assert os.listdir() == ["out.json"] and Path("out.json").read_text() == "old"
+    assert "cannot write" in run(librocrand, "-o", "no/such/folder", exit=3).stderr
+
+
+def test_the_output_never_replaces_an_input():
+    data = code_object("k.co").read_bytes()
+    run("k.co", "-o", "./k.co", exit=2)
+    assert Path("k.co").read_bytes() == data
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def living_in_session(session):
+    """The processes of a session, leaving out those that only wait to be reaped."""
+    living = 0
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            state, _, _, its_session, *_ = stat.read_text().rsplit(")", 1)[1].split()
+            living += state != "Z" and int(its_session) == session
+        except OSError:
+            pass
+    return living
+
+
+@pytest.mark.parametrize("stop", [lambda pid: os.kill(pid, signal.SIGKILL),
+                                  lambda pid: os.killpg(pid, signal.SIGINT)], ids=["kill", "ctrl-c"])
+@pytest.mark.parametrize("arguments, processes", [
+    (["slow.s", "--time-limit", "600"], 2),
+    (["sweep", "--set", "T=600", "--", "sh", "-c", "exec sleep {T}", "{out}"], 3)], ids=["assembler", "sweep"])
+def test_a_signal_leaves_no_child_and_no_file(arguments, processes, stop, tmp_path):
+    Path("slow.s").write_text('.amdgcn_target "amdgcn-amd-amdhsa--gfx942"\n'
+                              + ".rept 999\n" * 4 + ".set a, 1\n" + ".endr\n" * 4)
+    os.mkdir("tmp")
+    process = subprocess.Popen([EXECUTABLE, *arguments], start_new_session=True,
+                               env={**os.environ, "TMPDIR": str(tmp_path / "tmp")},
+                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    wait_until(lambda: living_in_session(process.pid) == processes and len(os.listdir("tmp")) == processes - 2)
+    stop(process.pid)
+    process.wait()
+    wait_until(lambda: living_in_session(process.pid) == 0)
+    assert os.listdir("tmp") == []
