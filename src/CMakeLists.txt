@@ -11,6 +11,7 @@ gfxocc_internal(gfxocc_library)
 # In the order of the data's flow: a folder includes only those above it.
 add_subdirectory(support)
 add_subdirectory(read)
+add_subdirectory(pressure)
 add_subdirectory(scan)
 add_subdirectory(compare)
 add_subdirectory(sweep)

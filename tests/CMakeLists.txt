@@ -17,3 +17,10 @@ endfunction()
 gfxocc_test(model_tests gfxocc::model
   model/cases_test.cpp
   model/laws_test.cpp)
+
+if(GFXOCC_TOOL)
+  gfxocc_test(pressure_tests gfxocc::gfxocc pressure/depths_test.cpp)
+  target_compile_definitions(pressure_tests PRIVATE GFXOCC_PROGRAM="$<TARGET_FILE:gfxocc>")
+  gfxocc_link_options(pressure_tests)
+  add_dependencies(pressure_tests gfxocc)
+endif()

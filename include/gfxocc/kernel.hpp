@@ -35,6 +35,8 @@ struct Note {
   std::string text;
 };
 
+struct Pressure;
+
 struct Kernel {
   Text name;
   Text demangled;
@@ -79,6 +81,7 @@ struct Kernel {
   // The answers, which `analyse()` fills in.
   std::optional<Occupancy> occupancy;
   CompilerAnswer compiler;
+  std::shared_ptr<const Pressure> pressure;  ///< As far as `ScanOptions::pressure` asks for it.
 
   [[nodiscard]] std::string_view entry_symbol() const { return (entry ? entry : name).view(); }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "gfxocc/config.hpp"
+#include "gfxocc/pressure.hpp"
 #include "gfxocc/report.hpp"
 
 namespace gfxocc {
@@ -52,6 +53,7 @@ struct ScanOptions {
   int jobs = 0;                     ///< 0 for one per core. The report is the same for any number.
   std::optional<int> waves_per_eu;  ///< Compile IR with this `amdgpu-waves-per-eu` minimum.
   bool functions_suffice = false;   ///< An input with only device functions is no error.
+  PressureOptions pressure;
   ReadLimits limits;
   WorkerOptions worker;
   Progress progress;

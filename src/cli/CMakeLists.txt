@@ -7,6 +7,7 @@ add_executable(gfxocc
   kernel_lists.cpp
   llvm_calc_occupancy.cpp
   main.cpp
+  pressure.cpp
   scan.cpp
   sweep.cpp
   targets.cpp)

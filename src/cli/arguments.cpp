@@ -298,6 +298,15 @@ void sweep_arguments(Command& command) {
   output_arguments(command, common_formats());
 }
 
+void pressure_arguments(Command& command) {
+  Choices<Format> formats = common_formats();
+  formats.emplace_back("llvm", Format::llvm);
+  kernel_list_arguments(command, formats);
+  command.flag("--instructions", command.options.instructions, "List every instruction");
+  command.list("--source-dir", command.options.scan.pressure.source_dirs, text("DIR|OLD=NEW"),
+               "Look for source files here, or replace the start of their paths");
+}
+
 void declare_commands(CLI::App& program, Options& options) {
   Command scan(program, options, "scan", "A row for each kernel and target", help::scan, run_scan);
   kernel_list_arguments(scan, common_formats());
@@ -307,6 +316,10 @@ void declare_commands(CLI::App& program, Options& options) {
   Command explain(program, options, "explain", "A kernel in full: each limit, and what to change",
                   help::explain, run_explain);
   kernel_list_arguments(explain, common_formats());
+
+  Command pressure(program, options, "pressure", "Which source lines hold the registers",
+                   help::pressure, run_pressure);
+  pressure_arguments(pressure);
 
   Command calc(program, options, "calc", "The same from numbers", help::calc, run_calc);
   calc_arguments(calc);

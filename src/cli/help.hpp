@@ -6,6 +6,7 @@ namespace gfxocc::cli::help {
 inline constexpr const char* overview = R"(Examples:
   gfxocc libblas.so -t MI300X             a row for each kernel (`scan` may be left out)
   gfxocc explain kernel.hsaco -k gemm     what limits a kernel, and what to change
+  gfxocc pressure kernel.hsaco            which source lines hold the registers
   gfxocc calc -t gfx942 --vgprs 132       the same from numbers
   gfxocc targets gfx1100                  register and LDS budgets of each level
   gfxocc check build/ --max-spills 0      fail CI when a kernel spills
@@ -21,6 +22,11 @@ inline constexpr const char* scan = R"(Examples:
 inline constexpr const char* explain = R"(Examples:
   gfxocc explain libblas.so -t MI300X -k 'attention<64'
   gfxocc explain kernel.hsaco --wg 512 --dynamic-lds 32k)";
+
+inline constexpr const char* pressure = R"(Examples:
+  gfxocc pressure kernel.hsaco              build with -gline-tables-only to get lines
+  gfxocc pressure libblas.so -t gfx942 -k gemm --source-dir ~/blas --instructions
+  gfxocc pressure before-allocation.mir --format llvm)";
 
 inline constexpr const char* calc = R"(Examples:
   gfxocc calc -t MI300X --vgprs 92 --agprs 32 --lds 8960

@@ -4,13 +4,14 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "read/listings/assembler.hpp"
+#include "scan/mir_input.hpp"
 #include "support/worker.hpp"
 #include "sweep/user_compiler.hpp"
 
 namespace gfxocc::cli {
 namespace {
 
-constexpr std::array worker_tasks{&assemble_task, &compile_task, &user_compiler_task};
+constexpr std::array worker_tasks{&assemble_task, &compile_task, &mir_task, &user_compiler_task};
 
 void protect_inputs(const Options& options) {
   std::vector<std::string> paths = options.scan.traces;

@@ -41,6 +41,7 @@ struct Options {
 
   Format format = Format::table;
   std::string output_path;  ///< Empty for standard output.
+  bool instructions = false;
   bool all = false;
   bool full_names = false;
 };

@@ -30,6 +30,7 @@ target_sources(gfxocc_library PRIVATE
   objects/pal.cpp
   objects/reconcile.cpp
   objects/target_id.cpp
+  mir.cpp
   part.cpp
   saved_scan.cpp
   triton.cpp

@@ -9,6 +9,7 @@
 #include "read/listings/listing.hpp"
 #include "read/logs/remarks.hpp"
 #include "read/logs/trace.hpp"
+#include "read/mir.hpp"
 #include "read/objects/code_object.hpp"
 #include "read/refusals.hpp"
 #include "read/saved_scan.hpp"
@@ -84,6 +85,7 @@ constexpr auto binary_formats = std::to_array<Format>({
 
 constexpr auto text_formats = std::to_array<Format>({
     {[](P p) { return p.bytes.starts_with(git_lfs_magic); }, refuse<refusals::git_lfs>},
+    {is_mir, open_or_refuse_mir},
     {[](P p) {
        return line_starting_with(p.bytes.view().substr(0, 4096), ".target sm_").has_value();
      },

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@
 
 namespace gfxocc {
 
+struct Part;
+struct Contents;
+
 struct ReadOptions {
   ReadLimits limits;
   WorkerOptions worker;
@@ -22,6 +26,8 @@ struct ReadOptions {
   std::optional<int> waves_per_eu;
   bool wants_source_lines = false;
   bool functions_suffice = false;
+  /// MIR holds no counts until its pressure is worked out. Without this, it is refused.
+  std::function<void(const Part&, Contents&)> open_mir;
 
   /// The device for inputs that do not name their target.
   [[nodiscard]] std::optional<Device> only_device() const {
@@ -91,6 +97,8 @@ struct PendingPart {
 /// The machine code behind a part's kernels.
 struct Code {
   Bytes elf;  ///< Empty for inputs without code, such as logs.
+  /// Set instead where the reader has already worked out the pressure.
+  std::function<void(std::span<Kernel>)> measure;
 };
 
 /// A reader adds to this as it goes, so that what it found before a fault is kept.

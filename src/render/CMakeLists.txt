@@ -12,6 +12,11 @@ target_sources(gfxocc_library PRIVATE
   llvm_calculator.cpp
   output.cpp
   page.cpp
+  pressure/columns.cpp
+  pressure/findings.cpp
+  pressure/pictures.cpp
+  pressure/report.cpp
+  pressure/words.cpp
   report.cpp
   sarif.cpp
   sweep.cpp

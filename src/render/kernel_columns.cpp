@@ -51,13 +51,6 @@ Shown show_next_level(K k) {
   return formatted("WG {} → {}", *size, describe_waves(level(unit, usage).waves_per_simd));
 }
 
-Cell limiter_names(K k) {
-  Cell::Words names;
-  for (const Limiter limiter : all_limiters)
-    if (k.occupancy->limited_by.has(limiter)) names.push_back(name_of(limiter));
-  return names;
-}
-
 void write_notes(llvm::json::OStream& json, K k) {
   json.array([&] {
     for (const Note& note : notes(k))
@@ -126,7 +119,7 @@ constexpr auto occupancy = std::to_array<KernelColumn>({
     {"workgroups",         [](K k) -> Cell { return k.occupancy->workgroups; }},
     {"waves_per_simd",     [](K k) -> Cell { return k.occupancy->waves_per_simd; }},
     {"max_waves_per_simd", [](K k) -> Cell { return unit_of(k).wave_slots; }},
-    {"limited_by",         limiter_names},
+    {"limited_by",         [](K k) { return limiter_names(k.occupancy->limited_by); }},
     group<Kernel>("next",  [](K k) { return k.occupancy->next.has_value(); }, next, "next_"),
     group<Kernel>("keeps", [](K k) { return k.occupancy->keeps.has_value(); }, keeps, "keeps_"),
     {.key = "cooperative_grid", .get = [](K k) -> Cell { return largest_cooperative_grid(k); },
@@ -208,6 +201,13 @@ constexpr auto columns = std::to_array<KernelColumn>({
 }  // namespace
 
 Columns<Kernel> kernel_columns() { return columns; }
+
+Cell limiter_names(Limiters limiters) {
+  Cell::Words names;
+  for (const Limiter limiter : all_limiters)
+    if (limiters.has(limiter)) names.push_back(name_of(limiter));
+  return names;
+}
 
 Shown waves_bar(double waves, int slots) {
   constexpr int length = 8;

@@ -8,6 +8,8 @@ namespace gfxocc {
 /// All that is reported of a kernel. docs/json.md describes each key.
 Columns<Kernel> kernel_columns();
 
+Cell limiter_names(Limiters limiters);
+
 /// The wave slots of a SIMD as a bar, and the numbers: `███·····  3/8`.
 Shown waves_bar(double waves, int slots);
 

@@ -8,7 +8,7 @@
 
 namespace gfxocc {
 
-enum class Format { table, json, csv, markdown, sarif };
+enum class Format { table, json, csv, markdown, sarif, llvm };
 
 struct Output {
   Format format = Format::table;

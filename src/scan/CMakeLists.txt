@@ -3,6 +3,7 @@ target_sources(gfxocc_library PRIVATE
   config.cpp
   config_matcher.cpp
   demangler.cpp
+  mir_input.cpp
   profile.cpp
   scan.cpp
   selection.cpp)

@@ -4,9 +4,12 @@
 #include <set>
 
 #include "gfxocc/analysis.hpp"
+#include "pressure/goal.hpp"
+#include "pressure/measure.hpp"
 #include "read/walk.hpp"
 #include "scan/config_matcher.hpp"
 #include "scan/demangler.hpp"
+#include "scan/mir_input.hpp"
 #include "scan/profile.hpp"
 #include "scan/selection.hpp"
 #include "support/format.hpp"
@@ -41,11 +44,18 @@ class Scanner {
         entry_matched_(options.config.entries.size()) {}
 
   Report run(const std::vector<Input>& inputs) {
-    const ReadOptions reading{.limits = options_.limits,
-                              .worker = options_.worker,
-                              .devices = selection_.devices(),
-                              .waves_per_eu = options_.waves_per_eu,
-                              .functions_suffice = options_.functions_suffice};
+    const PressureOptions& pressure = options_.pressure;
+    ReadOptions reading{
+        .limits = options_.limits,
+        .worker = options_.worker,
+        .devices = selection_.devices(),
+        .waves_per_eu = options_.waves_per_eu,
+        .wants_source_lines = pressure.depth != PressureDepth::none || pressure.locate_kernels,
+        .functions_suffice = options_.functions_suffice};
+    if (pressure.depth >= PressureDepth::peaks)
+      reading.open_mir = [&](const Part& part, Contents& contents) {
+        open_mir(part, pressure, contents);
+      };
     Report report = walk(inputs, reading, options_.jobs, std::bind_front(&Scanner::refine, this),
                          options_.progress);
     if (!options_.traces.empty())
@@ -76,6 +86,10 @@ class Scanner {
     selection_.apply(contents.kernels);
     if (contents.functions) selection_.apply(*contents.functions);
     for (Kernel& kernel : contents.kernels) finish(kernel);
+    if (contents.code.measure)
+      contents.code.measure(contents.kernels);
+    else
+      pressure::measure_machine_code(contents.code.elf, contents.kernels, options_.pressure);
   }
 
   /// Applies what the user says of the launch, and works out the answers.
@@ -89,6 +103,7 @@ class Scanner {
       launch_with(entry->workgroup_size, entry->dynamic_lds_bytes, SizeSource::config);
     launch_with(options_.workgroup_size, options_.dynamic_lds_bytes, SizeSource::option);
     analyse(kernel, options_.llvm);
+    pressure::renew_goal(kernel);
   }
 
   const ScanOptions& options_;

@@ -64,7 +64,8 @@ std::string run_assembler(std::span<const std::string> arguments, std::string_vi
   if (job.with_own_lines) {
     context.setCompilationDir("");
     context.setGenDwarfForAssembly(true);
-    context.setGenDwarfRootFile(job.path, "");
+    // Not `setGenDwarfRootFile`, which would drop the first slash of an absolute path.
+    context.setMCLineTableRootFile(0, "", job.path, std::nullopt, std::nullopt);
   }
 
   llvm::SmallString<0> object;

@@ -1,0 +1,44 @@
+#include <llvm/Support/FileSystem.h>
+
+#include "cli/commands.hpp"
+#include "cli/kernel_lists.hpp"
+#include "render/pressure/report.hpp"
+#include "support/format.hpp"
+#include "support/text_file.hpp"
+
+namespace gfxocc::cli {
+namespace {
+
+void write_scheduler_lines(const Output& output, const Report& report) {
+  const auto is_mir = [](const Kernel& kernel) {
+    return kernel.pressure && kernel.pressure->before_allocation;
+  };
+  if (!std::ranges::all_of(report.kernels, is_mir))
+    throw UsageError(
+        "--format llvm prints the scheduler's view, which needs MIR with virtual registers; write "
+        "that with "
+        "llc-22 -stop-after=machine-scheduler");
+  write_pressure(output, report);
+}
+
+void check_source_dirs(const std::vector<std::string>& source_dirs) {
+  for (const std::string& dir : source_dirs)
+    if (!contains(dir, "=") && !llvm::sys::fs::is_directory(dir))
+      throw UsageError(formatted("--source-dir: '{}' is neither a folder nor OLD=NEW", dir));
+}
+
+}  // namespace
+
+Exit run_pressure(const Options& given) {
+  Options options = given;
+  PressureOptions& pressure = options.scan.pressure;
+  check_source_dirs(pressure.source_dirs);
+  pressure.depth = options.instructions ? PressureDepth::instructions : PressureDepth::peaks;
+  const bool is_for_people = options.format == Format::table || options.format == Format::markdown;
+  pressure.curve_points = is_for_people ? text_curve_points : 0;
+  pressure.read_source = is_for_people;
+  return list_kernels(options,
+                      options.format == Format::llvm ? write_scheduler_lines : write_pressure);
+}
+
+}  // namespace gfxocc::cli

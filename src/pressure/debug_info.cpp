@@ -1,0 +1,168 @@
+// LLVM's own look-up by address ignores the section when it seeks a function, so in a relocatable
+// object with a section per function it can give another function's inline chain. Here functions
+// and line sequences are indexed by the image's addresses, which include the section.
+#include "pressure/debug_info.hpp"
+
+#include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
+#include <llvm/DebugInfo/DWARF/DWARFContext.h>
+
+#include <algorithm>
+#include <span>
+
+#include "pressure/line_header.hpp"
+#include "support/demangle.hpp"
+
+namespace gfxocc::pressure {
+namespace {
+
+using LineTable = llvm::DWARFDebugLine::LineTable;
+using Row = llvm::DWARFDebugLine::Row;
+
+void ignore(llvm::Error error) { llvm::consumeError(std::move(error)); }
+
+struct Sequence {
+  Address first = 0;
+  Address end = 0;
+  std::span<const Row> rows;
+  llvm::DWARFUnit* unit = nullptr;
+};
+
+std::string name_of(const llvm::DWARFDie& function) {
+  const char* name = function.getSubroutineName(llvm::DINameKind::LinkageName);
+  return name != nullptr ? demangled(name) : "?";
+}
+
+std::uint64_t attribute(const llvm::DWARFDie& entry, llvm::dwarf::Attribute name) {
+  return llvm::dwarf::toUnsigned(entry.find(name), 0);
+}
+
+/// The child, of a function or of a block in it, that covers an address in the function's section.
+llvm::DWARFDie child_at(const llvm::DWARFDie& parent, std::uint64_t address) {
+  for (llvm::DWARFDie child = parent.getFirstChild(); child && !child.isNULL();
+       child = child.getSibling())
+    if (child.addressRangeContainsAddress(address)) return child;
+  return {};
+}
+
+}  // namespace
+
+struct DebugInfo::State {
+  State(const Image& image, SourceFiles& files) : image(image), files(files) {}
+
+  const Image& image;
+  SourceFiles& files;
+  std::unique_ptr<llvm::DWARFContext> context;
+  std::vector<Sequence> sequences;  ///< By address.
+  llvm::DenseMap<std::pair<const llvm::DWARFUnit*, std::uint64_t>, std::optional<std::uint32_t>>
+      file_numbers;
+  std::map<const llvm::DWARFUnit*, std::map<Address, llvm::DWARFDie>> functions;
+
+  void read_line_tables() {
+    context = llvm::DWARFContext::create(image.object(),
+                                         llvm::DWARFContext::ProcessDebugRelocations::Process,
+                                         nullptr, "", ignore, ignore);
+    for (const auto& unit : context->compile_units()) {
+      if (!has_safe_line_header(*unit)) continue;
+      const LineTable* table = context->getLineTableForUnit(unit.get());
+      if (table == nullptr) continue;
+      for (const auto& sequence : table->Sequences)
+        sequences.push_back(
+            {image.address_of(sequence.SectionIndex, sequence.LowPC),
+             image.address_of(sequence.SectionIndex, sequence.HighPC),
+             std::span(table->Rows).first(sequence.LastRowIndex).subspan(sequence.FirstRowIndex),
+             unit.get()});
+    }
+    std::ranges::sort(sequences, {},
+                      [](const Sequence& each) { return std::pair(each.first, each.end); });
+  }
+
+  const Sequence* sequence_at(Address address) {
+    if (!context) read_line_tables();
+    const auto after = std::ranges::upper_bound(sequences, address, {}, &Sequence::first);
+    if (after == sequences.begin() || address >= std::prev(after)->end) return nullptr;
+    return &*std::prev(after);
+  }
+
+  Position position_in(llvm::DWARFUnit* unit, std::uint64_t file, std::uint64_t line) {
+    const auto [entry, is_new] = file_numbers.try_emplace({unit, file});
+    if (is_new) {
+      const LineTable* table = context->getLineTableForUnit(unit);
+      std::string name;
+      if (table != nullptr &&
+          table->getFileNameByIndex(
+              file, "", llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath, name))
+        entry->second = files.add({name, llvm::StringRef(unit->getCompilationDir()).str()});
+    }
+    if (!entry->second || line == 0) return {};
+    return {*entry->second, static_cast<std::uint32_t>(line)};
+  }
+
+  /// `inside` is any of its addresses that has a line.
+  llvm::DWARFDie entry_of(const Function& function, Address inside) {
+    const Sequence* sequence = sequence_at(inside);
+    if (sequence == nullptr) return {};
+    const auto [known, is_new] = functions.try_emplace(sequence->unit);
+    if (is_new) {
+      for (const llvm::DWARFDebugInfoEntry& each : sequence->unit->dies()) {
+        const llvm::DWARFDie entry(sequence->unit, &each);
+        if (!entry.isSubprogramDIE()) continue;
+        if (const auto start =
+                llvm::dwarf::toSectionedAddress(entry.find(llvm::dwarf::DW_AT_low_pc)))
+          known->second.emplace(image.address_of(start->SectionIndex, start->Address), entry);
+      }
+    }
+    const auto after = known->second.upper_bound(function.address);
+    if (after == known->second.begin()) return {};
+    // In code object v2 a function starts with its header.
+    const llvm::DWARFDie entry = std::prev(after)->second;
+    const bool is_in_section = std::prev(after)->first >> 32 == function.address >> 32;
+    return is_in_section && entry.addressRangeContainsAddress(image.printed(function.address))
+               ? entry
+               : llvm::DWARFDie();
+  }
+};
+
+DebugInfo::DebugInfo(const Image& image, SourceFiles& files)
+    : state_(std::make_unique<State>(image, files)) {}
+
+DebugInfo::~DebugInfo() = default;
+
+Position DebugInfo::position_of(Address address) {
+  const Sequence* sequence = state_->sequence_at(address);
+  if (sequence == nullptr) return {};
+  const auto after = std::ranges::upper_bound(sequence->rows, state_->image.printed(address), {},
+                                              [](const Row& row) { return row.Address.Address; });
+  if (after == sequence->rows.begin()) return {};
+  const Row& row = *std::prev(after);
+  return state_->position_in(sequence->unit, row.File, row.Line);
+}
+
+std::vector<Scope> DebugInfo::scopes_of(Address address, const Function& function) {
+  std::vector<Scope> scopes{{demangled(function.name), {}}};
+  for (llvm::DWARFDie entry = state_->entry_of(function, address); entry;
+       entry = child_at(entry, state_->image.printed(address))) {
+    if (entry.getTag() != llvm::dwarf::DW_TAG_inlined_subroutine) continue;
+    scopes.back().position =
+        state_->position_in(entry.getDwarfUnit(), attribute(entry, llvm::dwarf::DW_AT_call_file),
+                            attribute(entry, llvm::dwarf::DW_AT_call_line));
+    scopes.push_back({name_of(entry), {}});
+  }
+  scopes.back().position = position_of(address);
+  std::ranges::reverse(scopes);
+  return scopes;
+}
+
+Position DebugInfo::definition_of(const Function& function) {
+  if (const llvm::DWARFDie entry = state_->entry_of(function, function.address))
+    if (const auto file = llvm::dwarf::toUnsigned(entry.find(llvm::dwarf::DW_AT_decl_file)))
+      if (const Position declared = state_->position_in(
+              entry.getDwarfUnit(), *file, attribute(entry, llvm::dwarf::DW_AT_decl_line)))
+        return declared;
+  // A kernel with preloaded arguments starts with a header that may have no line.
+  for (std::size_t offset = 0; offset < function.code.size(); offset += 4)
+    if (position_of(function.address + offset))
+      return scopes_of(function.address + offset, function).back().position;
+  return {};
+}
+
+}  // namespace gfxocc::pressure

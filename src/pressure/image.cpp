@@ -1,0 +1,158 @@
+#include "pressure/image.hpp"
+
+#include <llvm/Object/ELFObjectFile.h>
+
+#include <algorithm>
+
+#include "support/input_error.hpp"
+
+namespace gfxocc::pressure {
+namespace {
+
+using Object = llvm::object::ELF64LEObjectFile;
+using Elf = llvm::object::ELF64LEFile;
+
+// The kernel descriptor and the `amd_kernel_code_t` of code object v2 agree on both.
+constexpr std::uint64_t entry_offset_at = 16;
+constexpr std::uint64_t launch_settings_at = 52;
+
+const Elf& elf_of(const llvm::object::ObjectFile& object) {
+  return llvm::cast<Object>(object).getELFFile();
+}
+
+struct Symbol {
+  std::string_view name;
+  unsigned type = 0;
+  Address address = 0;
+  std::uint64_t size = 0;
+  Bytes rest_of_section;
+  bool is_in_code = false;
+};
+
+/// The symbols of the fuller table that lie in a section with contents.
+std::vector<Symbol> symbols_of(const Image& image, bool is_relocatable) {
+  const Elf& elf = elf_of(image.object());
+  const auto sections = require(elf.sections(), "the section table");
+  const Elf::Elf_Shdr* table = nullptr;
+  for (const auto& section : sections)
+    if (section.sh_type == llvm::ELF::SHT_SYMTAB ||
+        (section.sh_type == llvm::ELF::SHT_DYNSYM && table == nullptr))
+      table = &section;
+  if (table == nullptr) return {};
+
+  const llvm::StringRef names = require(elf.getStringTableForSymtab(*table), "the symbols' names");
+  std::vector<Symbol> symbols;
+  for (const auto& symbol : require(elf.symbols(table), "the symbol table")) {
+    if (symbol.st_shndx == 0 || symbol.st_shndx >= sections.size()) continue;
+    const auto& section = sections[symbol.st_shndx];
+    const std::uint64_t offset = symbol.st_value - (is_relocatable ? 0 : section.sh_addr.value());
+    if (section.sh_type != llvm::ELF::SHT_PROGBITS || offset >= section.sh_size) continue;
+    const auto contents = require(elf.getSectionContents(section), "a section");
+    symbols.push_back({require(symbol.getName(names), "a symbol's name"), symbol.getType(),
+                       image.address_of(symbol.st_shndx, symbol.st_value), symbol.st_size,
+                       Bytes::borrow(llvm::toStringRef(contents.drop_front(offset))),
+                       (section.sh_flags & llvm::ELF::SHF_EXECINSTR) != 0});
+  }
+  return symbols;
+}
+
+std::uint32_t launch_settings_of(const Symbol& descriptor) {
+  return descriptor.rest_of_section.read<std::uint32_t>(launch_settings_at, "a kernel descriptor");
+}
+
+}  // namespace
+
+Image::Image(Bytes elf) : elf_(std::move(elf)) {
+  // LLVM reads the tables in place, and a member of an archive may lie at any offset.
+  if (!llvm::isAddrAligned(llvm::Align(8), elf_.view().data()))
+    elf_ = Bytes(std::string(elf_.view()));
+  object_ = std::make_unique<Object>(
+      require(Object::create({elf_.view(), "code object"}), "the code object"));
+  is_relocatable_ = object_->isRelocatableObject();
+  read_functions();
+  read_relocations();
+}
+
+Image::~Image() = default;
+
+void Image::read_functions() {
+  std::vector<Symbol> symbols = symbols_of(*this, is_relocatable_);
+  std::unordered_map<std::string_view, std::uint32_t> settings;
+  for (const Symbol& symbol : symbols)
+    if (symbol.name.ends_with(".kd"))
+      settings[symbol.name.substr(0, symbol.name.size() - 3)] = launch_settings_of(symbol);
+
+  // Hand-written kernels may give their symbol neither a type nor a size.
+  std::erase_if(symbols, [&](const Symbol& symbol) {
+    return symbol.type != llvm::ELF::STT_FUNC && symbol.type != llvm::ELF::STT_AMDGPU_HSA_KERNEL &&
+           !(symbol.is_in_code && settings.contains(symbol.name));
+  });
+  std::ranges::sort(symbols, {}, &Symbol::address);
+  for (const Symbol& symbol : symbols) {
+    const auto next = std::ranges::upper_bound(symbols, symbol.address, {}, &Symbol::address);
+    const std::uint64_t gap = next == symbols.end() ? UINT64_MAX : next->address - symbol.address;
+    Function function{
+        symbol.name, symbol.address,
+        symbol.rest_of_section.view().substr(0, symbol.size != 0 ? symbol.size : gap)};
+    if (symbol.type == llvm::ELF::STT_AMDGPU_HSA_KERNEL) {
+      const auto header = symbol.rest_of_section.read<std::uint64_t>(entry_offset_at, "a kernel");
+      function.address += header;
+      function.code.remove_prefix(std::min<std::uint64_t>(header, function.code.size()));
+      function.launch_settings = launch_settings_of(symbol);
+    } else if (const auto found = settings.find(symbol.name); found != settings.end()) {
+      function.launch_settings = found->second;
+    }
+    functions_.push_back(function);
+  }
+  std::ranges::sort(functions_, {},
+                    [](const Function& each) { return std::pair(each.address, each.name); });
+  for (const Function& function : functions_) by_name_.emplace(function.name, &function);
+}
+
+void Image::read_relocations() {
+  const Elf& elf = elf_of(*object_);
+  const auto sections = require(elf.sections(), "the section table");
+  const auto is_code = [&](std::size_t index) {
+    return index < sections.size() && (sections[index].sh_flags & llvm::ELF::SHF_EXECINSTR) != 0;
+  };
+  const Elf::Elf_Shdr* table_of_addresses = nullptr;
+  for (const auto& section : sections)
+    if (require(elf.getSectionName(section), "a section's name") == ".got")
+      table_of_addresses = &section;
+
+  for (const auto& section : sections) {
+    const bool matters =
+        is_relocatable_ ? is_code(section.sh_info) : (section.sh_flags & llvm::ELF::SHF_ALLOC) != 0;
+    if (section.sh_type != llvm::ELF::SHT_RELA || !matters) continue;
+    const auto* table = require(elf.getSection(section.sh_link), "the relocations' symbols");
+    for (const auto& entry : require(elf.relas(section), "the relocations")) {
+      const auto* symbol = require(elf.getRelocationSymbol(entry, table), "a relocation's symbol");
+      Relocation& relocation = relocations_[address_of(section.sh_info, entry.r_offset)];
+      relocation.is_table_entry =
+          entry.getType(/*isMips64EL=*/false) == llvm::ELF::R_AMDGPU_GOTPCREL32_LO ||
+          (table_of_addresses &&
+           entry.r_offset - table_of_addresses->sh_addr < table_of_addresses->sh_size);
+      if (symbol == nullptr)
+        relocation.symbol = entry.r_addend;
+      else if (symbol->isDefined())
+        relocation.symbol = address_of(symbol->st_shndx, symbol->st_value) + entry.r_addend;
+    }
+  }
+}
+
+const Function* Image::function_named(std::string_view name) const {
+  const auto found = by_name_.find(name);
+  return found == by_name_.end() ? nullptr : found->second;
+}
+
+const Function* Image::function_at(Address address) const {
+  const auto found = std::ranges::lower_bound(functions_, address, {}, &Function::address);
+  return found != functions_.end() && found->address == address ? &*found : nullptr;
+}
+
+const Relocation* Image::relocation_at(Address address) const {
+  const auto found = relocations_.find(address);
+  return found == relocations_.end() ? nullptr : &found->second;
+}
+
+}  // namespace gfxocc::pressure

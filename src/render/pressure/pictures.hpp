@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "gfxocc/pressure.hpp"
+#include "render/page.hpp"
+
+namespace gfxocc {
+
+/// Live vector registers along the code, with loops and spills marked below.
+std::vector<Shown> curve_picture(const Pressure& pressure);
+
+/// Each instruction with its counts, under the source line that it is from.
+std::vector<Shown> annotated_listing(const Pressure& pressure);
+
+}  // namespace gfxocc

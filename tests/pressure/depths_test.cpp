@@ -1,0 +1,69 @@
+// What the library offers beyond the `pressure` command: shallower looks, and the curve.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "gfxocc/scan.hpp"
+
+namespace gfxocc {
+namespace {
+
+constexpr std::string_view parks_a_value = R"(.amdgcn_target "amdgcn-amd-amdhsa--gfx908"
+.globl k
+.type k,@function
+k:
+  v_accvgpr_write_b32 a0, v0
+again:
+  v_accvgpr_read_b32 v1, a0
+  ds_read_b128 v[0:3], v1
+  s_cbranch_scc0 again
+  s_endpgm
+.rodata
+.p2align 6
+.amdhsa_kernel k
+  .amdhsa_next_free_vgpr 4
+  .amdhsa_next_free_sgpr 1
+.end_amdhsa_kernel
+)";
+
+std::shared_ptr<const Pressure> look(const PressureOptions& pressure) {
+  ScanOptions options{.pressure = pressure};
+  options.worker.executable = GFXOCC_PROGRAM;
+  return scan({{"k.s", parks_a_value}}, options).kernels.at(0).pressure;
+}
+
+TEST(PressureDepth, NoneLooksAtNoCode) { EXPECT_EQ(look({}), nullptr); }
+
+TEST(PressureDepth, SpillsComeWithoutPeaksDeepestLoopFirst) {
+  const auto pressure = look({.depth = PressureDepth::spills});
+  ASSERT_NE(pressure, nullptr);
+  EXPECT_FALSE(pressure->at);
+  ASSERT_EQ(pressure->spills.size(), 2);
+  const auto facts = [](const Spill& spill) {
+    return std::tuple(spill.kind, spill.loop_depth, spill.stores, spill.loads, spill.location.line);
+  };
+  EXPECT_EQ(facts(pressure->spills[0]), std::tuple(SpillKind::agpr, 1, 0, 1, 7));
+  EXPECT_EQ(facts(pressure->spills[1]), std::tuple(SpillKind::agpr, 0, 1, 0, 5));
+}
+
+TEST(PressureDepth, AKernelIsLocatedWithoutDecodingIt) {
+  const auto pressure = look({.locate_kernels = true});
+  ASSERT_NE(pressure, nullptr);
+  EXPECT_EQ(pressure->definition.file->name, "k.s");
+  EXPECT_EQ(pressure->definition.line, 5);
+  EXPECT_TRUE(pressure->spills.empty());
+}
+
+TEST(PressureCurve, KeepsThePeakAndItsLineAtAnySize) {
+  for (const int most : {1, 2, 3, 100}) {
+    const auto pressure = look({.depth = PressureDepth::peaks, .curve_points = most});
+    ASSERT_EQ(pressure->curve.size(), std::min(most, 5));
+    const CurvePoint top = std::ranges::max(pressure->curve, {}, &CurvePoint::total_vgprs);
+    EXPECT_EQ(top.total_vgprs, 4);
+    EXPECT_EQ(pressure->lines.at(top.line).location.line, 8);
+    EXPECT_TRUE(pressure->curve.front().spills);
+  }
+}
+
+}  // namespace
+}  // namespace gfxocc
