@@ -74,7 +74,8 @@ def one_kernel(_: Path) -> None:
     name = "csrmmnt_general_main_kernelILj256ELj16ELj8Elidd"
     for targets in (["-t", "gfx908"], []):
         seconds = best_seconds(GFXOCC, "pressure", library("rocsparse"), "-k", name, *targets)
-        print(f"librocsparse, one kernel for {'one target' if targets else 'each'}: {seconds:.2f} s")
+        chosen = targets[-1] if targets else "all targets"
+        print(f"librocsparse, one kernel, {chosen}: {seconds:.2f} s")
 
 
 def growth(folder: Path) -> None:

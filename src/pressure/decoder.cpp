@@ -29,6 +29,13 @@ namespace gfxocc::pressure {
 namespace {
 
 constexpr std::size_t word_size = 4;
+constexpr std::size_t window_size = 32;
+
+/// LLVM crashes on a literal that lies beyond its input, which it first cuts to the target's
+/// longest valid instruction. So it gets a padded window, and is told that all of it may be one.
+struct WideWindow : llvm::MCAsmInfo {
+  WideWindow() { MaxInstLength = window_size; }
+};
 
 std::uint32_t word_at(std::string_view code, std::size_t at) {
   return llvm::support::endian::read32le(code.data() + at);
@@ -97,10 +104,7 @@ struct Decoder::State {
   State(const Target& target, int wave_size)
       : is_wave32(wave_size == 32),
         subtarget(backend.createMCSubtargetInfo(triple, processor_of(target),
-                                                features_of(target, wave_size))) {
-    // It complains there of a literal that is cut off, and does not check that there is one.
-    disassembler->CommentStream = &comments;
-  }
+                                                features_of(target, wave_size))) {}
 
   bool is_wave32;
   llvm::Triple triple{"amdgcn-amd-amdhsa"};
@@ -109,7 +113,8 @@ struct Decoder::State {
   std::unique_ptr<llvm::MCRegisterInfo> register_info{backend.createMCRegInfo(triple)};
   std::unique_ptr<llvm::MCInstrInfo> opcode_info{backend.createMCInstrInfo()};
   std::unique_ptr<llvm::MCAsmInfo> syntax{backend.createMCAsmInfo(*register_info, triple, {})};
-  llvm::MCContext context{triple, syntax.get(), register_info.get(), subtarget.get()};
+  WideWindow window;
+  llvm::MCContext context{triple, &window, register_info.get(), subtarget.get()};
   std::unique_ptr<llvm::MCDisassembler> disassembler{
       backend.createMCDisassembler(*subtarget, context)};
   std::unique_ptr<llvm::MCInstPrinter> printer{
@@ -148,9 +153,11 @@ struct Decoder::State {
 
   /// The size in bytes; 0 if `code` starts with no instruction.
   std::size_t disassemble(std::string_view code, llvm::MCInst& instruction) {
+    std::array<std::uint8_t, window_size> padded{};
+    std::copy_n(code.begin(), std::min(code.size(), padded.size()), padded.begin());
     std::uint64_t size = 0;
-    const auto status = disassembler->getInstruction(
-        instruction, size, llvm::arrayRefFromStringRef(code), /*Address=*/0, comments);
+    const auto status =
+        disassembler->getInstruction(instruction, size, padded, /*Address=*/0, comments);
     const bool is_valid = status != llvm::MCDisassembler::Fail &&
                           llvm::all_of(instruction, [](auto& each) { return each.isValid(); });
     return is_valid && size <= code.size() && size % word_size == 0 ? size : 0;

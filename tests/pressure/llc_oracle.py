@@ -12,7 +12,8 @@ def registers_in(text):
     registers = set()
     for name, mask in re.findall(r"\$(\w+)(?::(0x\w+))?", text):
         names = SPECIAL.get(name) or [kind + number for kind, number in UNITS.findall(name)]
-        registers |= {each for n, each in enumerate(names) if not mask or int(mask, 16) >> 2 * n & 3}
+        registers |= {each for n, each in enumerate(names)
+                      if not mask or int(mask, 16) >> 2 * n & 3}
     return registers
 
 
@@ -32,7 +33,8 @@ class Block:
                 written |= registers_in(operand)
             elif "undef " not in operand:
                 self.reads |= registers_in(operand) - self.writes
-        self.writes |= {each for each in written if "_lo16" not in results and "_hi16" not in results}
+        if "_lo16" not in results and "_hi16" not in results:
+            self.writes |= written
         if "IMPLICIT_DEF" in sources:
             self.undefined |= written
 
@@ -92,7 +94,8 @@ def expand(live_before):
     registers = set()
     for word in live_before.split():
         run = re.fullmatch(r"(\w)\[(\d+):(\d+)\]", word)
-        registers |= {f"{run[1]}{n}" for n in range(int(run[2]), int(run[3]) + 1)} if run else {word}
+        numbers = range(int(run[2]), int(run[3]) + 1) if run else []
+        registers |= {f"{run[1]}{n}" for n in numbers} or {word}
     return registers
 
 

@@ -81,7 +81,8 @@ def test_wave64_has_both_halves_of_vcc():
 
 
 @pytest.mark.parametrize("target, code, keeps_v1", [
-    ("gfx906", "s_and_saveexec_b64 s[4:5], vcc; v_mov_b32 v1, 1; s_or_b64 exec, exec, s[4:5]", True),
+    ("gfx906", "s_and_saveexec_b64 s[4:5], vcc; v_mov_b32 v1, 1; s_or_b64 exec, exec, s[4:5]",
+     True),
     ("gfx1100", "s_mov_b32 s4, exec_lo; v_cmpx_eq_u32 v2, v2; v_mov_b32 v1, 1;"
                 "s_or_b32 exec_lo, exec_lo, s4", True),
     ("gfx906", "s_and_b64 s[4:5], exec, vcc; s_mov_b64 exec, s[4:5]; v_mov_b32 v1, 1;"
@@ -164,6 +165,11 @@ def test_a_literal_that_the_end_of_the_function_cuts_off():
     move_without_its_literal = ".long 0x7e0002ff\n.size k, 4"
     found = kernel(handwritten("gfx803", move_without_its_literal), "--instructions")
     assert [each["text"] for each in found["pressure"]["instructions"]] == [".long 0x7e0002ff"]
+
+
+def test_a_literal_where_the_target_allows_none():
+    add_with_a_literal = ".long 0xd1010000, 0x000200ff, 0x12345678"
+    assert kernel(handwritten("gfx803", add_with_a_literal))["pressure"]["peak"]["vgprs"] == 1
 
 
 def test_an_indexed_write_ends_no_life():
