@@ -16,9 +16,6 @@ namespace {
 // by the allowed ratio only, or to this size.
 constexpr ByteCount harmless_total = ByteCount{1} << 30;
 
-// Mapped pages count as the process's memory until they are given back.
-constexpr std::uint64_t release_interval = 32 << 20;
-
 std::shared_ptr<Allowance> allowance_for(const Bytes& file, const ReadLimits& limits) {
   const double by_ratio =
       std::max(static_cast<double>(file.size()) * limits.ratio, double{harmless_total});
@@ -64,7 +61,7 @@ class Walker {
         fail("it lies more than {} containers deep; if that is intended, raise --max-depth",
              limits.depth);
       if (place.allowance && place.allowance->bytes < 0) return;
-      bytes = node.part.load(place);
+      bytes = node.part.load(place).mapped_apart();
       node.is_file = !place.allowance;
       node.size = bytes.size();
       if (node.is_file) place.allowance = allowance_for(bytes, limits);
@@ -75,10 +72,6 @@ class Walker {
         (place.options->functions_suffice && contents.functions && !contents.functions->empty());
     if (!contents.kernels.empty() || contents.functions) {
       if (!guarded(contents, [&] { refine_(place, contents); })) contents.kernels.clear();
-      if ((touched_ += bytes.size()) > release_interval) {
-        touched_ = 0;
-        bytes.release_pages();
-      }
     }
     node.part.load = nullptr;
     place.neighbours = nullptr;
@@ -130,7 +123,6 @@ class Walker {
   std::vector<PartNode*> waiting_;
   std::size_t known_ = 0;
   std::size_t done_ = 0;
-  std::atomic<std::uint64_t> touched_ = 0;
 };
 
 }  // namespace

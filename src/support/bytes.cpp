@@ -1,14 +1,40 @@
 #include "support/bytes.hpp"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "support/input_error.hpp"
 
 namespace gfxocc {
 
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+constexpr std::uint64_t large_file_size = 32 << 20;
+
+struct OpenFile {
+  fs::file_t handle;
+
+  explicit OpenFile(const std::string& path) : handle(open(path)) {}
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile() { std::ignore = fs::closeFile(handle); }
+
+  static fs::file_t open(const std::string& path) {
+    llvm::Expected<fs::file_t> opened = fs::openNativeFileForRead(path);
+    if (!opened) fail("cannot open it: {}", llvm::toString(opened.takeError()));
+    return *opened;
+  }
+};
+
+}  // namespace
+
 struct Bytes::Storage {
   std::unique_ptr<llvm::MemoryBuffer> buffer;
   std::string text;
+  std::shared_ptr<const OpenFile> large_file;
+  std::int64_t offset = 0;  ///< Of the buffer in that file.
 };
 
 Bytes::Bytes(std::string contents)
@@ -18,8 +44,13 @@ Bytes::Bytes(std::string contents)
 Bytes Bytes::borrow(std::string_view data) { return {nullptr, data}; }
 
 Bytes Bytes::map_file(const std::string& path) {
-  return holding(
-      llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false));
+  auto file = std::make_shared<const OpenFile>(path);
+  Bytes bytes = holding(
+      llvm::MemoryBuffer::getOpenFile(file->handle, "", -1, /*RequiresNullTerminator=*/false));
+  if (bytes.size() >= large_file_size &&
+      bytes.storage_->buffer->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap)
+    bytes.storage_->large_file = std::move(file);
+  return bytes;
 }
 
 Bytes Bytes::read_standard_input() { return holding(llvm::MemoryBuffer::getSTDIN()); }
@@ -44,8 +75,15 @@ std::string_view Bytes::checked(std::uint64_t at, std::uint64_t count,
   return data_.substr(at, count);
 }
 
-void Bytes::release_pages() const {
-  if (storage_ && storage_->buffer) storage_->buffer->dontNeedIfMmap();
+Bytes Bytes::mapped_apart() const {
+  if (!storage_ || !storage_->large_file) return *this;
+  const std::int64_t offset = data_.data() - storage_->buffer->getBufferStart();
+  if (size() == storage_->buffer->getBufferSize() || size() == 0) return *this;
+  Bytes apart = holding(llvm::MemoryBuffer::getOpenFileSlice(storage_->large_file->handle, "",
+                                                             size(), storage_->offset + offset));
+  apart.storage_->large_file = storage_->large_file;
+  apart.storage_->offset = storage_->offset + offset;
+  return apart;
 }
 
 }  // namespace gfxocc

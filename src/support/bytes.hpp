@@ -53,8 +53,9 @@ class Bytes {
                                                 llvm::endianness::little);
   }
 
-  /// Gives the whole file's pages back to the system. They are read again if they are touched.
-  void release_pages() const;
+  /// The same bytes. Those of a large file get a mapping of their own, so that their pages stop
+  /// counting as the process's memory when they are done with, not when the whole file is.
+  [[nodiscard]] Bytes mapped_apart() const;
 
  private:
   struct Storage;

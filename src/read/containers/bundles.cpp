@@ -112,8 +112,6 @@ void open_bundles(const Part& part, Contents& contents) {
       at = next_intact_bundle(part.bytes, at);
     }
     at = all.find_first_not_of('\0', at);
-    // Looking at a header can map megabytes around it.
-    if (number % 16 == 15) part.bytes.release_pages();
   }
 }
 
