@@ -57,6 +57,10 @@ struct ScanOptions {
   ReadLimits limits;
   WorkerOptions worker;
   Progress progress;
+  /// If set, the report keeps no kernels, so that memory does not grow with the input. They come
+  /// here in batches, on several threads at once, and each function that this returns is then
+  /// called in input order. It cannot be used with `traces`.
+  std::function<std::function<void()>(std::vector<Kernel>)> stream;
 };
 
 /// Reads and analyses every kernel. Throws UsageError for bad options; an input that cannot be

@@ -62,7 +62,11 @@ bool wants_colour() {
 
 }  // namespace
 
-void write_output(const Options& options, const Writer& write) {
+bool writes_to_terminal(const Options& options) {
+  return options.output_path.empty() && Process::StandardOutIsDisplayed();
+}
+
+void write_output(const Options& options, const Writer& write) try {
   Output output{.format = options.format,
                 .show_all = options.all,
                 .full_names = options.full_names,
@@ -70,7 +74,7 @@ void write_output(const Options& options, const Writer& write) {
                 .jobs = options.scan.jobs};
   const std::string& path = options.output_path;
   if (path.empty()) {
-    if (Process::StandardOutIsDisplayed() && options.format == Format::table) {
+    if (writes_to_terminal(options) && options.format == Format::table) {
       // LLVM cannot tell the width when standard input is not the terminal.
       const unsigned columns = Process::StandardOutColumns();
       output.columns = columns != 0 ? static_cast<int>(columns) : 120;
@@ -86,6 +90,8 @@ void write_output(const Options& options, const Writer& write) {
   llvm::raw_fd_ostream stream(path, error);
   check_written(error, path);
   write_stream(stream, path, output, write);
+} catch (const KeepOldFile&) {
+  return;
 }
 
 void print(std::string_view text) {

@@ -20,10 +20,15 @@ class OutputError : public std::runtime_error {
 /// The reader of standard output has gone, as `head` does. That is no error.
 class PipeClosed : public std::exception {};
 
+/// A writer throws this to leave the file of `-o` as it was.
+class KeepOldFile : public std::exception {};
+
 using Writer = std::function<void(const Output&)>;
 
 /// Gives `write` the output that the options name. A file appears whole or not at all.
 void write_output(const Options& options, const Writer& write);
+
+bool writes_to_terminal(const Options& options);
 
 void print(std::string_view text);
 

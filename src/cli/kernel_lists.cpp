@@ -1,12 +1,66 @@
 #include "cli/kernel_lists.hpp"
 
-#include <llvm/Support/BuryPointer.h>
-
 #include "cli/console.hpp"
 #include "gfxocc/names.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc::cli {
+namespace {
+
+void say_default_bounds(std::size_t count) {
+  if (count > 0)
+    say("note",
+        formatted(
+            "for {} the only workgroup size to go by is the default bound of {}; give the real "
+            "size with --wg N, --trace FILE or gfxocc.toml, or declare it with __launch_bounds__",
+            counted(count, "kernel"), max_workgroup_size));
+}
+
+/// A report, less the kernels that were streamed.
+struct Listed {
+  Report report;
+  std::size_t found = 0;
+  std::size_t shown = 0;
+  std::size_t streamed_default_bounds = 0;
+
+  /// A failed scan does not replace the file that an earlier one wrote.
+  [[nodiscard]] bool is_worth_saving() const { return found > 0 || report.functions; }
+};
+
+Listed list_all_at_once(const Options& options, void (*write)(const Output&, const Report&)) {
+  Listed listed{scan_with_progress(options.inputs, configured(options))};
+  listed.found = listed.report.kernels.size();
+  arrange(listed.report.kernels, options.arrangement);
+  listed.shown = listed.report.kernels.size();
+  if (listed.is_worth_saving() || options.output_path.empty())
+    write_output(options, [&](const Output& output) { write(output, listed.report); });
+  return listed;
+}
+
+Listed list_as_they_come(const Options& options, KernelView view) {
+  Listed listed;
+  ScanOptions scan = configured(options);
+  write_output(options, [&](const Output& output) {
+    KernelStream stream(output, view, scan.config.path);
+    scan.stream = [&](std::vector<Kernel> kernels) {
+      const std::size_t found = kernels.size();
+      arrange(kernels, options.arrangement);
+      const auto bounds = std::ranges::count_if(kernels, &Kernel::has_default_bound);
+      return [&, found, shown = kernels.size(), bounds, text = stream.text_of(kernels)] {
+        listed.found += found;
+        listed.shown += shown;
+        listed.streamed_default_bounds += bounds;
+        stream.write(text);
+      };
+    };
+    listed.report = scan_with_progress(options.inputs, scan);
+    if (!listed.is_worth_saving() && !options.output_path.empty()) throw KeepOldFile();
+    stream.finish(listed.report);
+  });
+  return listed;
+}
+
+}  // namespace
 
 ScanOptions configured(const Options& options) {
   ScanOptions scan = options.scan;
@@ -20,7 +74,8 @@ ScanOptions configured(const Options& options) {
 
 ScanOptions for_comparison(const Options& options) {
   ScanOptions scan = configured(options);
-  // DEPTH
+  scan.pressure.depth = PressureDepth::spills;
+  scan.pressure.locate_kernels = options.format == Format::sarif;
   return scan;
 }
 
@@ -31,12 +86,7 @@ Report scan_with_progress(const std::vector<Input>& inputs, ScanOptions options)
 }
 
 void say_problems(const Report& report) {
-  if (const auto count = std::ranges::count_if(report.kernels, &Kernel::has_default_bound))
-    say("note",
-        formatted(
-            "for {} the only workgroup size to go by is the default bound of {}; give the real "
-            "size with --wg N, --trace FILE or gfxocc.toml, or declare it with __launch_bounds__",
-            counted(count, "kernel"), max_workgroup_size));
+  say_default_bounds(std::ranges::count_if(report.kernels, &Kernel::has_default_bound));
   if (report.unmatched && !report.unmatched->empty())
     say("warning", formatted("the profile has {} whose kernel is not in the inputs or is one of "
                              "several, such as {}; the table and "
@@ -47,25 +97,23 @@ void say_problems(const Report& report) {
   say_errors(report.errors);
 }
 
-Exit list_kernels(const Options& options, void (*write)(const Output&, const Report&)) {
-  auto report = std::make_unique<Report>(scan_with_progress(options.inputs, configured(options)));
-  const std::size_t found = report->kernels.size();
-  arrange(report->kernels, options.arrangement);
-  if (options.scan.functions_suffice && !report->functions)
+Exit list_kernels(const Options& options, void (*write)(const Output&, const Report&),
+                  KernelView view) {
+  const bool needs_all = !options.arrangement.sort.empty() || options.arrangement.top ||
+                         !options.scan.traces.empty() || options.scan.functions_suffice ||
+                         writes_to_terminal(options);
+  const Listed listed = !needs_all && view.streams_as(options.format)
+                            ? list_as_they_come(options, view)
+                            : list_all_at_once(options, write);
+  if (options.scan.functions_suffice && !listed.report.functions)
     say("note",
         "only assembly and IR tell of device functions; build with --save-temps and pass the .s "
         "file");
-  if (found > 0 && report->kernels.empty())
-    say("note", formatted("the filters leave none of {}", counted(found, "kernel")));
-
-  // A failed scan does not replace the file that an earlier one wrote.
-  if (found > 0 || report->functions || options.output_path.empty())
-    write_output(options, [&](const Output& output) { write(output, *report); });
-  say_problems(*report);
-  const Exit exit = report->errors.empty() ? Exit::done : Exit::unreadable;
-  // Freeing a library's kernels one by one would take a tenth of the run.
-  llvm::BuryPointer(std::move(report));
-  return exit;
+  if (listed.found > 0 && listed.shown == 0)
+    say("note", formatted("the filters leave none of {}", counted(listed.found, "kernel")));
+  say_default_bounds(listed.streamed_default_bounds);
+  say_problems(listed.report);
+  return listed.report.errors.empty() ? Exit::done : Exit::unreadable;
 }
 
 }  // namespace gfxocc::cli

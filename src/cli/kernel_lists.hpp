@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "render/kernel_stream.hpp"
 
 namespace gfxocc::cli {
 
@@ -17,7 +18,9 @@ Report scan_with_progress(const std::vector<Input>& inputs, ScanOptions options)
 /// Says a report's errors, its warnings and what it had to assume, once each.
 void say_problems(const Report& report);
 
-/// Scans the inputs, arranges the kernels, and has `write` show them.
-Exit list_kernels(const Options& options, void (*write)(const Output&, const Report&));
+/// Scans the inputs, arranges the kernels, and has `write` show them. Where neither the format nor
+/// the arrangement needs them all at once, they are written as they are read, through `view`.
+Exit list_kernels(const Options& options, void (*write)(const Output&, const Report&),
+                  KernelView view);
 
 }  // namespace gfxocc::cli

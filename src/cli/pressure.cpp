@@ -2,6 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/kernel_lists.hpp"
+#include "render/pressure/columns.hpp"
+#include "render/pressure/findings.hpp"
 #include "render/pressure/report.hpp"
 #include "support/format.hpp"
 #include "support/text_file.hpp"
@@ -16,8 +18,7 @@ void write_scheduler_lines(const Output& output, const Report& report) {
   if (!std::ranges::all_of(report.kernels, is_mir))
     throw UsageError(
         "--format llvm prints the scheduler's view, which needs MIR with virtual registers; write "
-        "that with "
-        "llc-22 -stop-after=machine-scheduler");
+        "that with llc-22 -stop-after=machine-scheduler");
   write_pressure(output, report);
 }
 
@@ -38,7 +39,8 @@ Exit run_pressure(const Options& given) {
   pressure.curve_points = is_for_people ? text_curve_points : 0;
   pressure.read_source = is_for_people;
   return list_kernels(options,
-                      options.format == Format::llvm ? write_scheduler_lines : write_pressure);
+                      options.format == Format::llvm ? write_scheduler_lines : write_pressure,
+                      {columns_with_pressure(), write_findings});
 }
 
 }  // namespace gfxocc::cli

@@ -1,11 +1,16 @@
 #include "cli/commands.hpp"
 #include "cli/kernel_lists.hpp"
+#include "render/kernel_columns.hpp"
 #include "render/report.hpp"
 
 namespace gfxocc::cli {
 
-Exit run_scan(const Options& options) { return list_kernels(options, write_report); }
+Exit run_scan(const Options& options) {
+  return list_kernels(options, write_report, {kernel_columns()});
+}
 
-Exit run_explain(const Options& options) { return list_kernels(options, write_explanations); }
+Exit run_explain(const Options& options) {
+  return list_kernels(options, write_explanations, {kernel_columns(), write_explanation});
+}
 
 }  // namespace gfxocc::cli

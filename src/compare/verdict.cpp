@@ -1,9 +1,12 @@
 // Whether one kernel got worse or better, and why.
 #include <llvm/ADT/StringExtras.h>
 
+#include <map>
+
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/diff.hpp"
+#include "gfxocc/pressure.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {
@@ -37,6 +40,23 @@ Kernel launched_with(Kernel kernel, std::optional<int> size, Count dynamic_lds) 
 
 double resident_work_items(K kernel) {
   return kernel.occupancy->waves_per_simd * kernel.mode.wave_size;
+}
+
+/// Empty without code, or without spills.
+using SpillsByDepth = std::map<int, int>;
+
+SpillsByDepth spills_by_depth(K kernel) {
+  SpillsByDepth counts;
+  if (kernel.pressure)
+    for (const Spill& spill : kernel.pressure->spills)
+      counts[spill.loop_depth] += spill.stores + spill.loads;
+  return counts;
+}
+
+int from_depth(const SpillsByDepth& counts, int least) {
+  int sum = 0;
+  for (const auto& [depth, count] : counts) sum += depth >= least ? count : 0;
+  return sum;
 }
 
 class Comparison {
@@ -86,8 +106,24 @@ class Comparison {
              *after_.dynamic_stack ? "now has a dynamic stack" : "no longer has a dynamic stack");
   }
 
+  /// Only the depth of loops counts, so lines that merely moved change nothing.
   void compare_spill_loops() {
-    // SPILLS
+    const SpillsByDepth before = spills_by_depth(before_);
+    const SpillsByDepth after = spills_by_depth(after_);
+    if (before.empty() || after.empty()) return;
+    const int deepest = std::max(before.rbegin()->first, after.rbegin()->first);
+    for (int depth = deepest; depth > 0; --depth) {
+      const int old_count = from_depth(before, depth);
+      const int new_count = from_depth(after, depth);
+      if (old_count == new_count) continue;
+      // It is a move only if the shallower code changed the other way; else the counts tell.
+      const int outside = (from_depth(after, 0) - new_count) - (from_depth(before, 0) - old_count);
+      if (old_count == 0 || new_count == 0 || (new_count - old_count) * outside < 0)
+        record(new_count > old_count,
+               formatted("spill instructions at loop depth {} or more {} → {}", depth, old_count,
+                         new_count));
+      return;
+    }
   }
 
   /// What is known of the launch on one side holds for the other too.

@@ -45,6 +45,8 @@ void Collector::enter(PartNode& node) {
             ? formatted("no GPU kernels found; {}: {}", place.file.view(), contents.why_empty)
             : contents.why_empty;
 
+  if (contents.in_order) std::exchange(contents.in_order, nullptr)();
+
   std::vector<Kernel>& kernels = report_.kernels;
   if (kernels.empty() && contents.kernels.size() > kernels.capacity()) {
     kernels = std::move(contents.kernels);
@@ -60,7 +62,9 @@ void Collector::enter(PartNode& node) {
   for (std::string& message : contents.errors)
     report_.errors.push_back({place.file, place.member_or_null(), std::move(message)});
   for (const std::string& warning : contents.warnings)
-    report_.warnings.push_back(formatted("{}: {}", place.file.view(), warning));
+    if (std::string text = formatted("{}: {}", place.file.view(), warning);
+        warned_.insert(text).second)
+      report_.warnings.push_back(std::move(text));
 }
 
 void Collector::leave(const Step& step) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ class Collector {
 
   std::vector<Step> path_;
   Report report_;
+  std::set<std::string> warned_;
   bool input_has_answer_ = false;  ///< Kernels or errors.
   std::string why_empty_;
 };

@@ -109,6 +109,7 @@ struct Contents {
   Code code;
   std::vector<std::string> errors;
   std::vector<std::string> warnings;
+  std::function<void()> in_order;  ///< Called once all earlier parts are done.
   /// What to tell the user if the whole input turns out to hold no kernel.
   std::string why_empty;
 

@@ -8,6 +8,7 @@ target_sources(gfxocc_library PRIVATE
   explain.cpp
   json_document.cpp
   kernel_columns.cpp
+  kernel_stream.cpp
   launches.cpp
   llvm_calculator.cpp
   output.cpp

@@ -173,6 +173,8 @@ void write_working(Page& page, const Kernel& kernel) {
   page.table(budget_table(unit, kernel.workgroup_size, kernel.occupancy->workgroups));
 }
 
+}  // namespace
+
 void write_explanation(Page& page, const Kernel& kernel) {
   page.title(title_of(kernel));
   page.facts(facts_of(kernel));
@@ -184,8 +186,6 @@ void write_explanation(Page& page, const Kernel& kernel) {
   page.section("Notes");
   page.bullets(texts);
 }
-
-}  // namespace
 
 void write_explanations(const Output& output, const Report& report) {
   if (output.format != Format::table && output.format != Format::markdown)

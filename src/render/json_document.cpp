@@ -29,13 +29,19 @@ void JsonDocument::value(std::string_view key, std::string_view text) {
 
 void JsonDocument::list(std::string_view key, std::size_t count,
                         const std::function<void(std::size_t, std::string&)>& append_item) {
-  output_.write(formatted(",\n \"{}\": [", key));
+  open_list(key);
   write_each(output_, count, [&](std::size_t index, std::string& out) {
-    out += index == 0 ? "\n  " : ",\n  ";
+    out += item_separator.substr(index == 0 ? 1 : 0);
     append_item(index, out);
   });
-  output_.write(count == 0 ? "]" : "\n ]");
+  close_list(count == 0);
 }
+
+void JsonDocument::open_list(std::string_view key) {
+  output_.write(formatted(",\n \"{}\": [", key));
+}
+
+void JsonDocument::close_list(bool is_empty) { output_.write(is_empty ? "]" : "\n ]"); }
 
 void JsonDocument::finish(std::span<const Error> errors) {
   list<Error>("errors", error_columns, errors);

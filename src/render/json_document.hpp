@@ -31,6 +31,12 @@ class JsonDocument {
          [&](std::size_t at, std::string& out) { append_json_object(columns, rows[at], out); });
   }
 
+  /// For a list whose items the caller writes, each after `item_separator`; the first drops its
+  /// comma.
+  static constexpr std::string_view item_separator = ",\n  ";
+  void open_list(std::string_view key);
+  void close_list(bool is_empty);
+
   /// Writes the errors and closes the object.
   void finish(std::span<const Error> errors);
 

@@ -7,8 +7,8 @@
 #include "gfxocc/names.hpp"
 #include "render/calls.hpp"
 #include "render/escape.hpp"
-#include "render/json_document.hpp"
 #include "render/kernel_columns.hpp"
+#include "render/kernel_stream.hpp"
 #include "render/launches.hpp"
 #include "scan/arrange.hpp"
 #include "support/format.hpp"
@@ -93,20 +93,10 @@ void write_overview(Page& page, std::span<const Kernel> kernels) {
       Tone::faint);
 }
 
-void write_json(const Output& output, const Report& report) {
-  JsonDocument document(output);
-  if (!report.config_path.empty()) document.value("config", report.config_path);
-  document.list<Kernel>("kernels", kernel_columns(), report.kernels);
-  if (report.functions) document.list<Function>("functions", function_columns(), *report.functions);
-  if (report.unmatched)
-    document.list<UnmatchedLaunch>("unmatched", unmatched_columns(), *report.unmatched);
-  document.finish(report.errors);
-}
-
 }  // namespace
 
 void write_report(const Output& output, const Report& report) {
-  if (output.format == Format::json) return write_json(output, report);
+  if (output.format == Format::json) return write_json(output, kernel_columns(), report);
   if (output.format == Format::csv && output.with_functions)
     return write_csv<Function>(output, function_columns(),
                                report.functions.value_or(std::vector<Function>()));

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "gfxocc/names.hpp"
+#include "gfxocc/pressure.hpp"
 #include "gfxocc/scan.hpp"
 #include "render/escape.hpp"
 #include "render/json_document.hpp"
@@ -44,10 +45,22 @@ Object message(std::string_view text) {
   return Object{{"text", escaped}};
 }
 
+Location source_of(const Finding& finding) {
+  const Pressure* pressure = finding.kernel->pressure.get();
+  if (pressure == nullptr) return {};
+  const bool is_about_spills =
+      !pressure->spills.empty() && llvm::StringRef(finding.message).contains("spill");
+  return is_about_spills && pressure->spills.front().location.file
+             ? pressure->spills.front().location
+             : pressure->definition;
+}
+
 Object location_of(const Finding& finding) {
   const Kernel& kernel = *finding.kernel;
-  Object physical{{"artifactLocation", Object{{"uri", uri_of(kernel.file.view())}}}};
-  // LOCATION
+  const Location source = source_of(finding);
+  Object physical{{"artifactLocation",
+                   Object{{"uri", uri_of(source.file ? source.file->path : kernel.file.view())}}}};
+  if (source.line > 0) physical["region"] = Object{{"startLine", source.line}};
   return Object{
       {"physicalLocation", std::move(physical)},
       {"logicalLocations", Array{Object{{"fullyQualifiedName", json_text(kernel.demangled.view())},

@@ -18,6 +18,9 @@ class Demangler {
   void demangle(Text& name, Text& demangled);
 
  private:
+  // Namesakes lie close together, so forgetting now and then costs little and bounds the memory.
+  static constexpr std::size_t most_names_per_shard = 512;
+
   struct Shard {
     std::mutex mutex;
     llvm::DenseMap<llvm::CachedHashStringRef, std::pair<Text, Text>> names;

@@ -18,6 +18,8 @@ namespace gfxocc {
 namespace {
 
 void check(const ScanOptions& options) {
+  if (options.stream && !options.traces.empty())
+    throw UsageError("kernels cannot be streamed when traces reorder them");
   if (options.workgroup_size && (options.workgroup_size < 1 || options.workgroup_size > (1 << 20)))
     throw UsageError(formatted("{} is not a workgroup size", *options.workgroup_size));
   if (options.dynamic_lds_bytes &&
@@ -26,13 +28,12 @@ void check(const ScanOptions& options) {
         formatted("{} bytes is not a size of dynamic LDS", *options.dynamic_lds_bytes));
 }
 
-void warn_of_unknown_targets(Report& report) {
-  std::set<std::pair<std::string_view, std::string_view>> seen;
-  for (const Kernel& kernel : report.kernels)
-    if (kernel.compiled_for == nullptr &&
-        seen.emplace(kernel.file.view(), kernel.target.view()).second)
-      report.warnings.push_back(formatted("{}: {}{}{}", kernel.file.view(), kernel.target.view(),
-                                          kernel.target ? ": " : "", notes(kernel).front().text));
+void warn_of_unknown_targets(Contents& contents) {
+  std::set<std::string_view> seen;
+  for (const Kernel& kernel : contents.kernels)
+    if (kernel.compiled_for == nullptr && seen.insert(kernel.target.view()).second)
+      contents.warnings.push_back(formatted("{}{}{}", kernel.target.view(),
+                                            kernel.target ? ": " : "", notes(kernel).front().text));
 }
 
 class Scanner {
@@ -64,7 +65,6 @@ class Scanner {
     if (const auto reason = selection_.why_nothing_is_left())
       report.errors.push_back(
           {inputs.size() == 1 ? Text(inputs.front().path) : Text(), {}, *reason});
-    warn_of_unknown_targets(report);
     report.config_path = options_.config.path;
     for (const ConfigEntry& entry : options_.config.entries)
       if (!matched(entry) && !selection_.excludes(entry.target))
@@ -90,6 +90,8 @@ class Scanner {
       contents.code.measure(contents.kernels);
     else
       pressure::measure_machine_code(contents.code.elf, contents.kernels, options_.pressure);
+    warn_of_unknown_targets(contents);
+    if (options_.stream) contents.in_order = options_.stream(std::exchange(contents.kernels, {}));
   }
 
   /// Applies what the user says of the launch, and works out the answers.

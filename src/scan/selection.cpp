@@ -50,7 +50,6 @@ void Selection::apply(std::vector<Kernel>& kernels) {
     ++kept;
   }
   kernels.resize(kept);
-  kernels.shrink_to_fit();
 
   const std::scoped_lock lock(mutex_);
   other_targets_.merge(other_targets);

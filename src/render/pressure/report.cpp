@@ -1,7 +1,7 @@
 #include "render/pressure/report.hpp"
 
 #include "render/escape.hpp"
-#include "render/json_document.hpp"
+#include "render/kernel_stream.hpp"
 #include "render/pressure/columns.hpp"
 #include "render/pressure/findings.hpp"
 #include "render/pressure/words.hpp"
@@ -45,11 +45,7 @@ void write_pressure(const Output& output, const Report& report) {
   if (output.format == Format::llvm) return write_scheduler_lines(output, report.kernels);
   if (output.format == Format::csv)
     return write_csv<Kernel>(output, columns_with_pressure(), report.kernels);
-  if (output.format == Format::json) {
-    JsonDocument document(output);
-    document.list<Kernel>("kernels", columns_with_pressure(), report.kernels);
-    return document.finish(report.errors);
-  }
+  if (output.format == Format::json) return write_json(output, columns_with_pressure(), report);
   Page page(output);
   if (output.abridge && report.kernels.size() > most_kernels_in_full)
     return write_overview(page, report.kernels);

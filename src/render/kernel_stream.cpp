@@ -1,0 +1,75 @@
+#include "render/kernel_stream.hpp"
+
+#include "render/calls.hpp"
+#include "render/launches.hpp"
+
+namespace gfxocc {
+namespace {
+
+void write_head(JsonDocument& document, const std::string& config_path) {
+  if (!config_path.empty()) document.value("config", config_path);
+}
+
+void write_tail(JsonDocument& document, const Report& report) {
+  if (report.functions) document.list<Function>("functions", function_columns(), *report.functions);
+  if (report.unmatched)
+    document.list<UnmatchedLaunch>("unmatched", unmatched_columns(), *report.unmatched);
+  document.finish(report.errors);
+}
+
+}  // namespace
+
+std::string KernelStream::text_of(std::span<const Kernel> kernels) const {
+  constexpr std::size_t usual_row_size = 2048;
+  std::string text;
+  text.reserve(kernels.size() * usual_row_size);
+  for (const Kernel& kernel : kernels) {
+    if (output_.format == Format::json) {
+      text += JsonDocument::item_separator;
+      append_json_object(view_.columns, kernel, text);
+    } else if (output_.format == Format::csv) {
+      append_csv_fields(view_.columns, &kernel, text);
+      text.back() = '\n';
+    } else {
+      Output to_text = output_;
+      to_text.write = [&text](std::string_view piece) { text += piece; };
+      text += '\n';
+      Page page(to_text);
+      view_.write_page(page, kernel);
+    }
+  }
+  return text;
+}
+
+void KernelStream::start() {
+  if (std::exchange(has_started_, true)) return;
+  if (output_.format == Format::csv) write_csv<Kernel>(output_, view_.columns, {});
+  if (output_.format != Format::json) return;
+  write_head(document_.emplace(output_), config_path_);
+  document_->open_list("kernels");
+}
+
+void KernelStream::write(std::string_view text) {
+  if (text.empty()) return;
+  // Nothing comes before the first kernel, so it needs no comma or blank line.
+  if (!has_started_ && output_.format != Format::csv) text.remove_prefix(1);
+  start();
+  output_.write(text);
+}
+
+void KernelStream::finish(const Report& report) {
+  const bool is_empty = !has_started_;
+  start();
+  if (!document_) return;
+  document_->close_list(is_empty);
+  write_tail(*document_, report);
+}
+
+void write_json(const Output& output, Columns<Kernel> columns, const Report& report) {
+  JsonDocument document(output);
+  write_head(document, report.config_path);
+  document.list<Kernel>("kernels", columns, report.kernels);
+  write_tail(document, report);
+}
+
+}  // namespace gfxocc
