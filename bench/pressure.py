@@ -5,16 +5,13 @@ Usage: bench/pressure.py [rocrand] [one-kernel] [growth] [rocsparse]
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-GFXOCC = os.environ.get("GFXOCC", str(ROOT / "build/release/gfxocc"))
+from measure import GFXOCC, cost, library, link_to
 
 # A divergent if-else and a loop in ten instructions; N makes most encodings distinct.
 PIECE = """1: v_add_f32 v1, N, v1
@@ -42,38 +39,21 @@ s_endpgm
 """
 
 
-def library(name: str) -> str:
-    for path in sorted(Path("/usr/lib").glob(f"*/lib{name}.so.?")):
-        return str(path)
-    sys.exit(f"lib{name} is not installed; Debian has it as librocrand1 or librocsparse0")
-
-
-def best_seconds(*command: str, runs: int = 3) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-        return time.perf_counter() - start
-
-    return min(once() for _ in range(runs))
-
-
 def rocrand(folder: Path) -> None:
-    # llvm-objdump writes the code objects beside its input.
-    link = folder / "librocrand.so"
-    link.symlink_to(library("rocrand"))
+    link = link_to("rocrand", folder)
     subprocess.run(["llvm-objdump-22", "--offloading", link], stdout=subprocess.DEVNULL, check=True)
     objects = [str(path) for path in folder.glob("*amdgcn*")]
-    objdump = best_seconds("llvm-objdump-22", "-d", *objects)
+    objdump = cost("llvm-objdump-22", "-d", *objects).seconds
     print(f"librocrand, llvm-objdump -d on {len(objects)} code objects: {objdump:.2f} s")
     for jobs in ("1", "0"):
-        seconds = best_seconds(GFXOCC, "pressure", str(link), "-j", jobs)
+        seconds = cost(GFXOCC, "pressure", str(link), "-j", jobs).seconds
         print(f"librocrand, pressure -j{jobs}: {seconds:.2f} s ({objdump / seconds:.1f}x)")
 
 
 def one_kernel(_: Path) -> None:
     name = "csrmmnt_general_main_kernelILj256ELj16ELj8Elidd"
     for targets in (["-t", "gfx908"], []):
-        seconds = best_seconds(GFXOCC, "pressure", library("rocsparse"), "-k", name, *targets)
+        seconds = cost(GFXOCC, "pressure", library("rocsparse"), "-k", name, *targets).seconds
         chosen = targets[-1] if targets else "all targets"
         print(f"librocsparse, one kernel, {chosen}: {seconds:.2f} s")
 
@@ -85,16 +65,14 @@ def growth(folder: Path) -> None:
         subprocess.run(["llvm-mc-22", "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx906", "-g",
                         "-filetype=obj", "-o", path],
                        input=KERNEL.replace("BODY", body), text=True, check=True)
-        seconds = best_seconds(GFXOCC, "pressure", path, "-f", "csv")
+        seconds = cost(GFXOCC, "pressure", path, "-f", "csv").seconds
         print(f"{count:>9,} instructions: {seconds:.2f} s, {seconds / count * 1e6:.2f} µs each")
 
 
 def rocsparse(folder: Path) -> None:
     output = folder / "pressure.json"
-    start = time.perf_counter()
-    command = [GFXOCC, "pressure", library("rocsparse"), "-f", "json", "-o", str(output)]
-    _, status, usage = os.wait4(subprocess.Popen(command, stderr=subprocess.DEVNULL).pid, 0)
-    print(f"librocsparse, all: {time.perf_counter() - start:.0f} s, {usage.ru_maxrss >> 10} MiB")
+    whole = cost(GFXOCC, "pressure", library("rocsparse"), "-o", output, runs=1)
+    print(f"librocsparse, all: {whole}")
 
     kernels = faults = 0
     with output.open() as lines:
@@ -106,7 +84,7 @@ def rocsparse(folder: Path) -> None:
                 faults += 1
                 print(f"unknown or above its allocation: {kernel['name']} on {kernel['target']}")
     print(f"librocsparse: {kernels:,} kernels, {faults} unknown or above their allocation")
-    if status != 0 or faults != 0:
+    if faults != 0:
         sys.exit(1)
 
 

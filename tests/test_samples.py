@@ -24,7 +24,8 @@ def test_published_hardware_cases(samples):
 
 def test_a_log_pasted_from_a_terminal(samples):
     record = kernel(samples / "samples/remarks_gfx950_terminal.txt")
-    assert (record["target"], record["vgprs"], record["agprs"], record["sgprs"]) == ("gfx950", 184, 0, 25)
+    assert (record["target"], record["vgprs"], record["agprs"], record["sgprs"]) == ("gfx950", 184,
+                                                                                     0, 25)
     assert record["compiler"]["waves"] == record["occupancy"]["waves_per_simd"] == 2
 
 
@@ -39,21 +40,26 @@ def test_real_profiles(samples, trace, name, size, lds, names, dispatches):
     [record] = result["kernels"]
     assert (record["workgroup_size"], record["dynamic_lds_bytes"]) == (size, lds)
     assert len({launch["name"] for launch in result["unmatched"]}) + 1 == names
-    assert dispatches in (None, sum(launch["dispatches"] for launch in [record["launch"], *result["unmatched"]]))
+    assert dispatches in (None,
+                          sum(launch["dispatches"]
+                              for launch in [record["launch"], *result["unmatched"]]))
 
 
 def test_a_real_kpack_container(samples):
     errors = report(samples / "samples/placeholder_zstd.kpack", exit=3)["errors"]
-    assert sorted(int(re.search(r"(\d+) bytes", e["message"])[1]) for e in errors) == [619, 1018, 1019]
+    assert sorted(int(re.search(r"(\d+) bytes", e["message"])[1])
+                  for e in errors) == [619, 1018, 1019]
 
 
 @pytest.mark.parametrize("source", ["attention", "calls", "divergent", "dynamic_lds", "gemm"])
 def test_object_assembly_and_remarks_agree(samples, source):
     path = samples / f"kernels/{source}.hip"
     built = kernels(hip(path, "k.o", "-Rpass-analysis=kernel-resource-usage"))
-    for records in zip(built, kernels(hip(path, "k.s", "-S")), kernels("k.o.log", "-t", "gfx942"), strict=True):
-        assert len({(k["name"], k["vgprs"], k["agprs"], k["total_vgprs"], k["sgprs"], k["lds_bytes"],
-                     k["scratch_bytes"], k["compiler"]["waves"]) for k in records}) == 1
+    for records in zip(built, kernels(hip(path, "k.s", "-S")), kernels("k.o.log", "-t", "gfx942"),
+                       strict=True):
+        assert len({(k["name"], k["vgprs"], k["agprs"], k["total_vgprs"], k["sgprs"],
+                     k["lds_bytes"], k["scratch_bytes"], k["compiler"]["waves"])
+                    for k in records}) == 1
 
 
 def test_a_callee_sets_the_count(samples):

@@ -29,15 +29,17 @@ def ir_function(name="k", *, vgprs=0, agprs=0, sgprs=0, lds=0, size=(1, 256), at
     text, body = "", [f'call void asm sideeffect "", "{constraints}"()']
     if lds:
         text += f'@"{name}.lds" = internal addrspace(3) global [{lds} x i8] poison, align 1\n'
-        body.append(f'call void @llvm.donothing() [ "ExplicitUse"(ptr addrspace(3) @"{name}.lds") ]')
+        body.append(
+            f'call void @llvm.donothing() [ "ExplicitUse"(ptr addrspace(3) @"{name}.lds") ]')
     body += [f'call void @"{callee}"() {NO_WORKITEM_IDS}' for callee in calls]
     if size:
         attributes += f' "amdgpu-flat-work-group-size"="{size[0]},{size[1]}"'
     if required:
         attributes += f" !reqd_work_group_size !{{i32 {required}, i32 1, i32 1}}"
     convention = "amdgpu_kernel " if kernel else ""
-    return (f'{text}define {convention}void @"{name}"() noinline {NO_WORKITEM_IDS} {attributes} {{\n'
-            + "".join(f"  {line}\n" for line in body) + "  ret void\n}\n")
+    return (
+        f'{text}define {convention}void @"{name}"() noinline {NO_WORKITEM_IDS} {attributes} {{\n'
+        + "".join(f"  {line}\n" for line in body) + "  ret void\n}\n")
 
 
 def llc(ir, output, target, *flags, version=22, triple="amdgcn-amd-amdhsa"):

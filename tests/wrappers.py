@@ -64,7 +64,8 @@ def linked(name, *arguments):
 
 
 def without_sections(code):
-    tool("llvm-objcopy", "--strip-sections", linked("full.so", "-shared", hip_object(code)), "bare.so")
+    tool("llvm-objcopy", "--strip-sections", linked("full.so", "-shared", hip_object(code)),
+         "bare.so")
     return Path("bare.so")
 
 
@@ -97,7 +98,8 @@ def kpack(code, path="k.kpack", compress=False):
         table |= {"compression_scheme": "zstd-per-kernel", "zstd_offset": 16}
     else:
         table |= {"compression_scheme": "none", "blobs": [{"offset": 16, "size": len(data)}]}
-    return written(path, b"KPAK" + struct.pack("<IQ", 1, 16 + len(data)) + data + message_pack(table))
+    return written(path,
+                   b"KPAK" + struct.pack("<IQ", 1, 16 + len(data)) + data + message_pack(table))
 
 
 def split_library(code):
@@ -127,14 +129,16 @@ WRAPPERS = {
     "library-without-sections": (without_sections, "+0x"),
     "archive": (archive, "hip.o!.hip_fatbin"),
     "thin-archive": (lambda code: archive(code, "rcT"), "hip.o!.hip_fatbin"),
-    "wheel": (lambda code: zipped("k.whl", {"k/__init__.py": "", "k/lib/libk.a":
-                                            archive(code).read_bytes()}),
-              "k/lib/libk.a!hip.o!.hip_fatbin!hipv4"),
+    "wheel": (lambda code: zipped("k.whl", {
+        "k/__init__.py": "",
+        "k/lib/libk.a": archive(code).read_bytes()
+    }), "k/lib/libk.a!hip.o!.hip_fatbin!hipv4"),
     "coff": (coff_object, ".hip_fatbin"),
     "dll": (dll, ".hip_fat!"),
     "offload-binary": (offload_binary, "gfx942"),
-    "openmp-object": (lambda code: host_object("omp.o", {".llvm.offloading": [offload_binary(code)]}),
-                      ".llvm.offloading!gfx942"),
+    "openmp-object":
+    (lambda code: host_object("omp.o", {".llvm.offloading": [offload_binary(code)]}),
+     ".llvm.offloading!gfx942"),
     "kpack": (kpack, "lib/libk.so#0!gfx942"),
     "kpack-zstd": (lambda code: kpack(code, compress=True), "lib/libk.so#0"),
     "split-library": (split_library, "blas_gfx94X.kpack!lib/libk.so#0"),

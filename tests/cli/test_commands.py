@@ -18,7 +18,8 @@ def test_calc_gives_the_documented_record():
         "max_waves_per_simd": 8, "limited_by": ["vgprs"],
         "next": {"workgroups": 5, "waves_per_simd": 5, "needs": {"total_vgprs": 96}},
         "keeps": {"total_vgprs": 128, "sgprs": 108, "lds_bytes": 16384}}
-    assert (record["total_vgprs"], record["target_features"], record["notes"]) == (124, "xnack-", [])
+    assert (record["total_vgprs"], record["target_features"], record["notes"]) == (124, "xnack-",
+                                                                                   [])
 
 
 def test_calc_says_what_it_assumes():
@@ -46,8 +47,15 @@ def test_explanations_show_the_slots_and_the_change_in_the_users_terms():
 
 def test_targets():
     listed = report("targets")
-    assert {"gfx600", "gfx940", "gfx1310", "gfx12-generic"} <= {t["name"] for t in listed["targets"]}
-    assert {"name": "MI250X", "target": "gfx90a", "compute_units": 110, "devices": 2} in listed["products"]
+    assert {"gfx600", "gfx940", "gfx1310", "gfx12-generic"
+            } <= {t["name"]
+                  for t in listed["targets"]}
+    assert {
+        "name": "MI250X",
+        "target": "gfx90a",
+        "compute_units": 110,
+        "devices": 2
+    } in listed["products"]
     levels = report("targets", "MI300X")["levels"]
     assert [level["total_vgprs"] for level in levels] == [64, 72, 80, 96, 128, 168, 256, 512]
     assert re.search(r"^gfx1010 +32 +WGP +20 ", run("targets").stdout, re.M)
@@ -83,8 +91,10 @@ def test_help_and_version():
 
 
 def test_the_program_needs_only_the_systems_runtimes():
-    libraries = subprocess.run(["ldd", EXECUTABLE], capture_output=True, text=True, check=True).stdout
-    assert set(re.findall(r"(lib\S+?)\.so\S* =>", libraries)) <= {"libc", "libm", "libstdc++", "libgcc_s"}
+    libraries = subprocess.run(["ldd", EXECUTABLE], capture_output=True, text=True,
+                               check=True).stdout
+    assert set(re.findall(r"(lib\S+?)\.so\S* =>",
+                          libraries)) <= {"libc", "libm", "libstdc++", "libgcc_s"}
 
 
 def test_selecting_sorting_and_filtering():
@@ -109,7 +119,8 @@ def test_features_select_among_builds_for_one_target(librocrand):
 
 
 def test_the_default_bound_is_mentioned_once():
-    code_object("k.co", ir=ir_function("a", size=None) + ir_function("b", size=None) + ir_function("c"))
+    code_object("k.co",
+                ir=ir_function("a", size=None) + ir_function("b", size=None) + ir_function("c"))
     done = run("k.co")
     assert (done.stdout + done.stderr).count("default bound") == 1
     assert "2 kernels" in done.stderr and "--wg" in done.stderr

@@ -62,6 +62,7 @@ def test_errors(arguments, message):
 
 def test_a_link_under_llvms_name_is_that_tool():
     Path("llvm-calc-occupancy").symlink_to(EXECUTABLE)
-    linked = subprocess.run(["./llvm-calc-occupancy", "-mcpu=gfx90a"], capture_output=True, text=True)
+    linked = subprocess.run(["./llvm-calc-occupancy", "-mcpu=gfx90a"], capture_output=True,
+                            text=True)
     assert linked.stdout == run("llvm-calc-occupancy", "-mcpu=gfx90a").stdout
     assert "\nTarget\n  Triple:              amdgpu-amd-amdhsa\n" in linked.stdout

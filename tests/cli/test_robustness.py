@@ -42,9 +42,11 @@ def test_every_format_survives_damage():
         if name.endswith(".csv"):
             arguments = ["k.co", *(word for path in paths for word in ("--trace", path))]
         result = report(*arguments, exit=None, preexec_fn=limit_memory)
-        assert all(error["message"] and "memory" not in error["message"] for error in result["errors"])
+        assert all(error["message"] and "memory" not in error["message"]
+                   for error in result["errors"])
         if not name.endswith((".csv", ".json")):
-            assert {entry["file"] for entry in result["kernels"] + result["errors"]} == set(paths), name
+            assert {entry["file"]
+                    for entry in result["kernels"] + result["errors"]} == set(paths), name
 
 
 @pytest.mark.parametrize("kind", ["table", "json", "csv", "markdown"])
@@ -56,7 +58,8 @@ def test_same_bytes_on_any_threads_and_in_any_locale(librocrand, kind):
 
 @pytest.mark.parametrize("disposition", [signal.SIG_DFL, signal.SIG_IGN])
 def test_a_closed_pipe_ends_quietly(librocrand, disposition):
-    with subprocess.Popen([EXECUTABLE, librocrand, "-f", "json"], stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+    with subprocess.Popen([EXECUTABLE, librocrand, "-f", "json"], stdout=subprocess.PIPE,
+                          stderr=subprocess.PIPE,
                           preexec_fn=lambda: signal.signal(signal.SIGPIPE, disposition)) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
@@ -107,11 +110,14 @@ def living_in_session(session):
     return living
 
 
-@pytest.mark.parametrize("stop", [lambda pid: os.kill(pid, signal.SIGKILL),
-                                  lambda pid: os.killpg(pid, signal.SIGINT)], ids=["kill", "ctrl-c"])
-@pytest.mark.parametrize("arguments, processes", [
-    (["slow.s", "--time-limit", "600"], 2),
-    (["sweep", "--set", "T=600", "--", "sh", "-c", "exec sleep {T}", "{out}"], 3)], ids=["assembler", "sweep"])
+@pytest.mark.parametrize(
+    "stop", [lambda pid: os.kill(pid, signal.SIGKILL), lambda pid: os.killpg(pid, signal.SIGINT)],
+    ids=["kill", "ctrl-c"])
+@pytest.mark.parametrize(
+    "arguments, processes",
+    [(["slow.s", "--time-limit", "600"], 2),
+     (["sweep", "--set", "T=600", "--", "sh", "-c", "exec sleep {T}", "{out}"], 3)],
+    ids=["assembler", "sweep"])
 def test_a_signal_leaves_no_child_and_no_file(arguments, processes, stop, tmp_path):
     Path("slow.s").write_text('.amdgcn_target "amdgcn-amd-amdhsa--gfx942"\n'
                               + ".rept 999\n" * 4 + ".set a, 1\n" + ".endr\n" * 4)
@@ -119,7 +125,8 @@ def test_a_signal_leaves_no_child_and_no_file(arguments, processes, stop, tmp_pa
     process = subprocess.Popen([EXECUTABLE, *arguments], start_new_session=True,
                                env={**os.environ, "TMPDIR": str(tmp_path / "tmp")},
                                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    wait_until(lambda: living_in_session(process.pid) == processes and len(os.listdir("tmp")) == processes - 2)
+    wait_until(lambda: living_in_session(process.pid) == processes and len(os.listdir("tmp")) ==
+               processes - 2)
     stop(process.pid)
     process.wait()
     wait_until(lambda: living_in_session(process.pid) == 0)

@@ -33,7 +33,13 @@ def test_each_budget_holds_at_its_value(rule, limit, beyond):
 
 
 def test_later_entries_override_and_reasons_are_printed():
-    saved("k.json", {"name": "_Z9attentionILi64EEvv", "vgpr_spills": 8}, {"name": "other", "vgpr_spills": 1})
+    saved("k.json", {
+        "name": "_Z9attentionILi64EEvv",
+        "vgpr_spills": 8
+    }, {
+        "name": "other",
+        "vgpr_spills": 1
+    })
     config('[[kernel]]\nmax_spills = 0\n[[kernel]]\nmatch = "attention<"\ntarget = "MI300X"\n'
            'max_spills = 8\nreason = "outside the loop"\n')
     assert rules("k.json") == [("other", "max_spills")]
@@ -45,18 +51,21 @@ def test_later_entries_override_and_reasons_are_printed():
 
 def test_launch_facts_serve_every_command_from_any_folder_below(monkeypatch):
     built = code_object("k.co", size=None).resolve()
-    config('[[kernel]]\nworkgroup_size = 128\ndynamic_lds = "32k"\n', encoding="utf-8-sig", newline="\r\n")
+    config('[[kernel]]\nworkgroup_size = 128\ndynamic_lds = "32k"\n', encoding="utf-8-sig",
+           newline="\r\n")
     os.makedirs("a/b")
     monkeypatch.chdir("a/b")
     record = kernel(built)
     assert (record["workgroup_size"], record["workgroup_size_from"], record["dynamic_lds_bytes"]) == \
         (128, "config", 32768)
-    assert report(built)["config"] == "../../gfxocc.toml" and "../../gfxocc.toml" in run(built).stderr
+    assert report(built)["config"] == "../../gfxocc.toml" and "../../gfxocc.toml" in run(
+        built).stderr
     assert kernel(built, "--wg", 64)["workgroup_size_from"] == "option"
 
 
 @pytest.mark.parametrize("text, words", [
-    ("[[kernel]]\nmax_spill = 0", "gfxocc.toml:2: unknown key 'max_spill'; did you mean 'max_spills'"),
+    ("[[kernel]]\nmax_spill = 0",
+     "gfxocc.toml:2: unknown key 'max_spill'; did you mean 'max_spills'"),
     ("[[kernels]]\nmax_spills = 0", "unknown key 'kernels'"),
     ("max_spills = 0", "[[kernel]]"),
     ("[kernel]\nmax_spills = 0", "double brackets"),
@@ -85,11 +94,13 @@ def test_it_cannot_pass_by_accident():
     assert "no AMD GPU kernels" in run("check", "empty", exit=3).stderr
     assert "passed" not in run("check", good, "missing.so", exit=3).stdout
     assert "--update-baseline" in run("check", good, "--baseline", "none.json", exit=3).stderr
-    assert "nothing was compared" in run("check", good, "--baseline", saved("b.json", {"name": "x"}), exit=2).stderr
+    assert "nothing was compared" in run("check", good, "--baseline",
+                                         saved("b.json", {"name": "x"}), exit=2).stderr
     run(good, "missing.so", "-f", "json", "-o", "partial.json", exit=3)
     assert "incomplete" in run("check", "partial.json", exit=3).stderr
     assert rules(saved("k.json", {"vgpr_spills": None}), "--max-spills", 9) == [("k", "max_spills")]
-    assert rules(saved("k.json", {"dynamic_stack": True}), "--max-scratch", 99) == [("k", "max_scratch")]
+    assert rules(saved("k.json", {"dynamic_stack": True}), "--max-scratch",
+                 99) == [("k", "max_scratch")]
     assert rules(saved("k.json", {"target": "gfx9999"}), "--min-waves", 1) == [("k", "min_waves")]
     assert rules(saved("k.json", {"lds_bytes": 70000})) == [("k", "cannot_launch")]
 
@@ -98,14 +109,20 @@ def test_against_a_baseline():
     saved("old.json", {"name": "worse"}, {"name": "mixed"}, {"name": "better"}, {"name": "gone"})
     saved("new.json", {"name": "worse", "total_vgprs": 200}, {"name": "better", "total_vgprs": 8},
           {"name": "mixed", "total_vgprs": 8, "vgpr_spills": 1}, {"name": "added", "sgprs": 99})
-    assert rules("new.json", "--baseline", "old.json") == [("worse", "regression"), ("mixed", "regression")]
-    config('[[kernel]]\nmax_sgprs = 50\n[[kernel]]\nmatch = "worse|mixed"\nallow_regression = true\nreason = "measured"')
+    assert rules("new.json", "--baseline", "old.json") == [("worse", "regression"),
+                                                           ("mixed", "regression")]
+    config(
+        '[[kernel]]\nmax_sgprs = 50\n[[kernel]]\nmatch = "worse|mixed"\nallow_regression = true\nreason = "measured"'
+    )
     assert rules("new.json", "--baseline", "old.json") == [("added", "max_sgprs")]
 
 
 def test_updating_the_baseline():
     padded = ir_function("z", attributes='"amdgpu-waves-per-eu"="2,2"')
-    build = [code_object("a.co", ir=padded + ir_function("a")).resolve(), code_object("b.co", "gfx1100", name="m")]
+    build = [
+        code_object("a.co", ir=padded + ir_function("a")).resolve(),
+        code_object("b.co", "gfx1100", name="m")
+    ]
     update = ["--baseline", "base.json", "--update-baseline"]
     run("check", *build, *update)
     text = Path("base.json").read_text()
@@ -117,7 +134,8 @@ def test_updating_the_baseline():
     run("check", *build[::-1], *update, "-t", "gfx1100")
     run("check", build[0], "missing.so", *update, exit=3)
     assert Path("base.json").read_text() == text
-    assert "will not overwrite" in run("check", "a.co", "--baseline", "b.co", "--update-baseline", exit=2).stderr
+    assert "will not overwrite" in run("check", "a.co", "--baseline", "b.co", "--update-baseline",
+                                       exit=2).stderr
 
 
 def test_markdown_fits_in_a_comment():
@@ -125,6 +143,7 @@ def test_markdown_fits_in_a_comment():
     saved("old.json", *({"name": name} for name in names))
     saved("new.json", *({"name": name, "vgpr_spills": 1} for name in names))
     config('[[kernel]]\nreason = "' + "&" * 5000 + '"')
-    for command in [["diff", "old.json", "new.json"], ["check", "new.json", "--baseline", "old.json"]]:
+    for command in [["diff", "old.json", "new.json"],
+                    ["check", "new.json", "--baseline", "old.json"]]:
         text = run(*command, "-f", "markdown", exit=None).stdout
         assert 30000 < len(text.encode()) < 65536 and "more;" in text and "3000 worse" in text

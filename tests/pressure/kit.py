@@ -36,8 +36,8 @@ def compile_hip(source, target, *flags, output="k.o"):
 
 def assemble(source, target, *flags):
     output = source.with_suffix(".o")
-    tool("llvm-mc", "-triple=amdgcn-amd-amdhsa", f"-mcpu={target}", "-filetype=obj", *flags,
-        source, "-o", output)
+    tool("llvm-mc", "-triple=amdgcn-amd-amdhsa", f"-mcpu={target}", "-filetype=obj", *flags, source,
+         "-o", output)
     return output
 
 

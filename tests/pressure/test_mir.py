@@ -91,7 +91,7 @@ def test_avgprs_overflow_into_agprs_but_llvms_line_keeps_their_sum():
 def test_the_split_is_the_allocators(target, attributes, avgprs):
     path = holding(attributes, avgprs=avgprs)
     allocated = tool("llc", "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={target}",
-                    "-run-pass=greedy,virtregrewriter", path, "-o", "-").stdout
+                     "-run-pass=greedy,virtregrewriter", path, "-o", "-").stdout
     taken = re.findall(r"\$([va])gpr\d+ = IMPLICIT_DEF", allocated)
     kept_back = int(target == "gfx908")  # for copies between AGPRs
     found = kernel(path, "-t", target)
@@ -182,8 +182,7 @@ def test_crlf_a_bom_and_older_keys_change_nothing():
 ])
 def test_bad_mir_gets_one_message_and_other_inputs_are_reported(text, message):
     Path("bad.mir").write_text(text)
-    result = run("pressure", Path("bad.mir"), holding(vgprs=7), "-t", "gfx942",
-                    exit=3)
+    result = run("pressure", Path("bad.mir"), holding(vgprs=7), "-t", "gfx942", exit=3)
     (error,) = result.stderr.splitlines()
     assert "bad.mir" in error and message in error
     assert "7 VGPRs live" in result.stdout

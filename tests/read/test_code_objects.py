@@ -62,12 +62,12 @@ def test_every_kernel_of_librocrand_equals_readelf(librocrand):
 @pytest.mark.parametrize("version, llvm", [(2, 16), (3, 16), (4, 22), (5, 22), (6, 22)])
 @pytest.mark.parametrize("suffix", [".o", ".s"])
 def test_every_code_object_version(version, llvm, suffix):
-    ir = f"""@lds = addrspace(3) global [1000 x i8] undef
-define amdgpu_kernel void @k() "amdgpu-flat-work-group-size"="1,128" {{
-  call void asm sideeffect "", "~{{v40}},~{{s49}}"()
+    ir = """@lds = addrspace(3) global [1000 x i8] undef
+define amdgpu_kernel void @k() "amdgpu-flat-work-group-size"="1,128" {
+  call void asm sideeffect "", "~{v40},~{s49}"()
   store volatile i8 0, ptr addrspace(3) @lds
   ret void
-}}"""
+}"""
     record = kernel(llc(ir, "k" + suffix, "gfx900", "-mattr=-xnack",
                         f"--amdhsa-code-object-version={version}", version=llvm))
     assert (record["name"], record["target"], record["vgprs"], record["sgprs"]) == \
@@ -135,7 +135,8 @@ def test_the_descriptor_wins_over_hand_written_metadata():
 
 def test_a_descriptor_without_metadata_is_a_kernel():
     record = kernel(assemble(hand_written(130, None), "k.o"))
-    assert (record["name"], record["total_vgprs"], record["occupancy"]["workgroups"]) == ("k", 136, 3)
+    assert (record["name"], record["total_vgprs"], record["occupancy"]["workgroups"]) == ("k", 136,
+                                                                                          3)
     assert {"no_metadata", "assumed_workgroup_size"} <= set(codes(record))
 
 

@@ -36,7 +36,8 @@ def test_a_kernel_is_the_same_in_every_container(container, code):
 def test_what_clang_builds(flags):
     built = hip(EXAMPLES / "signal.hip", "host.o", *flags, targets=["gfx90a:xnack-", "gfx1100"],
                 host=True)
-    found = {(k["target"], k["target_features"], k["lds_bytes"]) for k in kernels(built, "-k", "transpose")}
+    found = {(k["target"], k["target_features"], k["lds_bytes"])
+             for k in kernels(built, "-k", "transpose")}
     assert found == {("gfx90a", "xnack-", 16640), ("gfx1100", "", 16640)}
 
 
@@ -45,7 +46,8 @@ def test_a_damaged_bundle_does_not_hide_the_others_in_its_section(code):
     broken = written("broken", b"CCOB" + struct.pack("<HH", 3, 1) + b"\xff" * 40)
     library = host_object("lib.o", {".hip_fatbin": [first, broken, wrappers.plain_bundle(code)]})
     result = report(library, exit=3)
-    assert [k["member"].split("!")[0] for k in result["kernels"]] == [".hip_fatbin", ".hip_fatbin#2"]
+    assert [k["member"].split("!")[0]
+            for k in result["kernels"]] == [".hip_fatbin", ".hip_fatbin#2"]
     assert len(result["errors"]) == 1
 
 
@@ -79,7 +81,8 @@ def test_files_without_registers_say_what_to_pass():
     }
     for path, words in advice.items():
         done = run(path, exit=3)
-        assert (done.stdout, words in done.stderr, str(path) in done.stderr) == ("", True, True), path
+        assert (done.stdout, words in done.stderr, str(path)
+                in done.stderr) == ("", True, True), path
 
 
 def test_a_missing_kpack_or_thin_member_is_named(code):
@@ -132,7 +135,8 @@ def test_bombs_are_refused_before_they_are_unpacked(code):
     assert kernel(padded, "--max-ratio", 2000)["vgprs"] == 70
     assert "--max-unpacked" in only_error(padded, "--max-ratio", 2000, "--max-unpacked", "10M")
     stream = zlib.compress(b"small")
-    liar = written("liar", b"CCOB" + struct.pack("<HHQQQ", 3, 0, 32 + len(stream), 1 << 50, 0) + stream)
+    liar = written("liar",
+                   b"CCOB" + struct.pack("<HHQQQ", 3, 0, 32 + len(stream), 1 << 50, 0) + stream)
     assert "--max-unpacked" in only_error(liar)
 
 

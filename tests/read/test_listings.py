@@ -15,10 +15,16 @@ def function(name, vgprs=0, agprs=0, **options):
 
 
 MODULE = "".join([
-    function("own", 9, 32), function("least", 1), function("both", 40, 16), function("full", 256, 256),
-    function("leaf", 9, 32, kernel=False), function("wide", 32, 9, kernel=False),
-    function("middle", kernel=False, calls=["leaf"]), function("through", calls=["middle"]),
-    "declare void @elsewhere()\n", function("unknown", calls=["elsewhere"])])
+    function("own", 9, 32),
+    function("least", 1),
+    function("both", 40, 16),
+    function("full", 256, 256),
+    function("leaf", 9, 32, kernel=False),
+    function("wide", 32, 9, kernel=False),
+    function("middle", kernel=False, calls=["leaf"]),
+    function("through", calls=["middle"]), "declare void @elsewhere()\n",
+    function("unknown", calls=["elsewhere"])
+])
 
 # Total, blocks, AccumOffset and waves.
 EXPECTED = {
@@ -94,7 +100,8 @@ def test_object_assembly_and_remarks_agree(target):
     source = EXAMPLES / "signal.hip"
     built = hip(source, "k.o", "-Rpass-analysis=kernel-resource-usage", targets=[target])
     listed = kernels(hip(source, "k.s", "-S", targets=[target]))
-    for code, text, remark in zip(kernels(built), listed, kernels("k.o.log", "-t", target), strict=True):
+    for code, text, remark in zip(kernels(built), listed, kernels("k.o.log", "-t", target),
+                                  strict=True):
         for key in ["name", "vgprs", "agprs", "total_vgprs", "sgprs", "lds_bytes", "scratch_bytes",
                     "vgpr_spills", "dynamic_stack", "occupancy"]:
             assert code[key] == text[key] == remark[key], key
@@ -104,7 +111,8 @@ def test_object_assembly_and_remarks_agree(target):
 
 def test_macros_includes_and_later_symbols():
     Path("use.inc").write_text(".macro use n\nv_mov_b32 v\\n, 0\n.endm\n")
-    assert kernel(listing(".amdgcn.next_free_vgpr", '.include "use.inc"', body="use 39"))["total_vgprs"] == 40
+    assert kernel(listing(".amdgcn.next_free_vgpr", '.include "use.inc"',
+                          body="use 39"))["total_vgprs"] == 40
     late = listing("max(totalnumvgprs(a, v), 1)", after=".set a, 32\n.set v, or(8, 1)")
     assert kernel(late)["total_vgprs"] == 44
 
@@ -122,9 +130,10 @@ def test_expressions_are_evaluated_as_the_assembler_does():
                            f"occupancy(8, 8, 512, 8, 8, ({a}) & 127, ({b}) & 511)",
                            f"extrasgprs(({a}) & 1, ({b}) & 1, 0)"])
 
-    blocks = "".join(f"k{n}:\n.amdhsa_kernel k{n}\n.amdhsa_next_free_vgpr 4\n.amdhsa_accum_offset 4\n"
-                     f".amdhsa_next_free_sgpr 8\n.amdhsa_private_segment_fixed_size "
-                     f"({expression(3)}) & 0xffff\n.end_amdhsa_kernel\n" for n in range(300))
+    blocks = "".join(
+        f"k{n}:\n.amdhsa_kernel k{n}\n.amdhsa_next_free_vgpr 4\n.amdhsa_accum_offset 4\n"
+        f".amdhsa_next_free_sgpr 8\n.amdhsa_private_segment_fixed_size "
+        f"({expression(3)}) & 0xffff\n.end_amdhsa_kernel\n" for n in range(300))
     assembled = kernels(listing(before=".set x, 9", after=blocks))
     from_text = kernels(listing(before=".set x, 9", after=blocks, body="v_from_the_future"))
     assert "not_assembled" not in codes(assembled[0]) and "not_assembled" in codes(from_text[0])

@@ -13,11 +13,14 @@ def record(name, vgprs, where="k.hip:9:1", agprs=0):
     fields = [f"Function Name: {name}", "TotalSGPRs: 20", f"VGPRs: {vgprs}", f"AGPRs: {agprs}",
               "ScratchSize [bytes/lane]: 0", "Dynamic Stack: False", "Occupancy [waves/SIMD]: 4",
               "SGPRs Spill: 0", "VGPRs Spill: 0", "LDS Size [bytes/block]: 0"]
-    return [f"{where}: remark:     {field} [{REMARKS}]\n" for field in fields if "None" not in field]
+    return [
+        f"{where}: remark:     {field} [{REMARKS}]\n" for field in fields if "None" not in field
+    ]
 
 
 def scanned(lines, *arguments):
-    return [(k["name"], k["vgprs"]) for k in kernels("-", "-t", "gfx942", *arguments, input="".join(lines))]
+    return [(k["name"], k["vgprs"])
+            for k in kernels("-", "-t", "gfx942", *arguments, input="".join(lines))]
 
 
 def test_every_shape_of_log_gives_the_same():
@@ -61,7 +64,8 @@ def test_the_target_is_unknown_unless_given_or_echoed():
     assert (bare["target"], bare["occupancy"], bare["compiler"]["waves"]) == (None, None, 4)
     echoed = kernel("-", input="hipcc --offload-arch=gfx950 k.hip\n" + text)
     assert (echoed["target"], echoed["workgroup_size_from"]) == ("gfx950", "assumed")
-    assert kernel("-", input="--offload-arch=gfx950 --offload-arch=gfx942\n" + text)["target"] is None
+    assert kernel("-",
+                  input="--offload-arch=gfx950 --offload-arch=gfx942\n" + text)["target"] is None
 
 
 def test_records_without_agprs_are_for_another_target():

@@ -51,7 +51,8 @@ def test_json_saved_on_windows(encoding):
     assert kernel("cache")["dynamic_lds_bytes"] == 4096
 
 
-@pytest.mark.parametrize("text", ['{"shared": 40', '{"num_warps": 4, "shared": "much"}', "[" * 10**6],
+@pytest.mark.parametrize("text",
+                         ['{"shared": 40', '{"num_warps": 4, "shared": "much"}', "[" * 10**6],
                          ids=["cut", "wrong-type", "deep"])
 def test_broken_json_is_an_error_and_leaves_the_lds_unknown(text):
     (cache_entry("A", 4096, 4) / "matmul.json").write_text(text)

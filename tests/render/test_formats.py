@@ -82,7 +82,11 @@ def test_long_names_lose_their_middle():
 
 def test_a_saved_scan_reads_back_as_itself(librocrand):
     ir = ir_function("f", vgprs=90, kernel=False) + ir_function(calls=["f"], lds=13000)
-    inputs = [librocrand, llc(ir, "k.s", "gfx11-generic"), llc(ir_function(lds=7168), "k.o", "gfx906")]
+    inputs = [
+        librocrand,
+        llc(ir, "k.s", "gfx11-generic"),
+        llc(ir_function(lds=7168), "k.o", "gfx906")
+    ]
     for arguments in [inputs, [*inputs, "-t", "RX 7900 XT", "--wg", 64],
                       ["calc", "-t", "gfx906", "--lds", 7168]]:
         run(*arguments, "-o", "saved.json")

@@ -11,7 +11,9 @@ COMPILE = [*hip_command(EXAMPLES / "signal.hip"), "--offload-device-only", "-c",
 
 
 def variants(*arguments, command=()):
-    return json.loads(run("sweep", "-f", "json", *arguments, *(["--", *command] if command else [])).stdout)["variants"]
+    return json.loads(
+        run("sweep", "-f", "json", *arguments,
+            *(["--", *command] if command else [])).stdout)["variants"]
 
 
 def summary(variant):

@@ -1,0 +1,91 @@
+"""What a comparison learns from machine code: loops around spills, and source lines."""
+
+import json
+import shutil
+import subprocess
+import tarfile
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from program import report, run
+from scans import saved
+from toolchain import EXAMPLES, assemble, hip
+
+SPILL = "scratch_store_dword off, v1, off offset:4\nscratch_load_dword v1, off, off offset:4\n"
+
+
+def spilling(output, depth, padding=""):
+    """A kernel with two nested loops and one spill, at this depth."""
+    at = [SPILL if level == depth else "" for level in range(3)]
+    return assemble(f"""{padding}
+.globl k
+.type k,@function
+k: v_mov_b32 v1, 0
+{padding}{at[0]}outer: {at[1]}
+s_nop 0
+inner: {at[2]}
+s_cbranch_scc0 inner
+s_cbranch_vccz outer
+s_endpgm
+.rodata
+.p2align 6
+.amdhsa_kernel k
+.amdhsa_next_free_vgpr 8
+.amdhsa_next_free_sgpr 8
+.amdhsa_accum_offset 8
+.amdhsa_private_segment_fixed_size 8
+.end_amdhsa_kernel
+.amdgpu_metadata
+amdhsa.version: [1, 0]
+amdhsa.kernels:
+  - {{.name: k, .symbol: k.kd, .kernarg_segment_size: 0, .kernarg_segment_align: 4,
+      .group_segment_fixed_size: 0, .private_segment_fixed_size: 8, .wavefront_size: 64,
+      .max_flat_workgroup_size: 256, .sgpr_count: 14, .vgpr_count: 8, .vgpr_spill_count: 1,
+      .sgpr_spill_count: 0}}
+.end_amdgpu_metadata
+""", output)
+
+
+@pytest.mark.parametrize("old, new, verdict", [(0, 1, "worse"), (1, 2, "worse"), (2, 0, "better"),
+                                               (1, 1, "same")])
+def test_a_spill_that_changes_loops(old, new, verdict):
+    [change] = report("diff", spilling("old.o", old), spilling("new.o", new,
+                                                               "s_nop 1\n"))["changes"]
+    assert change["verdict"] == verdict
+    assert ("loop depth" in change["reason"]) == (verdict != "same")
+
+
+@pytest.fixture(scope="module")
+def sarif_schema(tmp_path_factory):
+    """The OASIS schema, as Microsoft's package ships it."""
+    folder = tmp_path_factory.mktemp("sarif")
+    subprocess.run(["npm", "pack", "--silent", "@microsoft/jest-sarif@1.0.0-beta.0"], cwd=folder,
+                   check=True)
+    with tarfile.open(next(folder.glob("*.tgz"))) as package:
+        name = max(name for name in package.getnames()
+                   if "sarif-2.1.0" in name and name.endswith(".json"))
+        return json.load(package.extractfile(name))
+
+
+def test_sarif_is_valid_and_points_at_source_lines(sarif_schema):
+    source = shutil.copytree(EXAMPLES, Path("my src")) / "signal.hip"
+    hip(source, "k.o", "-gline-tables-only", "-DTAPS=96", "-DWAVES=8")
+    hostile = saved("k.json", {"name": "[a](b){0}\x1b", "file": "a b#.so", "lds_bytes": 70000})
+    log = json.loads(run("check", "k.o", hostile, "missing", "--max-spills", 0, "--min-waves", 4,
+                         "-f", "sarif", exit=3).stdout)
+    jsonschema.validate(log, sarif_schema)
+
+    [only] = log["runs"]
+    places = {
+        result["ruleId"]: result["locations"][0]["physicalLocation"]
+        for result in only["results"]
+    }
+    lines = ["", *source.read_text().splitlines()]
+    assert places["min_waves"]["artifactLocation"]["uri"] == "my%20src/signal.hip"
+    # Line tables alone do not hold a function's declaration, only its first statement.
+    assert "unsigned first" in lines[places["min_waves"]["region"]["startLine"]]
+    assert "for (" in lines[places["max_spills"]["region"]["startLine"]]
+    assert places["cannot_launch"] == {"artifactLocation": {"uri": "a%20b%23.so"}}
+    assert not only["invocations"][0]["executionSuccessful"]

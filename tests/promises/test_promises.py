@@ -1,0 +1,81 @@
+"""What users rely on from one release to the next."""
+
+import json
+import re
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from program import kernels, report, run
+from toolchain import EXAMPLES, ROOT, code_object, hip, ir_function, llc
+
+HERE = Path(__file__).parent
+
+
+def closed(schema):
+    """The schema with no room for keys that it does not describe, outside `pressure`."""
+    if isinstance(schema, list):
+        return [closed(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    strict = {key: value if key == "pressure" else closed(value) for key, value in schema.items()}
+    return strict | {"additionalProperties": False} if "properties" in schema else strict
+
+
+@pytest.mark.parametrize("command", [
+    "scan k.o calls.s new.s missing -t gfx1100,MI300X", "scan new.s",
+    "explain k.o --trace trace.csv", "calc -t MI300X --vgprs 300 --wg 2048",
+    "calc -t gfx1200 --dynamic-vgpr-block 16", "targets", "targets gfx942",
+    "pressure k.o new.s --instructions", "diff k.o other.co",
+    "check k.o --baseline k.o --max-vgprs 1 --config CONFIG", "sweep k.ll -t gfx942 --waves 1..2"
+])
+def test_output_follows_the_schema(command):
+    hip(EXAMPLES / "signal.hip", "k.o", "-gline-tables-only")
+    code_object("other.co", name="_Z5scalePff", vgprs=200)
+    Path("k.ll").write_text(ir_function("f", kernel=False) + ir_function(calls=["f"]))
+    listing = llc(Path("k.ll").read_text(), "calls.s", "gfx11-generic")
+    Path("new.s").write_text(listing.read_text().replace("gfx11-generic", "gfx9999"))
+    Path("trace.csv").write_text("KernelName,wgr,DurationNs\nscale,64,5\nother,64,1\n")
+    schema = json.loads((ROOT / "docs/schema.json").read_text())
+    output = report(
+        *(HERE / "gfxocc.toml" if word == "CONFIG" else word for word in command.split()),
+        exit=None)
+    jsonschema.validate(output, closed(schema))
+
+
+@pytest.mark.parametrize("name", ["baseline-1.json", "scan-1.json"])
+def test_stored_scans_load_whole(name):
+    stored = json.loads((HERE / name).read_text())["kernels"]
+
+    def assert_kept(old, new):
+        for key, value in old.items():
+            if isinstance(value, dict):
+                assert_kept(value, new[key])
+            elif key != "notes":
+                assert new[key] == value, key
+
+    for old, new in zip(stored, kernels(HERE / name), strict=True):
+        assert_kept(old, new)
+
+
+def test_the_stored_configuration_loads_whole():
+    arguments = ["check", HERE / "scan-1.json", "--baseline", HERE / "baseline-1.json",
+                 "--config", HERE / "gfxocc.toml"]
+    assert "bank conflicts" in run(*arguments).stdout
+    [tile] = kernels(*arguments, "-k", "transpose", "-t", "gfx942")
+    assert (tile["workgroup_size"], tile["dynamic_lds_bytes"]) == (128, 1024)
+
+
+def test_a_newer_schema_is_refused():
+    Path("new.json").write_text('{"schema": 2, "kernels": []}')
+    assert "update gfxocc" in run("new.json", exit=3).stderr
+
+
+def test_folders_include_only_those_before_them():
+    order = ["model", "support", "read", "pressure", "scan", "compare", "sweep", "render", "cli"]
+    for path in ROOT.glob("src/*/**/*.?pp"):
+        allowed = ["gfxocc", *order[:order.index(path.relative_to(ROOT).parts[1]) + 1]]
+        assert set(re.findall(r'#include "(\w+)/', path.read_text())) <= set(allowed), path
+    for path in [*ROOT.glob("include/gfxocc/*"), *ROOT.glob("src/model/*.?pp")]:
+        assert not re.search(r"#include <\S*[./]", path.read_text()), path
