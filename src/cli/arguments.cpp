@@ -149,6 +149,11 @@ Choices<Format> common_formats() {
           {"markdown", Format::markdown}};
 }
 
+Choices<Format> with_html(Choices<Format> formats) {
+  formats.emplace_back("html", Format::html);
+  return formats;
+}
+
 void output_arguments(Command& command, const Choices<Format>& formats) {
   Options& options = command.options;
   const Kind<Format> kind = one_of(formats);
@@ -228,7 +233,7 @@ void kernel_list_arguments(Command& command, const Choices<Format>& formats) {
   command.inputs();
   reading_arguments(command);
   arrangement_arguments(command);
-  output_arguments(command, formats);
+  output_arguments(command, with_html(formats));
 }
 
 void mode_arguments(Command& command) {
@@ -256,7 +261,7 @@ void calc_arguments(Command& command) {
   command.value("--dynamic-vgpr-block", calculation.dynamic_vgpr_block,
                 one_of<int>({{"0", 0}, {"16", 16}, {"32", 32}}), "Block size of dynamic VGPRs");
   command.value("--llvm", calculation.llvm, llvm_version(), "The compiler's rules; default 22");
-  output_arguments(command, common_formats());
+  output_arguments(command, with_html(common_formats()));
 }
 
 Choices<Format> gate_formats() {
@@ -295,7 +300,7 @@ void sweep_arguments(Command& command) {
             })
       ->delimiter(',');
   reading_arguments(command);
-  output_arguments(command, common_formats());
+  output_arguments(command, with_html(common_formats()));
 }
 
 void pressure_arguments(Command& command) {
@@ -336,7 +341,7 @@ void declare_commands(CLI::App& program, Options& options) {
   diff.input("OLD", "A file, a folder or a saved scan")->required();
   diff.input("NEW", "Likewise")->required();
   reading_arguments(diff);
-  output_arguments(diff, gate_formats());
+  output_arguments(diff, with_html(gate_formats()));
 
   Command check(program, options, "check", "Fail when a kernel is over budget or got worse",
                 help::check, run_check);

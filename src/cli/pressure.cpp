@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/kernel_lists.hpp"
+#include "render/html/pages.hpp"
 #include "render/pressure/columns.hpp"
 #include "render/pressure/findings.hpp"
 #include "render/pressure/report.hpp"
@@ -38,6 +39,7 @@ Exit run_pressure(const Options& given) {
   const bool is_for_people = options.format == Format::table || options.format == Format::markdown;
   pressure.curve_points = is_for_people ? text_curve_points : 0;
   pressure.read_source = is_for_people;
+  if (options.format == Format::html) html::request_curves(pressure);
   return list_kernels(options,
                       options.format == Format::llvm ? write_scheduler_lines : write_pressure,
                       {columns_with_pressure(), write_findings});

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/kernel_lists.hpp"
+#include "render/html/pages.hpp"
 #include "render/kernel_columns.hpp"
 #include "render/report.hpp"
 
@@ -9,7 +10,9 @@ Exit run_scan(const Options& options) {
   return list_kernels(options, write_report, {kernel_columns()});
 }
 
-Exit run_explain(const Options& options) {
+Exit run_explain(const Options& given) {
+  Options options = given;
+  if (options.format == Format::html) html::request_curves(options.scan.pressure);
   return list_kernels(options, write_explanations, {kernel_columns(), write_explanation});
 }
 

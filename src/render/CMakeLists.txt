@@ -22,3 +22,4 @@ target_sources(gfxocc_library PRIVATE
   sarif.cpp
   sweep.cpp
   targets.cpp)
+add_subdirectory(html)

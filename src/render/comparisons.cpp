@@ -5,6 +5,7 @@
 #include "gfxocc/advice.hpp"
 #include "gfxocc/names.hpp"
 #include "render/escape.hpp"
+#include "render/html/pages.hpp"
 #include "render/json_document.hpp"
 #include "render/kernel_columns.hpp"
 #include "render/sarif.hpp"
@@ -134,6 +135,7 @@ void start_document(JsonDocument& document, const Report& report) {
 }  // namespace
 
 void write_diff(const Output& output, const Report& report, std::span<const Change> changes) {
+  if (output.format == Format::html) return html::write_diff(output, report, changes);
   if (output.format == Format::csv) return write_csv<Change>(output, change_columns, changes);
   if (output.format == Format::json) {
     JsonDocument document(output);

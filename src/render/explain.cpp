@@ -8,6 +8,7 @@
 #include "gfxocc/names.hpp"
 #include "render/budgets.hpp"
 #include "render/calls.hpp"
+#include "render/html/pages.hpp"
 #include "render/kernel_columns.hpp"
 #include "render/report.hpp"
 #include "support/format.hpp"
@@ -188,6 +189,7 @@ void write_explanation(Page& page, const Kernel& kernel) {
 }
 
 void write_explanations(const Output& output, const Report& report) {
+  if (output.format == Format::html) return html::write_report(output, "explain", report);
   if (output.format != Format::table && output.format != Format::markdown)
     return write_report(output, report);
   Page page(output);

@@ -8,7 +8,7 @@
 
 namespace gfxocc {
 
-enum class Format { table, json, csv, markdown, sarif, llvm };
+enum class Format { table, json, csv, markdown, sarif, llvm, html };
 
 struct Output {
   Format format = Format::table;

@@ -220,6 +220,8 @@ void write_details(Page& page, const Kernel& kernel) {
 
 }  // namespace
 
+Facts pressure_facts(const Kernel& kernel) { return facts_of(kernel); }
+
 void write_findings(Page& page, const Kernel& kernel) {
   page.title(formatted("{} on {}", display_name(kernel), full_target(kernel)));
   if (kernel.pressure) page.facts(facts_of(kernel));

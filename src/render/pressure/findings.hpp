@@ -5,6 +5,9 @@
 
 namespace gfxocc {
 
+/// The peak and what to aim for, as labels and sentences. The kernel must have a pressure.
+std::vector<std::pair<std::string, Shown>> pressure_facts(const Kernel& kernel);
+
 /// One kernel's pressure in full.
 void write_findings(Page& page, const Kernel& kernel);
 

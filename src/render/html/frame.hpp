@@ -1,0 +1,23 @@
+// Rows stored by column, with each distinct value once. The 88,137 kernels of a library have a few
+// hundred VGPR counts between them, so this is small, and the page filters and sorts by value.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "render/html/document.hpp"
+
+namespace gfxocc::html {
+
+struct Field {
+  std::string key;
+  std::function<void(std::size_t row, std::string& out)> append_json;
+};
+
+/// Writes `{KEY: {"values": [...], "rows": [INDEX, ...]}, ...}`; `rows` is left out where all have
+/// the same value.
+void write_frame(Json& json, std::span<const Field> fields, std::size_t rows, int jobs);
+
+}  // namespace gfxocc::html

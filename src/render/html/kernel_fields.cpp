@@ -1,0 +1,74 @@
+#include "render/html/kernel_fields.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "gfxocc/advice.hpp"
+#include "gfxocc/analysis.hpp"
+#include "render/json_document.hpp"
+#include "render/kernel_columns.hpp"
+
+namespace gfxocc::html {
+namespace {
+
+using K = const Kernel&;
+using KernelColumn = Column<Kernel>;
+using Path = std::vector<const KernelColumn*>;
+
+void write_advice(Json& json, K k) {
+  json.array([&] {
+    for (const std::string& paragraph : advice(k)) json.value(json_text(paragraph));
+  });
+}
+
+bool has_occupancy(K k) { return k.occupancy.has_value(); }
+
+// clang-format off
+constexpr auto what_if = std::to_array<KernelColumn>({
+    {"target",       [](K k) -> Cell { return unit_of(k).target->name; }},
+    {"padded_vgprs", [](K k) -> Cell { return usage_of(k).padded_vgprs; }},
+    {"padded_sgprs", [](K k) -> Cell { return usage_of(k).padded_sgprs; }},
+});
+
+constexpr auto page_columns = std::to_array<KernelColumn>({
+    {"all_lds_bytes", [](K k) -> Cell { return k.all_lds_bytes(); }},
+    {.key = "advice", .write_json = write_advice, .has = has_occupancy},
+    group<Kernel>("what_if", has_occupancy, what_if, ""),
+});
+// clang-format on
+
+void append_value(const Path& path, const Kernel* kernel, std::string& out) {
+  const auto applies = [&](const KernelColumn* column) { return applies_to(*column, *kernel); };
+  if (kernel == nullptr || !llvm::all_of(path, applies))
+    Cell().append_json(out);
+  else if (path.back()->write_json != nullptr)
+    append_json([&](Json& json) { path.back()->write_json(json, *kernel); }, out);
+  else
+    path.back()->get(*kernel).append_json(out);
+}
+
+void add_fields(std::vector<Field>& fields, std::span<const Kernel* const> kernels,
+                Columns<Kernel> columns, const std::string& prefix = "", const Path& above = {}) {
+  for (const KernelColumn& column : columns) {
+    if (column.key.empty()) continue;
+    const std::string key = prefix + std::string(column.key);
+    Path path = above;
+    path.push_back(&column);
+    if (column.group != nullptr)
+      add_fields(fields, kernels, column.members(), key + ".", path);
+    else
+      fields.push_back({key, [kernels, path](std::size_t row, std::string& out) {
+                          append_value(path, kernels[row], out);
+                        }});
+  }
+}
+
+}  // namespace
+
+std::vector<Field> kernel_fields(std::span<const Kernel* const> kernels) {
+  std::vector<Field> fields;
+  add_fields(fields, kernels, kernel_columns());
+  add_fields(fields, kernels, page_columns);
+  return fields;
+}
+
+}  // namespace gfxocc::html

@@ -1,0 +1,206 @@
+#include "render/html/what_if.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
+#include <llvm/ADT/SetVector.h>
+
+#include <vector>
+
+#include "gfxocc/advice.hpp"
+#include "gfxocc/analysis.hpp"
+#include "render/columns.hpp"
+#include "support/format.hpp"
+
+namespace gfxocc::html {
+namespace {
+
+/// More SGPRs than a descriptor can ask for.
+constexpr int most_padded_sgprs = 256;
+
+void write_cell(Json& json, std::string_view key, const Cell& cell) {
+  std::string text;
+  cell.append_json(text);
+  json.attributeBegin(key);
+  json.rawValue(text);
+  json.attributeEnd();
+}
+
+Cell unless_unlimited(int workgroups) { return workgroups == unlimited ? Cell() : workgroups; }
+
+/// A step function on 0 to `last`, as `[[LARGEST ARGUMENT, VALUE], ...]`. It must be monotonic,
+/// which lets a binary search find the end of each step.
+void write_steps(Json& json, std::string_view key, int last,
+                 llvm::function_ref<int(int)> value_at) {
+  json.attributeArray(key, [&] {
+    for (int first = 0; first <= last;) {
+      const int value = value_at(first);
+      const auto rest = llvm::seq_inclusive(first, last);
+      first += static_cast<int>(
+          llvm::partition_point(rest, [&](int at) { return value_at(at) == value; }) -
+          rest.begin());
+      json.array([&] {
+        json.value(first - 1);
+        json.value(value == unlimited ? llvm::json::Value(nullptr) : value);
+      });
+    }
+  });
+}
+
+/// Index N is the level of N + 1 workgroups.
+void write_levels(Json& json, const Unit& unit, int size) {
+  const std::vector<LevelBudget> levels = level_budgets(unit, size);
+  json.attributeArray("levels", [&] {
+    for (const LevelBudget& level : llvm::reverse(levels))
+      json.object([&] {
+        write_cell(json, "waves_per_simd", level.waves_per_simd);
+        write_cell(json, "total_vgprs", level.budget.total_vgprs);
+        write_cell(json, "sgprs", level.budget.sgprs);
+        write_cell(json, "lds_bytes", level.budget.lds_bytes);
+      });
+  });
+}
+
+/// What each resource alone allows, for workgroups of one number of waves.
+void write_shape(Json& json, const Unit& unit, int size) {
+  const Limits bare = limits(unit, {.workgroup_size = size});
+  json.attribute("size", size);
+  json.attribute("waves", unit.waves_in(size));
+  write_cell(json, "wave_slots", bare.wave_slots);
+  write_cell(json, "barriers", unless_unlimited(bare.barriers));
+  write_steps(json, "vgprs", unit.max_vgprs, [&](int count) {
+    return limits(unit, {.workgroup_size = size, .total_vgprs = count}).vgprs;
+  });
+  write_steps(json, "sgprs", unit.sgprs.max, [&](int count) {
+    return limits(unit, {.sgprs = count, .workgroup_size = size}).sgprs;
+  });
+  write_steps(json, "padded_sgprs", most_padded_sgprs, [&](int count) {
+    return limits(unit, {.workgroup_size = size, .padded_sgprs = count}).sgprs;
+  });
+  write_levels(json, unit, size);
+}
+
+void write_unit(Json& json, const Unit& unit, Mode mode) {
+  json.attribute("wave_size", unit.wave_size);
+  json.attribute("cu_mode", mode.cu_mode);
+  json.attribute("trap_handler", mode.trap_handler);
+  write_cell(json, "name", name_of(unit));
+  json.attribute("simds", unit.simds);
+  json.attribute("wave_slots", unit.wave_slots);
+  json.attribute("vgpr_file", unit.vgprs.size);
+  json.attribute("max_vgprs", unit.max_vgprs);
+  json.attribute("sgpr_file", unit.sgprs.size);
+  json.attribute("max_sgprs", unit.sgprs.max);
+  json.attribute("trap_sgprs", unit.trap_sgprs);
+  json.attribute("lds_pool", unit.lds_pool);
+  json.attribute("max_lds", unit.max_lds);
+  write_steps(json, "lds", unit.max_lds,
+              [&](int bytes) { return limits(unit, {.lds_bytes = bytes}).lds; });
+  json.attributeObject("allocated", [&] {
+    write_steps(json, "vgprs", unit.max_vgprs,
+                [&](int count) { return allocate(unit, {.total_vgprs = count}).vgprs; });
+    write_steps(json, "sgprs", most_padded_sgprs, [&](int count) {
+      return allocate(unit, {.sgprs = count}).sgprs.value_or(unlimited);
+    });
+    write_steps(json, "lds_bytes", unit.max_lds, [&](int bytes) {
+      return static_cast<int>(allocate(unit, {.lds_bytes = bytes}).lds_bytes);
+    });
+  });
+  json.attributeArray("shapes", [&] {
+    for (int size = unit.wave_size; size <= max_workgroup_size; size += unit.wave_size)
+      json.object([&] { write_shape(json, unit, size); });
+  });
+}
+
+/// The default mode comes first.
+std::vector<Mode> modes_of(const Target& target, bool also_without_trap_handler) {
+  std::vector<Mode> modes;
+  for (const bool trap_handler : {true, false})
+    for (const int wave_size : {32, 64})
+      for (const bool cu_mode : {false, true})
+        if (offers_wave_size(target, wave_size) && (trap_handler || also_without_trap_handler) &&
+            (!cu_mode || target.architecture->modes == Modes::cu_or_wgp))
+          modes.push_back({wave_size, cu_mode, trap_handler});
+  return modes;
+}
+
+/// What VGPRs and AGPRs take together, as `[VGPRS][AGPRS]`.
+void write_totals(Json& json, const Unit& unit) {
+  json.attributeArray("totals", [&] {
+    for (int vgprs = 0; vgprs <= max_registers_per_kind; ++vgprs)
+      json.array([&] {
+        for (int agprs = 0; agprs <= max_registers_per_kind; ++agprs)
+          json.value(unit.total_vgprs(vgprs, agprs));
+      });
+  });
+}
+
+void write_architecture(Json& json, const Target& target, bool also_without_trap_handler) {
+  if (const AgprFile agprs = target.architecture->agprs; agprs != AgprFile::none)
+    json.attributeObject("agprs", [&] {
+      json.attribute("unified", agprs == AgprFile::unified);
+      write_totals(json, make_unit(target));
+    });
+  json.attributeArray("units", [&] {
+    for (const Mode mode : modes_of(target, also_without_trap_handler))
+      json.object([&] { write_unit(json, make_unit(target, mode), mode); });
+  });
+}
+
+/// The doubts that may touch any answer for a target. `notes()` says which touch a given one.
+std::vector<std::string> caveats(const Target& target) {
+  std::vector<std::string> sentences;
+  for (Note& note : notes(calculate({.target = std::string(target.name)})))
+    if (note.code == "generic_target" || note.code == "provisional_target")
+      sentences.push_back(std::move(note.text));
+  const Architecture& row = *target.architecture;
+  const auto add_dispute = [&](std::string_view what, int used, int rival) {
+    if (rival != 0)
+      sentences.push_back(
+          formatted("Sources disagree on {}: {} is used here, not {}.", what, used, rival));
+  };
+  add_dispute("the wave slots of a SIMD", row.wave_slots, row.rival.wave_slots);
+  add_dispute("the bytes of LDS per CU", row.lds_pool, row.rival.lds_pool);
+  add_dispute("the LDS granule", row.lds_granule, row.rival.lds_granule);
+  add_dispute("the number of barriers", row.barriers, row.rival.barriers);
+  return sentences;
+}
+
+void write_target(Json& json, const Target& target, std::ptrdiff_t architecture) {
+  write_cell(json, "name", target.name);
+  json.attribute("architecture", architecture);
+  Cell::Words names;
+  for (const Product& product : products)
+    if (product.target == target.name) names.push_back(product.name);
+  write_cell(json, "products", names);
+  const std::vector<std::string> sentences = caveats(target);
+  write_cell(json, "caveats", Cell::Words(sentences.begin(), sentences.end()));
+}
+
+}  // namespace
+
+void write_what_if(Json& json, std::span<const Kernel> kernels) {
+  llvm::SetVector<const Target*> offered;
+  if (llvm::any_of(kernels, [](const Kernel& kernel) { return kernel.is_calculation; }))
+    for (const Target& target : targets) offered.insert(&target);
+  bool also_without_trap_handler = false;
+  for (const Kernel& kernel : kernels) {
+    if (kernel.occupancy) offered.insert(unit_of(kernel).target);
+    also_without_trap_handler |= !kernel.mode.trap_handler;
+  }
+
+  std::vector<const Target*> examples;  // One of each architecture.
+  json.attributeArray("targets", [&] {
+    for (const Target* target : offered) {
+      const auto at = std::ranges::find(examples, target->architecture, &Target::architecture) -
+                      examples.begin();
+      if (at == std::ssize(examples)) examples.push_back(target);
+      json.object([&] { write_target(json, *target, at); });
+    }
+  });
+  json.attributeArray("architectures", [&] {
+    for (const Target* target : examples)
+      json.object([&] { write_architecture(json, *target, also_without_trap_handler); });
+  });
+}
+
+}  // namespace gfxocc::html

@@ -1,0 +1,58 @@
+// What the input says of a kernel. None of it changes with the what-if controls.
+import { bullets, card, facts, h, plainTable } from "./dom.js";
+import { counted, known, sizeSources } from "./words.js";
+
+/** @param {Kernel} kernel */
+export function adviceCard(kernel) {
+  const notes = kernel.notes.map(({ text }) => text);
+  const advice = kernel.advice ?? [];
+  if (advice.length + notes.length === 0) return null;
+  if (advice.length === 0) return card("advice", "Notes", bullets(notes));
+  const rest = notes.length > 0 && [h("h3", {}, "Notes"), bullets(notes)];
+  return card("advice", "What to change", bullets(advice), rest);
+}
+
+/** @param {Kernel} k */
+export function inputCard(k) {
+  const grid = k["occupancy.cooperative_grid"];
+  const hasOnlyCompilerAnswer = k["what_if.target"] === null && k["compiler.waves"] !== null;
+  const dynamic = k.dynamic_lds_bytes === null ? "" : `, of which ${k.dynamic_lds_bytes} dynamic`;
+  const code = (/** @type {string | null} */ text) => text !== null && h("code", {}, text);
+  const rows = facts([
+    ["Registers", `${known(k.vgprs)} VGPRs, ${known(k.agprs)} AGPRs, ${known(k.sgprs)} SGPRs`],
+    ["LDS", `${known(k.all_lds_bytes)} bytes${dynamic}`],
+    ["Spills", `${known(k.vgpr_spills)} VGPRs, ${known(k.sgpr_spills)} SGPRs`],
+    ["Scratch", `${known(k.scratch_bytes)} bytes per lane`],
+    ["Workgroup", `${k.workgroup_size} work-items, ${sizeSources[k.workgroup_size_from]}`],
+    ["Compiler", hasOnlyCompilerAnswer && `${known(k["compiler.waves"])} waves per SIMD`],
+    ["Whole GPU", grid !== null && `a cooperative grid has at most ${counted(grid, "workgroup")}`],
+    ["Signature", k.demangled !== k.name && code(k.demangled)],
+    ["Symbol", code(k.name)],
+    ["File", code(k.file && [k.file, k.member].filter(Boolean).join("!"))],
+  ]);
+  return card("input", "As compiled", rows);
+}
+
+/** @type {[string, (kernel: Kernel) => Count][]} */
+const compared = [
+  ["Waves/SIMD", (k) => k["occupancy.waves_per_simd"]],
+  ["VGPRs", (k) => k.vgprs],
+  ["AGPRs", (k) => k.agprs],
+  ["SGPRs", (k) => k.sgprs],
+  ["LDS", (k) => k.all_lds_bytes],
+  ["Scratch", (k) => k.scratch_bytes],
+  ["VGPR spills", (k) => k.vgpr_spills],
+  ["SGPR spills", (k) => k.sgpr_spills],
+  ["Workgroup", (k) => k.workgroup_size],
+];
+
+/** @param {Kernel} before @param {Kernel} after @param {string} reason */
+export function changeCard(before, after, reason) {
+  const oldRow = compared.map(([, get]) => known(get(before)));
+  const newRow = compared.map(([, get]) =>
+    h(get(after) === get(before) ? "span" : "mark", {}, known(get(after))),
+  );
+  const headings = ["", ...compared.map(([label]) => label)];
+  const table = plainTable(headings, [["Before", ...oldRow], ["After", ...newRow]]);
+  return card("change", "What changed", reason !== "" && h("p", {}, reason), table);
+}
