@@ -41,6 +41,16 @@ install_packages() {
   }
 }
 
+# What the HTML report's checks, tests and benchmark need. Building needs none of it.
+install_web_tools() {
+  local packages=(chromium) lock=$root/web/package-lock.json
+  # Debian's npm conflicts with a Node.js from elsewhere.
+  command -v npm >/dev/null || packages+=(nodejs npm)
+  install_packages "${packages[@]}"
+  [[ $root/web/node_modules/.package-lock.json -nt $lock ]] ||
+    npm --prefix "$root/web" ci --ignore-scripts --no-audit --no-fund >&2
+}
+
 # Arguments go to CMake.
 configure() {
   local compilers=()
