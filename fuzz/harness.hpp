@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "gfxocc/diff.hpp"
+#include "gfxocc/output.hpp"
 #include "gfxocc/scan.hpp"
-#include "render/report.hpp"
 
 namespace gfxocc {
 

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "render/report.hpp"
+#include "gfxocc/output.hpp"
 
 namespace gfxocc::cli {
 

@@ -1,7 +1,9 @@
+#include "gfxocc/diff.hpp"
+
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/kernel_lists.hpp"
-#include "render/comparisons.hpp"
+#include "gfxocc/output.hpp"
 
 namespace gfxocc::cli {
 

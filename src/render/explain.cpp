@@ -1,4 +1,6 @@
 // A kernel in full: both answers, each limit, the slots, and what to change.
+#include "render/explain.hpp"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <set>
@@ -6,11 +8,11 @@
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/names.hpp"
+#include "gfxocc/output.hpp"
 #include "render/budgets.hpp"
 #include "render/calls.hpp"
 #include "render/html/pages.hpp"
 #include "render/kernel_columns.hpp"
-#include "render/report.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {

@@ -1,10 +1,9 @@
-#include "render/report.hpp"
-
 #include <llvm/ADT/MapVector.h>
 
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/names.hpp"
+#include "gfxocc/output.hpp"
 #include "render/calls.hpp"
 #include "render/escape.hpp"
 #include "render/html/pages.hpp"

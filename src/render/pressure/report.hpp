@@ -9,6 +9,4 @@ namespace gfxocc {
 /// The points that a curve needs to be drawn as text.
 inline constexpr int text_curve_points = 64;
 
-void write_pressure(const Output& output, const Report& report);
-
 }  // namespace gfxocc
