@@ -61,10 +61,13 @@ std::string parse_features(std::string_view text) {
 }  // namespace
 
 const Product* find_product(std::string_view name) {
-  const std::string key = product_key(name);
-  const auto found = std::ranges::find_if(
-      products, [&](const Product& product) { return product_key(product.name) == key; });
-  return found == products.end() ? nullptr : &*found;
+  static const auto keys = [] {
+    std::array<std::string, products.size()> all;
+    std::ranges::transform(products, all.begin(), product_key, &Product::name);
+    return all;
+  }();
+  const auto index = std::ranges::find(keys, product_key(name)) - keys.begin();
+  return index == std::ssize(keys) ? nullptr : &products.at(index);
 }
 
 bool Device::runs(const Target& compiled_for, std::string_view compiled_features) const {
