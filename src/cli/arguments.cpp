@@ -3,7 +3,9 @@
 #include <llvm/Support/Path.h>
 
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
 #include "cli/help.hpp"
+#include "cli/manual.hpp"
 #include "support/format.hpp"
 #include "support/numbers.hpp"
 
@@ -366,6 +368,9 @@ std::variant<Options, std::string> parse_arguments(std::vector<std::string> argu
   declare_commands(program, options);
 
   if (arguments.empty()) throw UsageError("name a file or a command; `gfxocc --help` has examples");
+  if (arguments.front() == manual_flag) return manual_page(program);
+  if (arguments.front() == completion_flag)
+    return completions(program, std::span(arguments).subspan(1));
   const auto is_first = [&](const CLI::App* command) {
     return command->get_name() == arguments.front();
   };
