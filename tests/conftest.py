@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import conda_forge
 from toolchain import LIBROCRAND
 
 
@@ -25,3 +26,9 @@ def librocrand():
     if LIBROCRAND is None:
         pytest.skip("Debian's librocrand1 is not installed")
     return LIBROCRAND
+
+
+@pytest.fixture(scope="session")
+def triton_python():
+    """A Python that can import Triton."""
+    return conda_forge.program("python")

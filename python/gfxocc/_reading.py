@@ -1,0 +1,88 @@
+"""The functions that read files. They go through the program, which holds the only LLVM."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ._program import run
+from .results import Report
+
+PathLike = str | os.PathLike[str]
+Input = PathLike | bytes | bytearray | memoryview
+Targets = str | Sequence[str]
+Traces = PathLike | Sequence[PathLike]
+
+
+def scan(*inputs: Input, target: Targets = (), kernel: str | None = None,
+         workgroup_size: int | None = None, dynamic_lds_bytes: int | None = None,
+         trace: Traces = (), config: PathLike | None = None, llvm: int | None = None,
+         jobs: int | None = None) -> Report:
+    """Every kernel of these files, folders and file contents.
+
+    `target` selects by target or product, and `kernel` by regular expression. `workgroup_size`,
+    `dynamic_lds_bytes`, `trace` and `config` tell how the kernels are launched; no gfxocc.toml is
+    read unless `config` names it. `llvm` picks the compiler's rules, and `jobs` limits the threads.
+
+    Raises UsageError for a wrong option, and InputError if any input cannot be read.
+    """
+    flags = _flags(target, kernel, workgroup_size, dynamic_lds_bytes, trace, config, llvm, jobs)
+    return _read("scan", inputs, flags)
+
+
+def pressure(*inputs: Input, instructions: bool = False, target: Targets = (),
+             kernel: str | None = None, workgroup_size: int | None = None,
+             dynamic_lds_bytes: int | None = None, trace: Traces = (),
+             config: PathLike | None = None, llvm: int | None = None,
+             jobs: int | None = None) -> Report:
+    """As `scan`, with each kernel's `pressure`; `instructions` lists every instruction in it."""
+    flags = _flags(target, kernel, workgroup_size, dynamic_lds_bytes, trace, config, llvm, jobs)
+    return _read("pressure", inputs, [*flags, "--instructions"] if instructions else flags)
+
+
+def diff(old: Input, new: Input, *, target: Targets = (), kernel: str | None = None,
+         workgroup_size: int | None = None, dynamic_lds_bytes: int | None = None,
+         trace: Traces = (), config: PathLike | None = None, llvm: int | None = None,
+         jobs: int | None = None) -> Report:
+    """The `changes` between two builds or saved scans. The options are those of `scan`."""
+    flags = _flags(target, kernel, workgroup_size, dynamic_lds_bytes, trace, config, llvm, jobs)
+    return _read("diff", [old, new], flags)
+
+
+def _flags(target: Targets, kernel: str | None, workgroup_size: int | None,
+           dynamic_lds_bytes: int | None, trace: Traces, config: PathLike | None,
+           llvm: int | None, jobs: int | None) -> list[str]:
+    options: dict[str, object] = {
+        "--target": target, "--kernel": kernel, "--wg": workgroup_size, "--trace": trace,
+        "--dynamic-lds": dynamic_lds_bytes, "--config": config, "--llvm": llvm, "--jobs": jobs}
+    words = ["--no-config"] if config is None else []
+    for flag, given in options.items():
+        values = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+        for value in values:
+            if isinstance(value, os.PathLike):
+                value = os.fsdecode(value)
+            if value is not None:
+                words += [flag, str(value)]
+    return words
+
+
+def _read(command: str, inputs: Sequence[Input], flags: list[str]) -> Report:
+    paths, aliases = [], {}
+    with ExitStack() as cleanup:
+        for given in inputs:
+            if isinstance(given, (bytes, bytearray, memoryview)):
+                copy = Path(cleanup.enter_context(TemporaryDirectory()), "bytes")
+                copy.write_bytes(given)
+                aliases[str(copy)] = "<bytes>"
+                paths.append(str(copy))
+            else:
+                paths.append(_as_argument(given))
+        report = run(command, [*flags, "--", *paths], aliases)
+    return report
+
+
+def _as_argument(path: PathLike) -> str:
+    """To the program, `-` is standard input and `[a,b]` is a list."""
+    text = os.fsdecode(path)
+    return os.path.join(os.curdir, text) if text == "-" or text.startswith("[") else text
