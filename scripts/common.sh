@@ -1,5 +1,5 @@
-# shellcheck shell=bash
-# What scripts/run, scripts/test and bench/run share. Messages go to standard error, so that the
+# shellcheck shell=bash disable=SC2034,SC2119,SC2120
+# What the scripts share; not each uses all of it. Messages go to standard error, so that the
 # output of scripts/run is gfxocc's alone.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -14,6 +14,11 @@ build_packages=(
 say() { printf '%s\n' "$*" >&2; }
 
 is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }
+
+cores=$(getconf _NPROCESSORS_ONLN)
+# Debian's Python is the one that sees Debian's modules.
+python=python3
+if is_debian_12; then python=/usr/bin/python3; fi
 
 # Installs Debian packages that are missing. Other systems name theirs differently, so there the
 # build is tried as it is, and CMake names what it cannot find.
@@ -41,12 +46,14 @@ install_packages() {
   }
 }
 
+# Debian's npm conflicts with a Node.js from elsewhere.
+install_npm() { command -v npm >/dev/null || install_packages nodejs npm; }
+
 # What the HTML report's checks, tests and benchmark need. Building needs none of it.
 install_web_tools() {
-  local packages=(chromium) lock=$root/web/package-lock.json
-  # Debian's npm conflicts with a Node.js from elsewhere.
-  command -v npm >/dev/null || packages+=(nodejs npm)
-  install_packages "${packages[@]}"
+  local lock=$root/web/package-lock.json
+  install_npm
+  install_packages chromium
   [[ $root/web/node_modules/.package-lock.json -nt $lock ]] ||
     npm --prefix "$root/web" ci --ignore-scripts --no-audit --no-fund >&2
 }
@@ -69,6 +76,6 @@ build_program() {
   [[ -f $build/build.ninja ]] || configure
   if [[ $(ninja -C "$build" -n gfxocc 2>&1) != *'no work to do'* ]]; then
     say "Building gfxocc"
-    cmake --build "$build" --target gfxocc --parallel "$(getconf _NPROCESSORS_ONLN)" >&2 </dev/null
+    cmake --build "$build" --target gfxocc --parallel "$cores" >&2 </dev/null
   fi
 }
