@@ -6,90 +6,16 @@
 #include "cli/completion.hpp"
 #include "cli/help.hpp"
 #include "cli/manual.hpp"
+#include "cli/value_kinds.hpp"
 #include "support/format.hpp"
-#include "support/numbers.hpp"
 
 namespace gfxocc::cli {
 namespace {
 
-template <class Value>
-using Choices = std::vector<std::pair<std::string, Value>>;
-
-/// A kind of value: its name in the help, what a wrong one is told, and how it is read.
-template <class Value>
-struct Kind {
-  std::string name;
-  std::string expected;
-  std::function<std::optional<Value>(const std::string&)> parse;
-};
-
-Kind<std::string> text(std::string name) {
-  return {std::move(name), "", [](const std::string& value) { return value; }};
-}
-
-Kind<int> number(int least, int most = 1 << 20) {
-  return {"N", formatted("a whole number from {} to {}", least, most), [=](llvm::StringRef value) {
-            int parsed = 0;
-            const bool valid = !value.getAsInteger(10, parsed) && parsed >= least && parsed <= most;
-            return valid ? std::optional(parsed) : std::nullopt;
-          }};
-}
-
-Kind<ByteCount> size() { return {"SIZE", "a size such as 32768, 32k or 32KiB", parse_size}; }
-
-Kind<Range> range(const std::string& separator) {
-  const std::string name = formatted("N|MIN{}MAX", separator);
-  return {name, name + ", from 1 up",
-          [=](const std::string& value) { return parse_range(value, separator); }};
-}
-
-/// As in the attribute, a single number is a minimum with no maximum.
-Kind<Range> waves_per_eu() {
-  return {"MIN[,MAX]", "MIN or MIN,MAX, from 1 up", [](const std::string& value) {
-            std::optional<Range> waves = parse_range(value, ",");
-            if (waves && value.find(',') == std::string::npos) waves->max = 0;
-            return waves;
-          }};
-}
-
-Kind<double> waves_per_simd() {
-  return {"N", "a number of waves such as 4 or 1.5", [](llvm::StringRef value) {
-            double waves = 0;
-            return !value.getAsDouble(waves) && waves >= 0 ? std::optional(waves) : std::nullopt;
-          }};
-}
-
-Kind<Axis> axis() {
-  return {"NAME=A,B,...", "a name with values, such as TM=4,8",
-          [](llvm::StringRef value) -> std::optional<Axis> {
-            const auto [name, values] = value.split('=');
-            if (name.empty() || values.empty()) return std::nullopt;
-            Axis parsed{name.str()};
-            for (const llvm::StringRef each : llvm::split(values, ','))
-              parsed.values.push_back(each.str());
-            return parsed;
-          }};
-}
-
-template <class Value>
-Kind<Value> one_of(const Choices<Value>& choices) {
-  const std::string names = llvm::join(llvm::make_first_range(choices), "|");
-  return {names, "one of " + names, [=](llvm::StringRef value) -> std::optional<Value> {
-            for (const auto& [name, choice] : choices)
-              if (value.equals_insensitive(name)) return choice;
-            return std::nullopt;
-          }};
-}
-
 /// Declares one command's arguments.
 class Command {
  public:
-  Command(CLI::App& program, Options& options, const char* name, const char* summary,
-          const char* examples, Exit (*run)(const Options&))
-      : options(options), app_(program.add_subcommand(name, summary)) {
-    app_->footer(examples)->preparse_callback(
-        [&options, run](std::size_t) { options.command = run; });
-  }
+  Command(CLI::App* app, Options& options) : options(options), app_(app) {}
 
   /// A later value overrides an earlier one.
   template <class Value, class Destination>
@@ -108,7 +34,7 @@ class Command {
 
   template <class Value, class Take>
   CLI::Option* each(const std::string& names, const Kind<Value>& kind, const std::string& help,
-                    Take take) {
+                    const Take& take) {
     const auto parse_all = [=](const CLI::results_t& words) {
       for (const std::string& word : words) {
         std::optional<Value> parsed = kind.parse(word);
@@ -314,45 +240,60 @@ void pressure_arguments(Command& command) {
                "Look for source files here, or replace the start of their paths");
 }
 
-void declare_commands(CLI::App& program, Options& options) {
-  Command scan(program, options, "scan", "A row for each kernel and target", help::scan, run_scan);
-  kernel_list_arguments(scan, common_formats());
-  scan.flag("--functions", options.scan.functions_suffice,
-            "Also list the device functions of assembly and IR");
+void explain_arguments(Command& command) { kernel_list_arguments(command, common_formats()); }
 
-  Command explain(program, options, "explain", "A kernel in full: each limit, and what to change",
-                  help::explain, run_explain);
-  kernel_list_arguments(explain, common_formats());
+void scan_arguments(Command& command) {
+  kernel_list_arguments(command, common_formats());
+  command.flag("--functions", command.options.scan.functions_suffice,
+               "Also list the device functions of assembly and IR");
+}
 
-  Command pressure(program, options, "pressure", "Which source lines hold the registers",
-                   help::pressure, run_pressure);
-  pressure_arguments(pressure);
-
-  Command calc(program, options, "calc", "The same from numbers", help::calc, run_calc);
-  calc_arguments(calc);
-
-  Command targets(program, options, "targets", "The hardware table, products and budgets",
-                  help::targets, run_targets);
-  targets.value("TARGET,-t,--target", options.calculation.target, text(""),
+void targets_arguments(Command& command) {
+  command.value("TARGET,-t,--target", command.options.calculation.target, text(""),
                 "A target or product; default: list all");
-  mode_arguments(targets);
-  output_arguments(targets, common_formats());
+  mode_arguments(command);
+  output_arguments(command, common_formats());
+}
 
-  Command diff(program, options, "diff", "What changed between two builds or saved scans",
-               help::diff, run_diff);
-  diff.input("OLD", "A file, a folder or a saved scan")->required();
-  diff.input("NEW", "Likewise")->required();
-  reading_arguments(diff);
-  output_arguments(diff, with_html(gate_formats()));
+void diff_arguments(Command& command) {
+  command.input("OLD", "A file, a folder or a saved scan")->required();
+  command.input("NEW", "Likewise")->required();
+  reading_arguments(command);
+  output_arguments(command, with_html(gate_formats()));
+}
 
-  Command check(program, options, "check", "Fail when a kernel is over budget or got worse",
-                help::check, run_check);
-  check_arguments(check);
+struct CommandRow {
+  std::string_view name;
+  const char* summary;
+  const char* examples;
+  void (*declare)(Command&);
+  Exit (*run)(const Options&);
+};
 
-  Command sweep(program, options, "sweep", "Compile variants and rank them", help::sweep,
-                run_sweep);
-  sweep_arguments(sweep);
+constexpr auto commands = std::to_array<CommandRow>({
+    {"scan", "A row for each kernel and target", help::scan, scan_arguments, run_scan},
+    {"explain", "A kernel in full: each limit, and what to change", help::explain,
+     explain_arguments, run_explain},
+    {"pressure", "Which source lines hold the registers", help::pressure, pressure_arguments,
+     run_pressure},
+    {"calc", "The same from numbers", help::calc, calc_arguments, run_calc},
+    {"targets", "The hardware table, products and budgets", help::targets, targets_arguments,
+     run_targets},
+    {"diff", "What changed between two builds or saved scans", help::diff, diff_arguments,
+     run_diff},
+    {"check", "Fail when a kernel is over budget or got worse", help::check, check_arguments,
+     run_check},
+    {"sweep", "Compile variants and rank them", help::sweep, sweep_arguments, run_sweep},
+});
 
+/// Only the chosen one, if there is one: declaring them all takes a quarter of a short run.
+void declare_commands(CLI::App& program, Options& options, const CommandRow* chosen) {
+  for (const CommandRow& row : commands) {
+    if (chosen != nullptr && chosen != &row) continue;
+    Command command(
+        program.add_subcommand(std::string(row.name), row.summary)->footer(row.examples), options);
+    row.declare(command);
+  }
   // Listed for the help alone: main() hands it its arguments unparsed.
   program.add_subcommand(std::string(llvm_calculator_name), "LLVM's calculator, flag for flag");
 }
@@ -360,24 +301,26 @@ void declare_commands(CLI::App& program, Options& options) {
 }  // namespace
 
 std::variant<Options, std::string> parse_arguments(std::vector<std::string> arguments) {
-  Options options;
+  if (arguments.empty()) throw UsageError("name a file or a command; `gfxocc --help` has examples");
+  const bool is_about_program = llvm::is_contained<std::string_view>(
+      {"-h", "--help", "--version", manual_flag, completion_flag}, arguments.front());
+  const auto find_command = [&] {
+    return std::ranges::find(commands, arguments.front(), &CommandRow::name);
+  };
+  if (!is_about_program && find_command() == commands.end())
+    arguments.insert(arguments.begin(), "scan");
+  const CommandRow* chosen = is_about_program ? nullptr : &*find_command();
+
+  Options options{.command = chosen != nullptr ? chosen->run : nullptr};
   CLI::App program("How many waves of an AMD GPU kernel fit on the hardware, and what limits them.",
                    "gfxocc");
   program.set_version_flag("--version", formatted("gfxocc {}", version()));
   program.footer(help::overview)->require_subcommand(1);
-  declare_commands(program, options);
+  declare_commands(program, options, chosen);
 
-  if (arguments.empty()) throw UsageError("name a file or a command; `gfxocc --help` has examples");
-  if (arguments.front() == manual_flag) return manual_page(program);
-  if (arguments.front() == completion_flag)
-    return completions(program, std::span(arguments).subspan(1));
-  const auto is_first = [&](const CLI::App* command) {
-    return command->get_name() == arguments.front();
-  };
-  if (program.get_subcommands(is_first).empty() &&
-      !llvm::is_contained<std::string_view>({"-h", "--help", "--version"}, arguments.front()))
-    arguments.insert(arguments.begin(), "scan");
   const std::string command = arguments.front();
+  if (command == manual_flag) return manual_page(program);
+  if (command == completion_flag) return completions(program, std::span(arguments).subspan(1));
   if (const auto dashes = std::ranges::find(arguments, "--");
       command == "sweep" && dashes != arguments.end()) {
     options.compiler_command.assign(dashes + 1, arguments.end());

@@ -37,18 +37,17 @@ void update_baseline(const Options& options, const ScanOptions& scan, const Repo
 Exit run_check(const Options& options) {
   if (options.update_baseline && options.baseline.empty())
     throw UsageError("--update-baseline needs --baseline FILE");
-  const ScanOptions scan = for_comparison(options);
-  Report report = scan_with_progress(options.inputs, scan);
+  const ScanOptions scan = configured(options);
+  const bool compares = !options.baseline.empty() && !options.update_baseline;
+  Report baseline =
+      compares ? scan_with_progress({{options.baseline}}, for_old_side(scan)) : Report();
+  if (!baseline.errors.empty() && !llvm::sys::fs::exists(options.baseline))
+    baseline.errors.front().message += "; --update-baseline writes it";
+  Report report = scan_with_progress(options.inputs, for_new_side(scan, baseline, options.format));
+  report.errors.insert(report.errors.end(), baseline.errors.begin(), baseline.errors.end());
 
-  std::optional<Report> baseline;
-  if (!options.baseline.empty() && !options.update_baseline) {
-    baseline = scan_with_progress({{options.baseline}}, scan);
-    if (!llvm::sys::fs::exists(options.baseline))
-      baseline->errors.front().message += "; --update-baseline writes it";
-    report.errors.insert(report.errors.end(), baseline->errors.begin(), baseline->errors.end());
-  }
   const CheckResult result =
-      check(report, scan.config, options.budgets, baseline ? &*baseline : nullptr);
+      check(report, scan.config, options.budgets, compares ? &baseline : nullptr);
   if (options.update_baseline && report.errors.empty()) update_baseline(options, scan, report);
 
   write_output(options, [&](const Output& output) { write_check(output, report, result); });

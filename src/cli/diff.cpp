@@ -8,9 +8,10 @@
 namespace gfxocc::cli {
 
 Exit run_diff(const Options& options) {
-  const ScanOptions scan = for_comparison(options);
-  const Report before = scan_with_progress({options.inputs.front()}, scan);
-  Report after = scan_with_progress({options.inputs.back()}, scan);
+  const ScanOptions scan = configured(options);
+  const Report before = scan_with_progress({options.inputs.front()}, for_old_side(scan));
+  Report after =
+      scan_with_progress({options.inputs.back()}, for_new_side(scan, before, options.format));
   after.errors.insert(after.errors.begin(), before.errors.begin(), before.errors.end());
   after.warnings.insert(after.warnings.begin(), before.warnings.begin(), before.warnings.end());
 

@@ -72,10 +72,16 @@ ScanOptions configured(const Options& options) {
   return scan;
 }
 
-ScanOptions for_comparison(const Options& options) {
-  ScanOptions scan = configured(options);
+ScanOptions for_old_side(ScanOptions scan) {
   scan.pressure.depth = PressureDepth::spills;
-  scan.pressure.locate_kernels = options.format == Format::sarif;
+  return scan;
+}
+
+ScanOptions for_new_side(ScanOptions scan, const Report& old, Format format) {
+  const bool has_spills_to_compare = std::ranges::any_of(
+      old.kernels, [](const Kernel& kernel) { return kernel.pressure != nullptr; });
+  scan.pressure.locate_kernels = format == Format::sarif;
+  if (has_spills_to_compare || format == Format::sarif) scan.pressure.depth = PressureDepth::spills;
   return scan;
 }
 

@@ -9,8 +9,9 @@ namespace gfxocc::cli {
 /// The options of a scan, with the configuration file loaded and named on standard error.
 ScanOptions configured(const Options& options);
 
-/// The same, set to look into the code as far as a comparison and its format need.
-ScanOptions for_comparison(const Options& options);
+/// Set to look into the code only as far as a comparison and its format need.
+ScanOptions for_old_side(ScanOptions scan);
+ScanOptions for_new_side(ScanOptions scan, const Report& old, Format format);
 
 /// Scans with progress on the terminal.
 Report scan_with_progress(const std::vector<Input>& inputs, ScanOptions options);

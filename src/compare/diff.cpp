@@ -29,8 +29,10 @@ Change change_of(const Pair& pair) {
 }  // namespace
 
 std::vector<Change> diff(std::span<const Kernel> before, std::span<const Kernel> after) {
+  const std::vector<Pair> pairs = pair_kernels(before, after);
   std::vector<Change> changes;
-  for (const Pair& pair : pair_kernels(before, after)) changes.push_back(change_of(pair));
+  changes.reserve(pairs.size());
+  for (const Pair& pair : pairs) changes.push_back(change_of(pair));
   // The kernels' addresses keep equal changes in input order.
   std::ranges::sort(changes, {}, [](const Change& change) {
     return std::tuple(change.verdict, change.waves_kept, -change.spills_added, &change.kernel());

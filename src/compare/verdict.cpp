@@ -148,8 +148,12 @@ class Comparison {
         one_has_lds ? std::max(before_.dynamic_lds_bytes, after_.dynamic_lds_bytes) : std::nullopt;
     if (lds) unknown_.emplace_back("dynamic LDS");
 
-    const Kernel before = launched_with(before_, size_before, lds);
-    const Kernel after = launched_with(after_, size_after, lds);
+    if (!size_before && !size_after && !lds) return compare_at_each_size(before_, after_);
+    compare_at_each_size(launched_with(before_, size_before, lds),
+                         launched_with(after_, size_after, lds));
+  }
+
+  void compare_at_each_size(K before, K after) {
     const bool is_size_open = before.has_default_bound() || after.has_default_bound();
     compare_waves(before, after, is_size_open);
     if (is_size_open) {

@@ -109,10 +109,16 @@ std::string MessagePack::scalar() {
 bool MessagePack::skip_looking_for(std::string_view key, Strings wanted) {
   constexpr std::size_t remembered = 16;
   const std::string_view rest = data_.substr(key.data() + key.size() - data_.data());
-  for (const Searched& earlier : searched_) {
-    if (!rest.starts_with(earlier.bytes)) continue;
-    reader_.emplace(rest.substr(earlier.bytes.size()));
-    return earlier.found;
+  const auto earlier = std::ranges::find_if(searched_, [&](const Searched& value) {
+    // Lists start alike, so their ends tell them apart sooner.
+    const std::size_t end = value.bytes.size() - std::min<std::size_t>(value.bytes.size(), 8);
+    return value.bytes.size() <= rest.size() && rest[end] == value.bytes[end] &&
+           rest.starts_with(value.bytes);
+  });
+  if (earlier != searched_.end()) {
+    std::rotate(searched_.begin(), earlier, earlier + 1);
+    reader_.emplace(rest.substr(searched_.front().bytes.size()));
+    return searched_.front().found;
   }
 
   bool found = false;

@@ -19,9 +19,11 @@ using namespace std::string_view_literals;
 void append_scalar(bool value, std::string& out) { out += value ? "true"sv : "false"sv; }
 
 void append_scalar(std::int64_t value, std::string& out) {
+  // Most counts are a single digit.
+  if (value >= 0 && value < 10) return out.push_back(static_cast<char>('0' + value));
   std::array<char, 24> digits{};
   const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
-  for (const char* digit = digits.data(); digit != end; ++digit) out += *digit;
+  out.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
 }
 
 /// The shortest digits that read back as the same number.
@@ -64,13 +66,15 @@ void Cell::append_json(std::string& out) const {
 }
 
 void Cell::append_csv(std::string& out) const {
-  std::visit(
-      llvm::makeVisitor([](std::monostate) {},
-                        [&](const Words& words) { append_csv_field(llvm::join(words, " "), out); },
-                        [&](const std::string& value) { append_csv_field(value, out); },
-                        [&](std::string_view value) { append_csv_field(value, out); },
-                        [&](auto value) { append_scalar(value, out); }),
-      value_);
+  std::visit(llvm::makeVisitor([](std::monostate) {},
+                               [&](const Words& words) {
+                                 if (words.size() == 1) return append_csv_field(words.front(), out);
+                                 if (!words.empty()) append_csv_field(llvm::join(words, " "), out);
+                               },
+                               [&](const std::string& value) { append_csv_field(value, out); },
+                               [&](std::string_view value) { append_csv_field(value, out); },
+                               [&](auto value) { append_scalar(value, out); }),
+             value_);
 }
 
 void append_json(llvm::function_ref<void(llvm::json::OStream&)> write, std::string& out) {

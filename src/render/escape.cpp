@@ -9,14 +9,36 @@
 namespace gfxocc {
 namespace {
 
-bool is_plain_ascii(char byte) { return static_cast<unsigned char>(byte - ' ') <= '~' - ' '; }
+/// Kinds of byte, as bits.
+enum ByteKind : unsigned char { not_plain_ascii = 1, quote = 2, backslash = 4, separator = 8 };
 
-// No early exit, so that the compiler can check many bytes at once: this sees every name.
-bool is_plain_ascii(std::string_view text) {
-  unsigned char unusual = 0;
-  for (const char byte : text) unusual |= static_cast<unsigned char>(!is_plain_ascii(byte));
-  return unusual == 0;
+constexpr unsigned char kind_of(char byte) {
+  const auto bit = [](bool is_it, ByteKind kind) { return is_it ? kind : 0; };
+  return bit(static_cast<unsigned char>(byte - ' ') > '~' - ' ', not_plain_ascii) |
+         bit(byte == '"', quote) | bit(byte == '\\', backslash) | bit(byte == ',', separator) |
+         bit(byte == ';', separator);
 }
+
+/// Every name of a library passes through here. Whole blocks with no early exit let the compiler
+/// check sixteen bytes at once; the last block overlaps the one before.
+unsigned char kinds_in(std::string_view text) {
+  constexpr std::size_t block = 16;
+  if (text.size() < block) {
+    unsigned char kinds = 0;
+    for (const char byte : text) kinds |= kind_of(byte);
+    return kinds;
+  }
+  std::array<unsigned char, block> lanes{};
+  for (std::size_t at = 0; at < text.size(); at += block) {
+    const char* bytes = text.data() + std::min(at, text.size() - block);
+    for (std::size_t lane = 0; lane < block; ++lane) lanes[lane] |= kind_of(bytes[lane]);
+  }
+  unsigned char kinds = 0;
+  for (const unsigned char lane : lanes) kinds |= lane;
+  return kinds;
+}
+
+bool is_plain_ascii(std::string_view text) { return (kinds_in(text) & not_plain_ascii) == 0; }
 
 /// The length of the printable character with which `text` starts, or 0.
 std::size_t printable_length(std::string_view text) {
@@ -45,30 +67,17 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
-bool is_plain_string(std::string_view text) {
-  unsigned char unusual = 0;
-  for (const char byte : text)
-    unusual |= static_cast<unsigned char>(byte == '"') | static_cast<unsigned char>(byte == '\\') |
-               static_cast<unsigned char>(!is_plain_ascii(byte));
-  return unusual == 0;
-}
+bool is_plain_string(std::string_view text) { return (kinds_in(text) & ~separator) == 0; }
 
 void append_csv_field(std::string_view text, std::string& out) {
-  // One pass without branches, which the compiler vectorises: this sees every name twice.
-  unsigned char separators = 0;
-  unsigned char unusual = 0;
-  for (const char byte : text) {
-    separators |= static_cast<unsigned char>(byte == ',') | static_cast<unsigned char>(byte == ';');
-    unusual |=
-        static_cast<unsigned char>(byte == '"') | static_cast<unsigned char>(!is_plain_ascii(byte));
-  }
+  const unsigned char kinds = kinds_in(text);
   const llvm::StringRef trimmed = llvm::StringRef(text).ltrim(' ');
   const bool is_formula =
       trimmed.size() > 1 && llvm::is_contained({'=', '+', '-', '@'}, trimmed.front());
-  const bool needs_quotes = separators != 0 || unusual != 0;
+  const bool needs_quotes = (kinds & ~backslash) != 0;
   if (needs_quotes) out += '"';
   if (is_formula) out += '\'';
-  if (unusual != 0) {
+  if ((kinds & (quote | not_plain_ascii)) != 0) {
     for (const char letter : printable(text)) out.append(letter == '"' ? 2 : 1, letter);
   } else {
     out += text;

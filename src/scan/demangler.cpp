@@ -1,8 +1,7 @@
 #include "scan/demangler.hpp"
 
-#include <llvm/Support/xxhash.h>
-
 #include "support/demangle.hpp"
+#include "support/hashed.hpp"
 
 namespace gfxocc {
 
@@ -12,11 +11,11 @@ void Demangler::demangle(Text& name, Text& demangled) {
     demangled = name;
     return;
   }
-  const std::uint64_t hash = llvm::xxh3_64bits(llvm::StringRef(mangled));
-  Shard& shard = shards_.at((hash >> 32) % shards_.size());
+  const llvm::CachedHashStringRef key = hashed(mangled);
+  Shard& shard = shards_.at((key.hash() >> 24) % shards_.size());
   const std::scoped_lock lock(shard.mutex);
   if (shard.names.size() >= most_names_per_shard) shard.names.clear();
-  const auto [entry, is_new] = shard.names.try_emplace({mangled, static_cast<std::uint32_t>(hash)});
+  const auto [entry, is_new] = shard.names.try_emplace(key);
   if (is_new) entry->second = {name, gfxocc::demangled(mangled)};
   std::tie(name, demangled) = entry->second;
 }

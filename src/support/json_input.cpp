@@ -1,5 +1,8 @@
 #include "support/json_input.hpp"
 
+#ifdef __SSE2__
+#define RAPIDJSON_SSE2
+#endif
 #include <rapidjson/document.h>
 #include <rapidjson/error/en.h>
 
@@ -33,9 +36,17 @@ std::string_view text_of(const Value& value) {
 }  // namespace
 
 JsonObject JsonObject::parse(std::string_view text) {
-  const auto document = std::make_shared<rapidjson::Document>();
-
-  if (document->Parse<rapidjson::kParseIterativeFlag>(text.data(), text.size()).HasParseError())
+  // Parsing a copy in place spares copying each string.
+  struct Parsed {
+    std::string text;
+    rapidjson::Document document;
+  };
+  const auto parsed = std::make_shared<Parsed>();
+  // The parser reads 16 bytes at a time.
+  parsed->text.reserve(text.size() + 16);
+  parsed->text.append(text).append(16, '\0');
+  const std::shared_ptr<rapidjson::Document> document(parsed, &parsed->document);
+  if (document->ParseInsitu<rapidjson::kParseIterativeFlag>(parsed->text.data()).HasParseError())
     fail("it is not valid JSON (line {}: {})",
          std::ranges::count(text.substr(0, document->GetErrorOffset()), '\n') + 1,
          rapidjson::GetParseError_En(document->GetParseError()));

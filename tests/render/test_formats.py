@@ -46,6 +46,13 @@ def test_names_stay_text(hostile, command):
         assert len({len(re.findall(r"(?<!\\)\|", row)) for row in table.splitlines()}) == 1
 
 
+def test_hostile_names_come_through_the_compiler():
+    names = ["a|b", "`tick`", "<img src=x>", "=SUM(A1)"]
+    Path("k.ll").write_text("".join(ir_function(name, vgprs=20) for name in names))
+    found = kernels("k.ll", "-t", "gfx942")
+    assert [(k["name"], k["vgprs"]) for k in found] == [(name, 20) for name in names]
+
+
 def test_a_name_that_is_not_utf8():
     llc(ir_function("bad\\FFname"), "k.o", "gfx942")
     assert kernels("k.o")[0]["name"] == "bad\ufffdname"

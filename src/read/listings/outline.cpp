@@ -119,7 +119,10 @@ class OutlineReader {
     if (is_one_of(word, {".set", ".equ", ".equiv"})) {
       assign(name, StringRef(rest).ltrim(" \t,"));
     } else if (word == ".amdhsa_kernel") {
-      block_ = &outline_.descriptors.emplace_back(DescriptorBlock{name});
+      // LLVM prints this one name without quotes, whatever is in it.
+      const bool is_whole = StringRef(rest).trim().empty();
+      block_ =
+          &outline_.descriptors.emplace_back(DescriptorBlock{is_whole ? name : operands.str()});
     } else if (word == ".amd_kernel_code_t" && !outline_.functions.empty()) {
       block_ =
           &outline_.descriptors.emplace_back(DescriptorBlock{outline_.functions.back().name, true});

@@ -1,0 +1,86 @@
+// The kinds of value that options take.
+#pragma once
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gfxocc/sweep.hpp"
+#include "support/format.hpp"
+#include "support/numbers.hpp"
+
+namespace gfxocc::cli {
+
+template <class Value>
+using Choices = std::vector<std::pair<std::string, Value>>;
+
+/// A kind of value: its name in the help, what a wrong one is told, and how it is read.
+template <class Value>
+struct Kind {
+  std::string name;
+  std::string expected;
+  std::function<std::optional<Value>(const std::string&)> parse;
+};
+
+inline Kind<std::string> text(std::string name) {
+  return {std::move(name), "", [](const std::string& value) { return value; }};
+}
+
+inline Kind<int> number(int least, int most = 1 << 20) {
+  return {"N", formatted("a whole number from {} to {}", least, most), [=](llvm::StringRef value) {
+            int parsed = 0;
+            const bool valid = !value.getAsInteger(10, parsed) && parsed >= least && parsed <= most;
+            return valid ? std::optional(parsed) : std::nullopt;
+          }};
+}
+
+inline Kind<ByteCount> size() { return {"SIZE", "a size such as 32768, 32k or 32KiB", parse_size}; }
+
+inline Kind<Range> range(const std::string& separator) {
+  const std::string name = formatted("N|MIN{}MAX", separator);
+  return {name, name + ", from 1 up",
+          [=](const std::string& value) { return parse_range(value, separator); }};
+}
+
+/// As in the attribute, a single number is a minimum with no maximum.
+inline Kind<Range> waves_per_eu() {
+  return {"MIN[,MAX]", "MIN or MIN,MAX, from 1 up", [](const std::string& value) {
+            std::optional<Range> waves = parse_range(value, ",");
+            if (waves && value.find(',') == std::string::npos) waves->max = 0;
+            return waves;
+          }};
+}
+
+inline Kind<double> waves_per_simd() {
+  return {"N", "a number of waves such as 4 or 1.5", [](llvm::StringRef value) {
+            double waves = 0;
+            return !value.getAsDouble(waves) && waves >= 0 ? std::optional(waves) : std::nullopt;
+          }};
+}
+
+inline Kind<Axis> axis() {
+  return {"NAME=A,B,...", "a name with values, such as TM=4,8",
+          [](llvm::StringRef value) -> std::optional<Axis> {
+            const auto [name, values] = value.split('=');
+            if (name.empty() || values.empty()) return std::nullopt;
+            Axis parsed{name.str()};
+            for (const llvm::StringRef each : llvm::split(values, ','))
+              parsed.values.push_back(each.str());
+            return parsed;
+          }};
+}
+
+template <class Value>
+Kind<Value> one_of(const Choices<Value>& choices) {
+  const std::string names = llvm::join(llvm::make_first_range(choices), "|");
+  return {names, "one of " + names, [=](llvm::StringRef value) -> std::optional<Value> {
+            for (const auto& [name, choice] : choices)
+              if (value.equals_insensitive(name)) return choice;
+            return std::nullopt;
+          }};
+}
+
+}  // namespace gfxocc::cli
