@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build/release
 
 build_packages=(
-  cmake ninja-build g++ clang-22 lld-22 llvm-22-dev
+  cmake ninja-build g++ clang-22 clang-tools-22 lld-22 llvm-22-dev
   libcli11-dev libfmt-dev libre2-dev libtomlplusplus-dev libfccp-dev rapidjson-dev
   libzstd-dev zlib1g-dev libminizip-dev esbuild libjs-chart.js
 )
