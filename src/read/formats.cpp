@@ -57,10 +57,8 @@ bool is_coff(const Part& part) {
 }
 
 bool is_packed_otherwise(const Part& part) {
-  return starts_with_any(part, {"\x1f\x8b",
-                                "\xfd"
-                                "7zXZ",
-                                "\x28\xb5\x2f\xfd", "AKS2", "!<arch>\ndebian-binary"}) ||
+  return starts_with_any(part, {"\x1f\x8b", "\3757zXZ", "\x28\xb5\x2f\xfd", "AKS2",
+                                "!<arch>\ndebian-binary"}) ||
          llvm::StringRef(part.bytes.view()).substr(257, 5) == "ustar";
 }
 

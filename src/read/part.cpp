@@ -35,7 +35,8 @@ void Place::unpack(std::uint64_t packed, std::uint64_t size) {
         "that is intended, raise --max-ratio",
         size, expansion);
   // The walk reports an overdrawn allowance once, for the whole file.
-  if ((allowance->bytes -= static_cast<ByteCount>(size)) < 0) fail("the allowance is used up");
+  allowance->bytes -= static_cast<ByteCount>(size);
+  if (allowance->bytes < 0) fail("the allowance is used up");
 }
 
 std::string Place::beside(std::string_view relative) const {

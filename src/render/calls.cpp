@@ -17,12 +17,14 @@ std::string readable(std::string_view symbol) { return std::string(short_name(de
 
 Cell callee_names(F function) {
   Cell::Words names;
+  names.reserve(function.calls.size());
   for (const Text& name : function.calls) names.push_back(name.view());
   return names;
 }
 
 Shown show_callees(F function) {
   std::vector<std::string> names;
+  names.reserve(function.calls.size() + 1);
   for (const Text& name : function.calls) names.push_back(readable(name.view()));
   if (function.calls_unknown) names.emplace_back("(unknown)");
   return llvm::join(names, ", ");

@@ -17,6 +17,7 @@ constexpr std::size_t widest_prose = 100;
 
 std::vector<std::size_t> column_widths(const Table& table, const Output& output) {
   std::vector<std::size_t> widths;
+  widths.reserve(table.headings.size());
   for (const Heading& heading : table.headings) widths.push_back(width_of(heading.text));
   for (const std::vector<Shown>& row : table.rows)
     for (const auto [column, cell] : llvm::enumerate(row))
@@ -47,7 +48,8 @@ void fit_in_markdown(Table& table, std::size_t bytes) {
           shortened(printable(cell.text), heading.fit == Fit::name ? widest_name : widest_cell);
       taken += markdown_text(cell.text).size() + border;
     }
-    if ((taken += border) > bytes) return table.rows.resize(index);
+    taken += border;
+    if (taken > bytes) return table.rows.resize(index);
   }
 }
 
@@ -139,6 +141,7 @@ void Page::terminal_table(Table& table) {
     for (Shown& cell : row) cell.text = printable(cell.text);
   const std::vector<std::size_t> widths = column_widths(table, output_);
   std::vector<Shown> header;
+  header.reserve(table.headings.size());
   for (const Heading& heading : table.headings) header.emplace_back(heading.text, Tone::faint);
 
   write_each(output_, table.rows.size() + 1, [&](std::size_t index, std::string& out) {

@@ -178,7 +178,7 @@ std::string_view take_symbol(std::string_view& text) {
     rest = rest.drop_front(symbol.size());
   }
   text = rest;
-  return symbol;
+  return {symbol.data(), symbol.size()};
 }
 
 std::vector<std::string_view> symbols_in(std::string_view text) {

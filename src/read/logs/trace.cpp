@@ -45,9 +45,9 @@ std::map<std::string, Agent, std::less<>> agents_beside(llvm::StringRef path) {
   return agents;
 }
 
-std::string_view without_descriptor_suffix(llvm::StringRef name) {
+std::string without_descriptor_suffix(llvm::StringRef name) {
   for (const llvm::StringRef suffix : {" [clone .kd]", " (.kd)", ".kd"}) name.consume_back(suffix);
-  return name;
+  return name.str();
 }
 
 class TraceReader {
@@ -114,7 +114,7 @@ class TraceReader {
 
     const auto agent = agents_.find(table_.text(agent_));
     TracedLaunch launch{
-        .name = std::string(without_descriptor_suffix(table_.text(name_))),
+        .name = without_descriptor_suffix(table_.text(name_)),
         .chip = agent != agents_.end() ? agent->second.chip : nullptr,
         .product = agent != agents_.end() ? agent->second.product : nullptr,
         .workgroup_size = static_cast<int>(size),
