@@ -52,7 +52,8 @@ def rocrand(folder: Path) -> None:
 
 def one_kernel(_: Path) -> None:
     name = "csrmmnt_general_main_kernelILj256ELj16ELj8Elidd"
-    for targets in (["-t", "gfx908"], []):
+    choices: list[list[str]] = [["-t", "gfx908"], []]
+    for targets in choices:
         seconds = cost(GFXOCC, "pressure", library("rocsparse"), "-k", name, *targets).seconds
         chosen = targets[-1] if targets else "all targets"
         print(f"librocsparse, one kernel, {chosen}: {seconds:.2f} s")

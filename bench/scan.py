@@ -19,8 +19,8 @@ LLC = ["llc-22", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942"]
 
 
 def compiled(output: Path, kernels: int, instructions: int = 1) -> Path:
-    body = "".join(f'call void asm sideeffect "v_add_f32 v1, {n}.0, v2", "~{{v9}}"()\n'
-                   for n in range(instructions))
+    text = "\\0A".join(f"v_add_f32 v1, {n}.0, v2" for n in range(instructions))
+    body = f'call void asm sideeffect "{text}", "~{{v9}}"()\n'
     ir = "".join(f"define amdgpu_kernel void @k{n}() {{\n{body}ret void\n}}\n"
                  for n in range(kernels))
     kind = ["-asm-verbose=0"] if output.suffix == ".s" else ["-filetype=obj"]
@@ -50,9 +50,8 @@ def diff(folder: Path) -> None:
 
 
 def calc(_: Path) -> None:
-    print(
-        f"calc: {cost(GFXOCC, 'calc', '-t', 'MI300X', '--vgprs', '132', runs=101).seconds * 1000:.1f} ms"
-    )
+    seconds = cost(GFXOCC, "calc", "-t", "MI300X", "--vgprs", "132", runs=101).seconds
+    print(f"calc: {seconds * 1000:.1f} ms")
 
 
 def listing(folder: Path) -> None:
@@ -74,9 +73,8 @@ def triton_cache(folder: Path, entries: int) -> Path:
 
 
 def triton(folder: Path) -> None:
-    print(
-        f"a Triton cache of 10,000 entries: {cost(GFXOCC, triton_cache(folder, 10_000), '-f', 'csv')}"
-    )
+    cache = triton_cache(folder, 10_000)
+    print(f"a Triton cache of 10,000 entries: {cost(GFXOCC, cache, '-f', 'csv')}")
 
 
 def compressed(folder: Path) -> None:

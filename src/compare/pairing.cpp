@@ -3,6 +3,7 @@
 // No round pairs across targets or template arguments.
 #include "compare/pairing.hpp"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 #include <re2/re2.h>
@@ -11,12 +12,13 @@
 
 #include "gfxocc/names.hpp"
 #include "support/format.hpp"
+#include "support/hashed.hpp"
 
 namespace gfxocc {
 namespace {
 
 using K = const Kernel&;
-using Kernels = std::vector<const Kernel*>;
+using Kernels = llvm::SmallVector<const Kernel*, 1>;
 
 /// The name without parameters, and without the hashes that change from build to build.
 std::string stable_name(K kernel) {
@@ -66,7 +68,15 @@ class Pairing {
   }
 
   std::vector<Pair> run() && {
-    for (const auto& [key, group] : groups(exact_key, /*only_single=*/true)) pair_namesakes(group);
+    // Nearly every kernel pairs here, so this round builds no strings.
+    using Exact =
+        std::tuple<llvm::CachedHashStringRef, llvm::StringRef, llvm::StringRef, llvm::StringRef>;
+    const auto exact = [](K k) {
+      return Exact(hashed(k.name.view()), k.target.view(), k.target_features.view(),
+                   k.variant.view());
+    };
+    for (const auto& entry : groups<llvm::DenseMap<Exact, Group>>(exact, true))
+      pair_namesakes(entry.second);
     if (!llvm::is_contained(taken_, false) ||
         llvm::all_of(pairs_, [](const Pair& pair) { return pair.before != nullptr; }))
       return finish();
@@ -85,8 +95,6 @@ class Pairing {
     Kernels after;
   };
 
-  static std::string exact_key(K kernel) { return kernel.name.str() + setting_of(kernel); }
-
   Pair& pair_of(const Kernel* after) { return pairs_[after - after_.data()]; }
   [[nodiscard]] bool is_taken(const Kernel* before) const {
     return taken_[before - before_.data()];
@@ -97,8 +105,9 @@ class Pairing {
     pair_of(after) = {before, after, std::move(remark)};
   }
 
-  std::unordered_map<std::string, Group> groups(std::string (*key)(K), bool only_single) {
-    std::unordered_map<std::string, Group> all;
+  template <class Map>
+  Map groups(const auto& key, bool only_single) {
+    Map all;
     for (K kernel : before_)
       if (!only_single || !is_taken(&kernel)) all[key(kernel)].before.push_back(&kernel);
     for (K kernel : after_)
@@ -115,7 +124,7 @@ class Pairing {
         [](K, K) { return true; }};
     const bool is_alone = group.before.size() == 1 && group.after.size() == 1;
     for (const auto& alike : likenesses) {
-      auto first_free = group.before.begin();
+      const auto* first_free = group.before.begin();
       for (const Kernel* after : group.after) {
         if (pair_of(after).before != nullptr) continue;
         first_free = std::find_if(first_free, group.before.end(),
@@ -133,7 +142,8 @@ class Pairing {
   }
 
   void pair_unique(std::string (*key)(K), bool only_single) {
-    for (const auto& [text, group] : groups(key, only_single)) {
+    for (const auto& [text, group] :
+         groups<std::unordered_map<std::string, Group>>(key, only_single)) {
       if (group.before.size() != 1 || group.after.size() != 1) continue;
       K before = *group.before.front();
       K after = *group.after.front();

@@ -56,8 +56,8 @@ def test_launch_facts_serve_every_command_from_any_folder_below(monkeypatch):
     os.makedirs("a/b")
     monkeypatch.chdir("a/b")
     record = kernel(built)
-    assert (record["workgroup_size"], record["workgroup_size_from"], record["dynamic_lds_bytes"]) == \
-        (128, "config", 32768)
+    assert (record["workgroup_size"], record["workgroup_size_from"]) == (128, "config")
+    assert record["dynamic_lds_bytes"] == 32768
     assert report(built)["config"] == "../../gfxocc.toml" and "../../gfxocc.toml" in run(
         built).stderr
     assert kernel(built, "--wg", 64)["workgroup_size_from"] == "option"
@@ -111,9 +111,8 @@ def test_against_a_baseline():
           {"name": "mixed", "total_vgprs": 8, "vgpr_spills": 1}, {"name": "added", "sgprs": 99})
     assert rules("new.json", "--baseline", "old.json") == [("worse", "regression"),
                                                            ("mixed", "regression")]
-    config(
-        '[[kernel]]\nmax_sgprs = 50\n[[kernel]]\nmatch = "worse|mixed"\nallow_regression = true\nreason = "measured"'
-    )
+    config('[[kernel]]\nmax_sgprs = 50\n'
+           '[[kernel]]\nmatch = "worse|mixed"\nallow_regression = true\nreason = "measured"')
     assert rules("new.json", "--baseline", "old.json") == [("added", "max_sgprs")]
 
 

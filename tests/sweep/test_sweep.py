@@ -50,7 +50,8 @@ def test_ir_at_each_level():
 
 def test_values_reach_the_command_as_they_are():
     code_object("k.co")
-    script = "import shutil, sys; open('seen', 'a').write(sys.argv[1]); shutil.copy('k.co', sys.argv[2])"
+    script = ("import shutil, sys; open('seen', 'a').write(sys.argv[1]); "
+              "shutil.copy('k.co', sys.argv[2])")
     value = "$(touch pwned); 'a b' {V}"
     variants("--set", f"V={value}", command=[sys.executable, "-c", script, "{V}", "{out}"])
     assert Path("seen").read_text() == value and not Path("pwned").exists()
