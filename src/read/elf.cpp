@@ -2,6 +2,8 @@
 
 #include <llvm/Object/ELF.h>
 
+#include <map>
+
 #include "support/input_error.hpp"
 
 namespace gfxocc {
@@ -54,17 +56,30 @@ struct Symbols {
   Bytes names;
 };
 
+// LLVM's own reader of the dynamic section follows a damaged file's offsets unchecked.
 Symbols symbols_without_sections(const Bytes& bytes, const File& file) {
-  Symbols symbols;
-  for (const Types::Dyn& entry : require(file.dynamicEntries(), "the dynamic section")) {
-    if (entry.getTag() == ELF::DT_SYMTAB)
-      symbols.entries = loaded_at(bytes, entry.getPtr(), "the symbol table");
-    if (entry.getTag() == ELF::DT_STRTAB)
-      symbols.names = loaded_at(bytes, entry.getPtr(), "the string table");
+  constexpr std::string_view what = "the dynamic symbols";
+  std::map<std::uint64_t, std::uint64_t> tags;
+  for (const Types::Phdr& segment : segments(file)) {
+    const Bytes entries = segment.p_type == ELF::PT_DYNAMIC ? contents(bytes, segment) : Bytes();
+    for (std::uint64_t at = 0; at + sizeof(Types::Dyn) <= entries.size(); at += sizeof(Types::Dyn))
+      tags.emplace(entries.read<std::uint64_t>(at, what),
+                   entries.read<std::uint64_t>(at + 8, what));
   }
-  const std::uint64_t count = require(file.getDynSymtabSize(), "the number of symbols");
-  symbols.entries = symbols.entries.slice(0, count * sizeof(Types::Sym), "the symbol table");
-  return symbols;
+  if (!tags.contains(ELF::DT_SYMTAB) || !tags.contains(ELF::DT_STRTAB)) return {};
+
+  const std::uint64_t start = tags[ELF::DT_SYMTAB];
+  const Bytes entries = loaded_at(bytes, start, what);
+  std::uint64_t size = entries.size();
+  if (tags.contains(ELF::DT_HASH)) {
+    size = loaded_at(bytes, tags[ELF::DT_HASH], what).read<std::uint32_t>(4, what) *
+           sizeof(Types::Sym);
+  } else {
+    // Only that table states their number; without it they end where the next one starts.
+    for (const std::uint64_t tag : {ELF::DT_GNU_HASH, ELF::DT_STRTAB, ELF::DT_VERSYM})
+      if (tags[tag] > start) size = std::min(size, tags[tag] - start);
+  }
+  return {entries.slice(0, size, what), loaded_at(bytes, tags[ELF::DT_STRTAB], what)};
 }
 
 Symbols symbols_of(const Bytes& bytes, SymbolTable wanted) {

@@ -1,7 +1,14 @@
 #include "gfxocc/config.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+
+// With NDEBUG, toml++ 3.3 lets the optimiser assume things that a malformed header like `[[=`
+// makes false. Without it and without assertions, the parser reports such a line.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <filesystem>
 

@@ -76,6 +76,7 @@ def test_launch_facts_serve_every_command_from_any_folder_below(monkeypatch):
     ("[[kernel]]\nallow_regression = true", "reason"),
     ('[[kernel]]\nmatch = "renamed"', "matches no kernel"),
     ("[[kernel", "gfxocc.toml:1"),
+    ("[[=", "gfxocc.toml:1"),
 ])
 def test_a_bad_configuration_fails(text, words):
     config(text)

@@ -86,6 +86,20 @@ def test_relocatable_linked_and_stripped_agree():
     assert records == [records[0]] * 4
 
 
+def test_without_sections_the_dynamic_table_is_found_and_checked():
+    relocatable = llc(ir_function(vgprs=10, lds=13000), "k.o", "gfx942")
+    tool("ld.lld", "-shared", "--hash-style=gnu", relocatable, "-o", "k.co")
+    tool("llvm-objcopy", "--strip-sections", "k.co")
+    assert kernel("k.co")["allocated"]["vgprs"] == 88
+
+    data = bytearray(Path("k.co").read_bytes())
+    dynamic = next(at for at in range(64, len(data), 56) if data[at:at + 4] == b"\2\0\0\0")
+    data[dynamic + 8:dynamic + 16] = (2**64 - 2**30).to_bytes(8, "little")
+    data[dynamic + 32:dynamic + 40] = (2**30 + 16).to_bytes(8, "little")
+    Path("k.co").write_bytes(data)
+    assert "corrupt" in run("k.co", exit=3).stderr
+
+
 def test_a_linked_object_has_a_note_for_each_input():
     objects = [llc(ir_function(f"k{n}", vgprs=n), f"{n}.o", "gfx90a") for n in (10, 20, 30)]
     assert [(k["name"], k["vgprs"]) for k in kernels(link("all.co", *objects))] == \
