@@ -98,7 +98,8 @@ def compressed(folder: Path) -> None:
     print(f"compressed librocsparse, zstd -d alone: {alone:.3g} s")
     for jobs in ("0", "1"):
         ours = cost(GFXOCC, packed, "-f", "csv", "-j", jobs, runs=3)
-        print(f"compressed librocsparse, -j{jobs}: {ours} ({ours.seconds / alone:.2f} times that)")
+        print(f"compressed librocsparse, -j{jobs}: {ours.seconds:.3g} s "
+              f"({ours.seconds / alone:.2f} times that)")
 
 
 def growth(folder: Path) -> None:
@@ -113,9 +114,10 @@ def growth(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    # `compressed` is last: it makes this process large, which would count as its children's memory.
     benchmarks = {
         run.__name__: run
-        for run in (rocsparse, diff, calc, listing, triton, compressed, growth)
+        for run in (rocsparse, diff, calc, listing, triton, growth, compressed)
     }
     if not set(sys.argv[1:]) <= set(benchmarks):
         sys.exit(f"{__doc__}The names are {', '.join(benchmarks)}.")
