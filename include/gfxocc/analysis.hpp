@@ -17,6 +17,9 @@ void analyse(Kernel& kernel, std::optional<Llvm> llvm = std::nullopt);
 /// The unit that the kernel runs on. Its target must be known.
 Unit unit_of(const Kernel& kernel);
 
+/// The unit that the compiler had in mind, which for generic code is not the chip's.
+Unit compiled_unit_of(const Kernel& kernel);
+
 /// What the kernel asks of its unit at launch. Its target must be known.
 Usage usage_of(const Kernel& kernel);
 

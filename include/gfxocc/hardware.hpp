@@ -11,6 +11,7 @@
 #include <limits>
 #include <optional>
 #include <string_view>
+#include <tuple>
 
 #include "gfxocc/unit.hpp"
 
@@ -266,25 +267,28 @@ constexpr Occupancy occupancy(const Unit& unit, const Usage& usage) {
   return result;
 }
 
+struct ResizedLevel : Level {
+  int workgroup_size = 0;
+};
+
 /// A workgroup size that puts more waves on the unit with the same resources: a power of two if
 /// one is as good as any, and then the nearest to today's size.
-constexpr std::optional<int> better_workgroup_size(const Unit& unit, Usage usage) {
+constexpr std::optional<ResizedLevel> better_workgroup_size(const Unit& unit, Usage usage) {
   const int today = usage.workgroup_size;
-  const auto rank = [today](double waves, int size) {
-    const bool power_of_two = (size & (size - 1)) == 0;
-    return std::array{waves, power_of_two ? 1.0 : 0.0,
-                      static_cast<double>(std::min(size - today, today - size))};
-  };
   const double waves_today = level(unit, usage).waves_per_simd;
-  std::optional<int> best;
-  auto best_rank = rank(waves_today, today);
+  if (waves_today == unit.wave_slots) return std::nullopt;
+  const auto rank = [today](const ResizedLevel& resized) {
+    const int size = resized.workgroup_size;
+    const bool is_power_of_two = (size & (size - 1)) == 0;
+    return std::tuple(resized.waves_per_simd, is_power_of_two,
+                      std::min(size - today, today - size));
+  };
+  std::optional<ResizedLevel> best;
   for (int size = unit.wave_size; size <= max_workgroup_size; size += unit.wave_size) {
     usage.workgroup_size = size;
-    const double waves = level(unit, usage).waves_per_simd;
-    if (waves > waves_today && rank(waves, size) > best_rank) {
-      best = size;
-      best_rank = rank(waves, size);
-    }
+    const ResizedLevel resized{level(unit, usage), size};
+    if (resized.waves_per_simd > waves_today && (!best || rank(resized) > rank(*best)))
+      best = resized;
   }
   return best;
 }

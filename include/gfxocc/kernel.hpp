@@ -103,6 +103,12 @@ struct Kernel {
     return lds_bytes.value_or(0) + dynamic_lds_bytes.value_or(0);
   }
 
+  /// The work-items that a SIMD holds, by which wave32 and wave64 compare fairly. The occupancy
+  /// must be known.
+  [[nodiscard]] double resident_work_items() const {
+    return occupancy->waves_per_simd * mode.wave_size;
+  }
+
   /// VGPR plus SGPR spills, if both are known.
   [[nodiscard]] std::optional<int> spills() const {
     if (!vgpr_spills || !sgpr_spills) return std::nullopt;

@@ -11,17 +11,21 @@ namespace gfxocc {
 class Text {
  public:
   Text() = default;
-  Text(std::string text) : text_(std::make_shared<const std::string>(std::move(text))) {}
-  Text(std::string_view text) : Text(std::string(text)) {}
-  Text(const char* text) : Text(std::string(text)) {}
+  Text(std::string_view text)
+      : bytes_(std::make_shared<char[]>(text.size() + 1)), size_(text.size()) {
+    text.copy(bytes_.get(), size_);
+  }
+  Text(const std::string& text) : Text(std::string_view(text)) {}
+  Text(const char* text) : Text(std::string_view(text)) {}
 
-  explicit operator bool() const { return text_ != nullptr; }
+  explicit operator bool() const { return bytes_ != nullptr; }
   /// Empty if null.
-  [[nodiscard]] std::string_view view() const { return text_ ? *text_ : std::string_view(); }
+  [[nodiscard]] std::string_view view() const { return {bytes_.get(), bytes_ ? size_ : 0}; }
   [[nodiscard]] std::string str() const { return std::string(view()); }
 
  private:
-  std::shared_ptr<const std::string> text_;
+  std::shared_ptr<char[]> bytes_;  ///< With a NUL behind them, so that an empty text is not null.
+  std::size_t size_ = 0;
 };
 
 }  // namespace gfxocc

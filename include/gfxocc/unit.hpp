@@ -69,12 +69,18 @@ constexpr bool offers_wave_size(const Target& target, int wave_size) {
          (wave_size == 64 && target.architecture->wave64.size != 0);
 }
 
+namespace detail {
+/// Apart from `make_unit`, which is then small enough to be inlined.
+[[noreturn]] inline void reject_wave_size(const Target& target, int wave_size) {
+  throw UsageError(std::string(target.name) + " has no wave size " + std::to_string(wave_size));
+}
+}  // namespace detail
+
 /// Throws UsageError if the target lacks the wave size.
 constexpr Unit make_unit(const Target& target, Mode mode = {}) {
   const Architecture& row = *target.architecture;
   const int wave_size = mode.wave_size != 0 ? mode.wave_size : default_wave_size(target);
-  if (!offers_wave_size(target, wave_size))
-    throw UsageError(std::string(target.name) + " has no wave size " + std::to_string(wave_size));
+  if (!offers_wave_size(target, wave_size)) detail::reject_wave_size(target, wave_size);
   const bool half_wgp = row.modes == Modes::cu_or_wgp && mode.cu_mode;
   const int shares = half_wgp ? 2 : 1;
   return {.target = &target,

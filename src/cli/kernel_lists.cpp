@@ -50,7 +50,7 @@ Listed list_as_they_come(const Options& options, KernelView view) {
         listed.found += found;
         listed.shown += shown;
         listed.streamed_default_bounds += bounds;
-        stream.write(text);
+        stream.write(text.str());
       };
     };
     listed.report = scan_with_progress(options.inputs, scan);
@@ -95,8 +95,7 @@ void say_problems(const Report& report) {
   say_default_bounds(std::ranges::count_if(report.kernels, &Kernel::has_default_bound));
   if (report.unmatched && !report.unmatched->empty())
     say("warning", formatted("the profile has {} whose kernel is not in the inputs or is one of "
-                             "several, such as {}; the table and "
-                             "the JSON list them",
+                             "several, such as {}; the table and the JSON list them",
                              counted(report.unmatched->size(), "launch shape"),
                              short_name(report.unmatched->front().name)));
   for (const std::string& warning : report.warnings) say("warning", warning);

@@ -5,7 +5,7 @@
 #include "render/html/pages.hpp"
 #include "render/pressure/columns.hpp"
 #include "render/pressure/findings.hpp"
-#include "render/pressure/report.hpp"
+#include "render/pressure/pictures.hpp"
 #include "support/format.hpp"
 #include "support/text_file.hpp"
 

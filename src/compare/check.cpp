@@ -126,11 +126,10 @@ void reject_unrelated_baseline(const std::vector<Change>& changes, const Report&
                               : formatted("{} on {}", display_name(of.kernels.front()),
                                           full_target(of.kernels.front()));
   };
-  throw UsageError(
-      formatted("no kernel of the baseline ({}, ...) pairs with one of the build ({}, ...), so "
-                "nothing was compared; "
-                "pass the right baseline, or rewrite it with --update-baseline",
-                example(baseline), example(report)));
+  throw UsageError(formatted(
+      "no kernel of the baseline ({}, ...) pairs with one of the build ({}, ...), so nothing was "
+      "compared; pass the right baseline, or rewrite it with --update-baseline",
+      example(baseline), example(report)));
 }
 
 }  // namespace

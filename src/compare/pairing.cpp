@@ -8,6 +8,7 @@
 #include <llvm/Support/Path.h>
 #include <re2/re2.h>
 
+#include <map>
 #include <unordered_map>
 
 #include "gfxocc/names.hpp"
@@ -45,19 +46,17 @@ std::string setting_of(K kernel) {
 
 std::string_view file_name(K kernel) { return llvm::sys::path::filename(kernel.file.view()); }
 
-bool same_record(K a, K b) {
-  return resources_of(a) == resources_of(b) && a.dynamic_lds_bytes == b.dynamic_lds_bytes &&
-         a.declared_workgroup_size == b.declared_workgroup_size;
+// Ways in which namesakes can be alike, as keys that sort.
+auto record_of(K kernel) {
+  const Range sizes = kernel.declared_workgroup_size.value_or(Range());
+  return std::tuple(resources_of(kernel), kernel.dynamic_lds_bytes, sizes.min, sizes.max);
 }
 
-bool same_place(K a, K b) {
-  return file_name(a) == file_name(b) &&
-         llvm::sys::path::filename(object_of(a)) == llvm::sys::path::filename(object_of(b));
+auto place_of(K kernel) {
+  return std::pair(file_name(kernel), llvm::sys::path::filename(object_of(kernel)));
 }
 
-bool same_launch(K a, K b) {
-  return a.workgroup_size == b.workgroup_size && a.dynamic_lds_bytes == b.dynamic_lds_bytes;
-}
+auto launch_of(K kernel) { return std::pair(kernel.workgroup_size, kernel.dynamic_lds_bytes); }
 
 class Pairing {
  public:
@@ -118,26 +117,30 @@ class Pairing {
 
   /// Equal records first, then those from the same object or with the same launch, then in order.
   void pair_namesakes(const Group& group) {
-    constexpr std::array<bool (*)(K, K), 5> likenesses{
-        [](K a, K b) { return same_record(a, b) && same_launch(a, b); }, same_record,
-        [](K a, K b) { return same_place(a, b) && same_launch(a, b); }, same_place,
-        [](K, K) { return true; }};
-    const bool is_alone = group.before.size() == 1 && group.after.size() == 1;
-    for (const auto& alike : likenesses) {
-      const auto* first_free = group.before.begin();
-      for (const Kernel* after : group.after) {
-        if (pair_of(after).before != nullptr) continue;
-        first_free = std::find_if(first_free, group.before.end(),
-                                  [&](const Kernel* k) { return !is_taken(k); });
-        const auto found = std::find_if(first_free, group.before.end(), [&](const Kernel* k) {
-          return !is_taken(k) && alike(*k, *after);
-        });
-        if (found == group.before.end()) continue;
-        const bool is_plain = is_alone || same_record(**found, *after);
-        join(*found, after,
-             is_plain ? ""
-                      : formatted("one of {} with this name, paired in order", group.after.size()));
-      }
+    if (group.before.size() == 1 && group.after.size() == 1)
+      return join(group.before.front(), group.after.front());
+    pair_in_order(group, [](K k) { return std::pair(record_of(k), launch_of(k)); });
+    pair_in_order(group, record_of);
+    pair_in_order(group, [](K k) { return std::pair(place_of(k), launch_of(k)); });
+    pair_in_order(group, place_of);
+    pair_in_order(group, [](K) { return 0; });
+  }
+
+  /// Gives each single new kernel the first single old one that has its key.
+  template <class Key>
+  void pair_in_order(const Group& group, const Key& key) {
+    std::multimap<std::invoke_result_t<Key, K>, const Kernel*> waiting;
+    for (const Kernel* before : group.before)
+      if (!is_taken(before)) waiting.emplace(key(*before), before);
+    for (const Kernel* after : group.after) {
+      if (pair_of(after).before != nullptr) continue;
+      const auto first = waiting.lower_bound(key(*after));
+      if (first == waiting.end() || first->first != key(*after)) continue;
+      join(first->second, after,
+           record_of(*first->second) == record_of(*after)
+               ? ""
+               : formatted("one of {} with this name, paired in order", group.after.size()));
+      waiting.erase(first);
     }
   }
 

@@ -38,10 +38,6 @@ Kernel launched_with(Kernel kernel, std::optional<int> size, Count dynamic_lds) 
   return kernel;
 }
 
-double resident_work_items(K kernel) {
-  return kernel.occupancy->waves_per_simd * kernel.mode.wave_size;
-}
-
 /// Empty without code, or without spills.
 using SpillsByDepth = std::map<int, int>;
 
@@ -169,8 +165,8 @@ class Comparison {
   }
 
   void compare_waves(K before, K after, bool names_size) {
-    const double old_items = resident_work_items(before);
-    const double new_items = resident_work_items(after);
+    const double old_items = before.resident_work_items();
+    const double new_items = after.resident_work_items();
     if (old_items == new_items) return;
     if (new_items < old_items)
       change_.waves_kept = std::min(change_.waves_kept, new_items / old_items);

@@ -168,13 +168,13 @@ std::vector<std::string> advice(const Kernel& kernel) {
                                 " SGPRs, whatever it uses."));
   }
 
-  Usage resized = usage_of(kernel);
-  if (const auto size = better_workgroup_size(unit, resized)) {
-    resized.workgroup_size = *size;
-    paragraphs.push_back(concat(
-        "Workgroups of ", *size, " give ", describe_waves(level(unit, resized).waves_per_simd),
-        " waves per SIMD", resized.lds_bytes > 0 ? ", if each keeps today's LDS" : "",
-        ": __launch_bounds__(", *size, ")", in_triton_terms(unit, *size), "."));
+  const Usage usage = usage_of(kernel);
+  if (const auto better = better_workgroup_size(unit, usage)) {
+    const int size = better->workgroup_size;
+    paragraphs.push_back(
+        concat("Workgroups of ", size, " give ", describe_waves(better->waves_per_simd),
+               " waves per SIMD", usage.lds_bytes > 0 ? ", if each keeps today's LDS" : "",
+               ": __launch_bounds__(", size, ")", in_triton_terms(unit, size), "."));
   }
   return paragraphs;
 }

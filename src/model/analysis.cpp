@@ -28,6 +28,8 @@ Unit unit_of(const Kernel& kernel) {
   return make_unit(kernel.chip != nullptr ? *kernel.chip : *kernel.compiled_for, kernel.mode);
 }
 
+Unit compiled_unit_of(const Kernel& kernel) { return make_unit(*kernel.compiled_for, kernel.mode); }
+
 Usage usage_of(const Kernel& kernel) {
   const Unit unit = unit_of(kernel);
   Usage usage{.vgprs = kernel.vgprs.value_or(0),
@@ -44,7 +46,7 @@ Usage usage_of(const Kernel& kernel) {
 }
 
 Compiler compiler_of(const Kernel& kernel, Llvm llvm) {
-  return Compiler(make_unit(*kernel.compiled_for, kernel.mode), llvm, kernel.dynamic_vgpr_block);
+  return Compiler(compiled_unit_of(kernel), llvm, kernel.dynamic_vgpr_block);
 }
 
 CompilerInput compiler_input_of(const Kernel& kernel) {

@@ -149,15 +149,13 @@ constexpr auto rules = std::to_array<Rule>({
     {"better_workgroup_size",
      [](S s) {
        return (s.limited_by(Limiter::wave_slots) || s.limited_by(Limiter::barriers)) &&
-              s.occupancy.waves_per_simd < s.unit.wave_slots &&
               better_workgroup_size(s.unit, s.usage).has_value();
      },
      [](S s) {
-       Usage better = s.usage;
-       better.workgroup_size = *better_workgroup_size(s.unit, s.usage);
+       const ResizedLevel better = *better_workgroup_size(s.unit, s.usage);
        return concat("Workgroups of ", s.usage.workgroup_size, " leave wave slots idle; a size of ",
-                     better.workgroup_size, " gives ",
-                     describe_waves(level(s.unit, better).waves_per_simd), " waves per SIMD.");
+                     better.workgroup_size, " gives ", describe_waves(better.waves_per_simd),
+                     " waves per SIMD.");
      }},
     {"outside_declared_size", outside_declared_sizes,
      [](S s) {

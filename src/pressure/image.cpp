@@ -4,21 +4,18 @@
 
 #include <algorithm>
 
+#include "read/objects/descriptor.hpp"
 #include "support/input_error.hpp"
 
 namespace gfxocc::pressure {
 namespace {
 
 using Object = llvm::object::ELF64LEObjectFile;
-using Elf = llvm::object::ELF64LEFile;
+using File = llvm::object::ELF64LEFile;
 
 // The kernel descriptor and the `amd_kernel_code_t` of code object v2 agree on both.
 constexpr std::uint64_t entry_offset_at = 16;
 constexpr std::uint64_t launch_settings_at = 52;
-
-const Elf& elf_of(const llvm::object::ObjectFile& object) {
-  return llvm::cast<Object>(object).getELFFile();
-}
 
 struct Symbol {
   std::string_view name;
@@ -29,30 +26,14 @@ struct Symbol {
   bool is_in_code = false;
 };
 
-/// The symbols of the fuller table that lie in a section with contents.
-std::vector<Symbol> symbols_of(const Image& image, bool is_relocatable) {
-  const Elf& elf = elf_of(image.object());
-  const auto sections = require(elf.sections(), "the section table");
-  const Elf::Elf_Shdr* table = nullptr;
-  for (const auto& section : sections)
-    if (section.sh_type == llvm::ELF::SHT_SYMTAB ||
-        (section.sh_type == llvm::ELF::SHT_DYNSYM && table == nullptr))
-      table = &section;
-  if (table == nullptr) return {};
-
-  const llvm::StringRef names = require(elf.getStringTableForSymtab(*table), "the symbols' names");
+/// Those that lie in a section with contents.
+std::vector<Symbol> symbols_of(const Elf& elf, const Image& image) {
   std::vector<Symbol> symbols;
-  for (const auto& symbol : require(elf.symbols(table), "the symbol table")) {
-    if (symbol.st_shndx == 0 || symbol.st_shndx >= sections.size()) continue;
-    const auto& section = sections[symbol.st_shndx];
-    const std::uint64_t offset = symbol.st_value - (is_relocatable ? 0 : section.sh_addr.value());
-    if (section.sh_type != llvm::ELF::SHT_PROGBITS || offset >= section.sh_size) continue;
-    const auto contents = require(elf.getSectionContents(section), "a section");
-    symbols.push_back({require(symbol.getName(names), "a symbol's name"), symbol.getType(),
-                       image.address_of(symbol.st_shndx, symbol.st_value), symbol.st_size,
-                       Bytes::borrow(llvm::toStringRef(contents.drop_front(offset))),
-                       (section.sh_flags & llvm::ELF::SHF_EXECINSTR) != 0});
-  }
+  elf.for_each_defined_symbol(SymbolTable::all, [&](const ElfSymbol& symbol) {
+    if (const Section* section = elf.section_of(symbol))
+      symbols.push_back({symbol.name(), symbol.type, image.address_of(symbol.section, symbol.value),
+                         symbol.size, elf.bytes_from(symbol), section->is_code});
+  });
   return symbols;
 }
 
@@ -60,15 +41,19 @@ std::uint32_t launch_settings_of(const Symbol& descriptor) {
   return descriptor.rest_of_section.read<std::uint32_t>(launch_settings_at, "a kernel descriptor");
 }
 
+/// LLVM reads the tables in place, and a member of an archive may lie at any offset.
+Bytes aligned(const Bytes& bytes) {
+  if (llvm::isAddrAligned(llvm::Align(8), bytes.view().data())) return bytes;
+  return Bytes(std::string(bytes.view()));
+}
+
 }  // namespace
 
-Image::Image(Bytes elf) : elf_(std::move(elf)) {
-  // LLVM reads the tables in place, and a member of an archive may lie at any offset.
-  if (!llvm::isAddrAligned(llvm::Align(8), elf_.view().data()))
-    elf_ = Bytes(std::string(elf_.view()));
-  object_ = std::make_unique<Object>(
-      require(Object::create({elf_.view(), "code object"}), "the code object"));
-  is_relocatable_ = object_->isRelocatableObject();
+Image::Image(const Bytes& elf)
+    : elf_(aligned(elf)),
+      object_(std::make_unique<Object>(
+          require(Object::create({elf_.bytes().view(), "code object"}), "the code object"))),
+      is_relocatable_(elf_.is_relocatable()) {
   read_functions();
   read_relocations();
 }
@@ -76,11 +61,11 @@ Image::Image(Bytes elf) : elf_(std::move(elf)) {
 Image::~Image() = default;
 
 void Image::read_functions() {
-  std::vector<Symbol> symbols = symbols_of(*this, is_relocatable_);
+  std::vector<Symbol> symbols = symbols_of(elf_, *this);
   std::unordered_map<std::string_view, std::uint32_t> settings;
   for (const Symbol& symbol : symbols)
-    if (symbol.name.ends_with(".kd"))
-      settings[symbol.name.substr(0, symbol.name.size() - 3)] = launch_settings_of(symbol);
+    if (llvm::StringRef entry = symbol.name; entry.consume_back(descriptor_suffix))
+      settings[entry] = launch_settings_of(symbol);
 
   // Hand-written kernels may give their symbol neither a type nor a size.
   std::erase_if(symbols, [&](const Symbol& symbol) {
@@ -110,12 +95,12 @@ void Image::read_functions() {
 }
 
 void Image::read_relocations() {
-  const Elf& elf = elf_of(*object_);
+  const File& elf = llvm::cast<Object>(*object_).getELFFile();
   const auto sections = require(elf.sections(), "the section table");
   const auto is_code = [&](std::size_t index) {
     return index < sections.size() && (sections[index].sh_flags & llvm::ELF::SHF_EXECINSTR) != 0;
   };
-  const Elf::Elf_Shdr* table_of_addresses = nullptr;
+  const File::Elf_Shdr* table_of_addresses = nullptr;
   for (const auto& section : sections)
     if (require(elf.getSectionName(section), "a section's name") == ".got")
       table_of_addresses = &section;

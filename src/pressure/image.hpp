@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "support/bytes.hpp"
+#include "read/elf.hpp"
 
 namespace llvm::object {
 class ObjectFile;
@@ -34,7 +34,7 @@ struct Relocation {
 class Image {
  public:
   /// Throws InputError.
-  explicit Image(Bytes elf);
+  explicit Image(const Bytes& elf);
   ~Image();
 
   [[nodiscard]] const Function* function_named(std::string_view name) const;
@@ -55,7 +55,7 @@ class Image {
   void read_functions();
   void read_relocations();
 
-  Bytes elf_;
+  Elf elf_;
   std::unique_ptr<llvm::object::ObjectFile> object_;
   bool is_relocatable_ = false;
   std::vector<Function> functions_;  ///< By address.

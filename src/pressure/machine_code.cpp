@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "gfxocc/analysis.hpp"
 #include "gfxocc/names.hpp"
 #include "pressure/spills.hpp"
 #include "support/demangle.hpp"
@@ -23,9 +24,9 @@ Note note_of(Doubt doubt) {
               "Live counts leave out a callee that is indirect, recursive or defined elsewhere, so "
               "the peak may be higher."};
     case Doubt::unknown_jump:
-      return {"pressure_unknown_jump",
-              "Live counts are approximate: a jump goes to an address that is known only at run "
-              "time."};
+      return {
+          "pressure_unknown_jump",
+          "Live counts are approximate: a jump goes to an address that is known only at run time."};
     case Doubt::indexed:
       return {"pressure_indexed",
               "Live counts may be too low: some registers are indexed at run time, and the code "
@@ -207,20 +208,15 @@ void add_listing(const AnalysedRoutine& analysed, Sampler& sampler, Decoder& dec
     });
 }
 
-Unit unit_compiled_for(const Kernel& kernel) {
-  return make_unit(*kernel.compiled_for, kernel.mode);
-}
-
 }  // namespace
 
 const Function* MachineCode::code_of(const Kernel& kernel) const {
-  const Function* function =
-      image_.function_named((kernel.entry ? kernel.entry : kernel.name).view());
+  const Function* function = image_.function_named(kernel.entry_symbol());
   return function != nullptr && function->code.size() >= 4 ? function : nullptr;
 }
 
 RoutineAnalyser& MachineCode::analyser_for(const Kernel& kernel) {
-  const Unit unit = unit_compiled_for(kernel);
+  const Unit unit = compiled_unit_of(kernel);
   return analysers_.try_emplace(unit.wave_size, image_, unit).first->second;
 }
 
@@ -245,8 +241,7 @@ Profile MachineCode::profile_pressure(const Kernel& kernel, const Function& func
   sampler.add(find_spills(analysed->routine, kernel));
   explain_peak(*analysed, sampler, image_, debug_info_);
   if (kernel.total_vgprs)
-    profile.allocation =
-        allocation_cause(*analysed, unit_compiled_for(kernel), *kernel.total_vgprs);
+    profile.allocation = allocation_cause(*analysed, compiled_unit_of(kernel), *kernel.total_vgprs);
   if (depth == PressureDepth::instructions) add_listing(*analysed, sampler, analyser.decoder());
   profile.approximate = !analysed->doubts.empty();
   for (const Doubt doubt : analysed->doubts) profile.notes.push_back(note_of(doubt));

@@ -20,6 +20,11 @@ inline constexpr int register_count = vcc_lo + 2;
 
 enum Halves : std::uint8_t { no_half = 0, low_half = 1, high_half = 2, both_halves = 3 };
 
+/// The registers that have a half among these, which are two bits each.
+constexpr int registers_in(std::uint64_t halves) {
+  return std::popcount((halves | halves >> 1) & 0x5555'5555'5555'5555);
+}
+
 /// Consecutive registers, or the same half of each.
 struct Span {
   std::uint16_t first = 0;
@@ -99,11 +104,9 @@ class RegisterSet {
     return std::uint64_t{span.halves} << shift(at);
   }
   [[nodiscard]] int count_words(int first, int end) const {
-    constexpr std::uint64_t low_halves = 0x5555'5555'5555'5555;
     int count = 0;
     for (int word = first; word < end; ++word)
-      if (const std::uint64_t halves = words_[word])
-        count += std::popcount((halves | halves >> 1) & low_halves);
+      if (words_[word] != 0) count += registers_in(words_[word]);
     return count;
   }
 

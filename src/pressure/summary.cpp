@@ -162,7 +162,7 @@ class Summariser {
       const Sample& sample = profile_.samples[at];
       result.instructions.push_back(
           {sample.address, std::move(profile_.texts[at]), sample.live,
-           profile_.live_sets.empty() ? Text() : Text(std::move(profile_.live_sets[at])),
+           profile_.live_sets.empty() ? Text() : Text(profile_.live_sets[at]),
            files_.location_of(sample.position), sample.loop_depth});
     }
     for (const SpillAccess& access : profile_.spills)

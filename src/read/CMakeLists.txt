@@ -34,4 +34,5 @@ target_sources(gfxocc_library PRIVATE
   part.cpp
   saved_scan.cpp
   triton.cpp
-  walk.cpp)
+  walk.cpp
+  yaml.cpp)

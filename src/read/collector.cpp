@@ -73,11 +73,11 @@ void Collector::leave(const Step& step) {
   if (step.node->is_file && place.allowance->bytes < 0) {
     report_.kernels.resize(step.kernels_before);
     report_.errors.resize(step.errors_before);
-    report_.errors.push_back({place.file,
-                              {},
-                              "its members together unpack to more than the limits allow, like a "
-                              "decompression bomb; if that "
-                              "is intended, raise --max-unpacked or --max-ratio"});
+    report_.errors.push_back(
+        {place.file,
+         {},
+         "its members together unpack to more than the limits allow, like a decompression bomb; if "
+         "that is intended, raise --max-unpacked or --max-ratio"});
   }
   step.node->children = std::vector<PartNode>();
 

@@ -97,16 +97,52 @@ Symbols symbols_of(const Bytes& bytes, SymbolTable wanted) {
           contents(bytes, *require(file.getSection(table->sh_link), "the string table"))};
 }
 
+std::vector<Section> segments_as_sections(const Bytes& bytes, const File& file) {
+  std::vector<Section> all;
+  for (const Types::Phdr& segment : segments(file))
+    if (segment.p_type == ELF::PT_LOAD)
+      all.push_back({.bytes = contents(bytes, segment).view(),
+                     .is_data = true,
+                     .is_code = (segment.p_flags & ELF::PF_X) != 0,
+                     .address = segment.p_vaddr});
+  return all;
+}
+
+std::vector<Section> named_sections(const Bytes& bytes, const File& file) {
+  const auto headers = section_headers(file);
+  const auto quietly = [](const llvm::Twine&) { return llvm::Error::success(); };
+  const llvm::StringRef names =
+      require(file.getSectionStringTable(headers, quietly), "the section names");
+  std::vector<Section> all;
+  all.reserve(headers.size());
+  for (const Types::Shdr& header : headers) {
+    const bool is_code = (header.sh_flags & ELF::SHF_EXECINSTR) != 0;
+    const bool is_loaded = (header.sh_flags & ELF::SHF_ALLOC) != 0;
+    all.push_back({.name = require(file.getSectionName(header, names), "a section name"),
+                   .bytes = contents(bytes, header).view(),
+                   .is_data = header.sh_type == ELF::SHT_PROGBITS && is_loaded && !is_code,
+                   .is_code = is_code,
+                   .address = file.getHeader().e_type == ELF::ET_REL ? 0 : header.sh_addr.value()});
+  }
+  return all;
+}
+
 }  // namespace
 
 bool Elf::is_supported(const Bytes& bytes) { return bytes.starts_with("\177ELF\2\1"); }
 
-Elf::Elf(Bytes bytes) : bytes_(std::move(bytes)) { parse(bytes_); }
+Elf::Elf(Bytes bytes) : bytes_(std::move(bytes)) {
+  const File file = parse(bytes_);
+  has_section_table_ = !section_headers(file).empty();
+  sections_ =
+      has_section_table_ ? named_sections(bytes_, file) : segments_as_sections(bytes_, file);
+}
 
 unsigned Elf::os_abi() const { return parse(bytes_).getHeader().e_ident[ELF::EI_OSABI]; }
 unsigned Elf::abi_version() const { return parse(bytes_).getHeader().e_ident[ELF::EI_ABIVERSION]; }
 unsigned Elf::machine() const { return parse(bytes_).getHeader().e_machine; }
 std::uint32_t Elf::flags() const { return parse(bytes_).getHeader().e_flags; }
+bool Elf::is_relocatable() const { return parse(bytes_).getHeader().e_type == ELF::ET_REL; }
 
 std::uint64_t Elf::extent() const {
   const File file = parse(bytes_);
@@ -120,29 +156,6 @@ std::uint64_t Elf::extent() const {
   for (const Types::Phdr& segment : segments(file))
     end = std::max(end, segment.p_offset + contents(bytes_, segment).size());
   return end;
-}
-
-std::vector<Section> Elf::sections() const {
-  const File file = parse(bytes_);
-  const auto headers = section_headers(file);
-  std::vector<Section> all;
-  if (headers.empty()) {
-    for (const Types::Phdr& segment : segments(file))
-      if (segment.p_type == ELF::PT_LOAD)
-        all.push_back({"", contents(bytes_, segment).view(), true});
-    return all;
-  }
-  const auto quietly = [](const llvm::Twine&) { return llvm::Error::success(); };
-  const llvm::StringRef names =
-      require(file.getSectionStringTable(headers, quietly), "the section names");
-  for (const Types::Shdr& header : headers) {
-    const bool is_data =
-        header.sh_type == ELF::SHT_PROGBITS &&
-        (header.sh_flags & (ELF::SHF_ALLOC | ELF::SHF_EXECINSTR)) == ELF::SHF_ALLOC;
-    all.push_back({require(file.getSectionName(header, names), "a section name"),
-                   contents(bytes_, header).view(), is_data});
-  }
-  return all;
 }
 
 std::vector<ElfNote> Elf::notes() const {
@@ -166,20 +179,26 @@ void Elf::for_each_defined_symbol(SymbolTable table,
   for (const Types::Sym& entry : entries) {
     if (entry.isUndefined()) continue;
     if (entry.st_name >= names.size()) damaged("a symbol's name lies outside the string table");
-    const std::string_view rest = names.substr(entry.st_name);
-    visit({rest.substr(0, rest.find('\0')), entry.getType(), entry.st_shndx, entry.st_value});
+    visit({names.substr(entry.st_name), entry.getType(), entry.st_shndx, entry.st_value,
+           entry.st_size});
   }
 }
 
-Bytes Elf::bytes_at(const ElfSymbol& symbol, std::uint64_t size) const {
-  const File file = parse(bytes_);
-  const auto sections = section_headers(file);
-  if (sections.empty())
-    return loaded_at(bytes_, symbol.value, symbol.name).slice(0, size, symbol.name);
-  if (symbol.section >= sections.size()) damaged(formatted("{} lies in no section", symbol.name));
-  const Types::Shdr& section = sections[symbol.section];
-  const std::uint64_t start = file.getHeader().e_type == ELF::ET_REL ? 0 : section.sh_addr.value();
-  return contents(bytes_, section).slice(symbol.value - start, size, symbol.name);
+const Section* Elf::section_of(const ElfSymbol& symbol) const {
+  std::span<const Section> candidates = sections_;
+  if (has_section_table_) {
+    if (symbol.section >= sections_.size()) return nullptr;
+    candidates = candidates.subspan(symbol.section, 1);
+  }
+  for (const Section& section : candidates)
+    if (symbol.value - section.address < section.bytes.size()) return &section;
+  return nullptr;
+}
+
+Bytes Elf::bytes_from(const ElfSymbol& symbol) const {
+  const Section* section = section_of(symbol);
+  if (section == nullptr) damaged(formatted("{} lies in no section", symbol.name()));
+  return Bytes::borrow(section->bytes.substr(symbol.value - section->address));
 }
 
 }  // namespace gfxocc

@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct Section {
   std::string_view name;  ///< Empty for a segment.
   std::string_view bytes;
   bool is_data = false;  ///< Loaded, initialised and not executable.
+  bool is_code = false;
+  std::uint64_t address = 0;  ///< The value of a symbol at its first byte.
 };
 
 struct ElfNote {
@@ -24,10 +27,14 @@ struct ElfNote {
 };
 
 struct ElfSymbol {
-  std::string_view name;
+  std::string_view names;  ///< The string table, from this symbol's name on.
   unsigned type;
   unsigned section;
   std::uint64_t value;
+  std::uint64_t size;
+
+  /// Found on demand: a library's names are tens of megabytes, and half of them are of no interest.
+  [[nodiscard]] std::string_view name() const { return names.substr(0, names.find('\0')); }
 };
 
 enum class SymbolTable {
@@ -48,18 +55,24 @@ class Elf {
   [[nodiscard]] unsigned abi_version() const;
   [[nodiscard]] unsigned machine() const;
   [[nodiscard]] std::uint32_t flags() const;
+  [[nodiscard]] bool is_relocatable() const;
   /// Where the file ends, which other bytes may follow.
   [[nodiscard]] std::uint64_t extent() const;
 
   /// The sections, or the loaded segments of a file stripped of them.
-  [[nodiscard]] std::vector<Section> sections() const;
+  [[nodiscard]] std::span<const Section> sections() const { return sections_; }
   [[nodiscard]] std::vector<ElfNote> notes() const;
   void for_each_defined_symbol(SymbolTable table,
                                llvm::function_ref<void(const ElfSymbol&)> visit) const;
-  [[nodiscard]] Bytes bytes_at(const ElfSymbol& symbol, std::uint64_t size) const;
+  /// Null unless the symbol points at some section's contents.
+  [[nodiscard]] const Section* section_of(const ElfSymbol& symbol) const;
+  /// From the symbol to the end of its section. They live as long as the file's.
+  [[nodiscard]] Bytes bytes_from(const ElfSymbol& symbol) const;
 
  private:
   Bytes bytes_;
+  bool has_section_table_ = false;
+  std::vector<Section> sections_;
 };
 
 }  // namespace gfxocc

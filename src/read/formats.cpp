@@ -114,10 +114,12 @@ void open_unrecognised(const Part& part, Contents& contents) {
 
 /// A saved scan's kernels keep the files that they came from.
 void set_origins(const Place& place, Contents& contents) {
+  // A copy, since threads that count references to one text slow each other down.
+  const Text file = place.file.view();
   const Text member = place.member_or_null();
   const auto locate = [&](auto& found) {
     if (found.file || !found.name) return;
-    found.file = place.file;
+    found.file = file;
     found.member = member;
   };
   std::ranges::for_each(contents.kernels, locate);

@@ -23,24 +23,26 @@ class MessagePack {
   /// given in decimal.
   template <class Visit>
   void entries(Visit visit) {
-    for (std::size_t left = enter(llvm::msgpack::Type::Map); left > 0; --left) {
-      const llvm::msgpack::Object key = whole_value();
-      if (key.Kind == llvm::msgpack::Type::String)
-        visit(std::string_view(key.Raw));
-      else
-        visit(std::string_view(std::to_string(integer_of(key).value_or(-1))));
+    std::string digits;
+    for (std::size_t left = enter(Type::Map); left > 0; --left) {
+      const Object& key = whole_value();
+      if (key.Kind != Type::String) digits = std::to_string(integer_of(key).value_or(-1));
+      visit(key.Kind == Type::String ? std::string_view(key.Raw) : std::string_view(digits));
     }
   }
 
   /// Calls `visit()` for each item of an array; it must consume the item.
   template <class Visit>
   void items(Visit visit) {
-    for (std::size_t left = enter(llvm::msgpack::Type::Array); left > 0; --left) visit();
+    for (std::size_t left = enter(Type::Array); left > 0; --left) visit();
   }
 
   /// A boolean reads as 0 or 1.
   std::optional<std::int64_t> integer() { return integer_of(whole_value()); }
-  std::string_view string();
+  std::string_view string() {
+    const Object& value = whole_value();
+    return value.Kind == Type::String ? std::string_view(value.Raw) : std::string_view();
+  }
   /// A string, or any other scalar as text.
   std::string scalar();
   void skip() { whole_value(); }
@@ -49,11 +51,31 @@ class MessagePack {
   bool skip_looking_for(std::string_view key, Strings wanted);
 
  private:
-  static std::optional<std::int64_t> integer_of(const llvm::msgpack::Object& value);
-  llvm::msgpack::Object next();
-  llvm::msgpack::Object whole_value();
-  std::size_t enter(llvm::msgpack::Type kind);
-  void skip_inside(const llvm::msgpack::Object& head);
+  using Object = llvm::msgpack::Object;
+  using Type = llvm::msgpack::Type;
+
+  static std::optional<std::int64_t> integer_of(const Object& value) {
+    if (value.Kind == Type::UInt) return std::min<std::uint64_t>(value.UInt, INT64_MAX);
+    if (value.Kind == Type::Int) return value.Int;
+    if (value.Kind == Type::Boolean) return value.Bool ? 1 : 0;
+    return std::nullopt;
+  }
+
+  /// These two give `latest_`, which the next call overwrites.
+  const Object& next() {
+    llvm::Expected<bool> was_read = reader_->read(latest_);
+    if (!was_read || !*was_read) give_up(was_read.takeError());
+    return latest_;
+  }
+  const Object& whole_value() {
+    next();
+    if (latest_.Kind == Type::Map || latest_.Kind == Type::Array) skip_inside();
+    return latest_;
+  }
+
+  std::size_t enter(Type kind);
+  void skip_inside();
+  [[noreturn]] static void give_up(llvm::Error error);
 
   struct Searched {
     std::string_view bytes;
@@ -62,10 +84,8 @@ class MessagePack {
 
   std::string_view data_;
   std::optional<llvm::msgpack::Reader> reader_;
+  Object latest_;
   std::vector<Searched> searched_;  ///< The latest first.
 };
-
-/// One YAML document as MessagePack, so that one reader serves both spellings of the metadata.
-std::string yaml_as_message_pack(std::string_view yaml);
 
 }  // namespace gfxocc

@@ -20,14 +20,13 @@ inline constexpr std::string_view spirv =
     "its GPU code is SPIR-V, in which registers are not allocated yet; build with "
     "--offload-arch=gfxNNN, or pass the pipeline ELF that the driver made of a shader";
 inline constexpr std::string_view nvidia =
-    "it holds NVIDIA GPU code; pass a build for AMD GPUs (--offload-arch=gfxNNN), or use "
-    "cuobjdump --dump-resource-usage";
+    "it holds NVIDIA GPU code; pass a build for AMD GPUs (--offload-arch=gfxNNN), or use cuobjdump "
+    "--dump-resource-usage";
 inline constexpr std::string_view git_lfs =
     "it is a Git LFS pointer, not the file itself; run `git lfs pull`";
 inline constexpr std::string_view rocpd =
     "it is an SQLite database, such as rocprofv3's rocpd; get a CSV file with `rocpd convert -i "
-    "FILE "
-    "--output-format csv` or `rocprofv3 --kernel-trace --output-format csv`, and pass it with "
+    "FILE --output-format csv` or `rocprofv3 --kernel-trace --output-format csv`, and pass it with "
     "--trace";
 inline constexpr std::string_view profile =
     "it is a profile, whose register counts are rounded or wrong; pass the program or library that "
@@ -38,11 +37,9 @@ inline constexpr std::string_view other_json =
     "it is JSON, but not a scan that gfxocc saved; save one with `gfxocc PATH -o FILE.json`";
 inline constexpr std::string_view packed_otherwise =
     "it is packed in a way that gfxocc does not open (tar, gzip, xz, zstd, deb or AOTriton); "
-    "unpack "
-    "it first";
+    "unpack it first";
 inline constexpr std::string_view unrecognised =
     "it holds no AMD GPU code that gfxocc recognises; pass a code object, a program or library "
-    "built "
-    "with --offload-arch=gfxNNN, assembly, LLVM IR or a log of kernel-resource-usage remarks";
+    "built with --offload-arch=gfxNNN, assembly, LLVM IR or a log of kernel-resource-usage remarks";
 
 }  // namespace gfxocc::refusals

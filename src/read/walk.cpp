@@ -16,6 +16,8 @@ namespace {
 // by the allowed ratio only, or to this size.
 constexpr ByteCount harmless_total = ByteCount{1} << 30;
 
+constexpr int most_uncollected = 16;
+
 std::shared_ptr<Allowance> allowance_for(const Bytes& file, const ReadLimits& limits) {
   const double by_ratio =
       std::max(static_cast<double>(file.size()) * limits.ratio, double{harmless_total});
@@ -36,8 +38,7 @@ class Walker {
         if (node->part.load) open(*node);
         adopt_parts(*node);
         finish(*node);
-        if (const std::unique_lock turn(collecting_, std::try_to_lock); turn)
-          collector_.collect_finished();
+        collect();
       }
     });
     collector_.collect_finished();
@@ -114,10 +115,21 @@ class Walker {
     changed_.notify_all();
   }
 
+  /// One thread collects while the others read on. It may be held up by a slow reader of the
+  /// output; then they wait too, before their results pile up.
+  void collect() {
+    std::unique_lock turn(collecting_, std::try_to_lock);
+    if (!turn && ++uncollected_ <= most_uncollected) return;
+    if (!turn) turn.lock();
+    uncollected_ = 0;
+    collector_.collect_finished();
+  }
+
   const Refine& refine_;
   const Progress& progress_;
   Collector collector_;
   std::mutex collecting_;
+  std::atomic<int> uncollected_ = 0;  ///< Parts that were finished while another thread collected.
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<PartNode*> waiting_;

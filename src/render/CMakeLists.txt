@@ -2,11 +2,13 @@ target_sources(gfxocc_library PRIVATE
   baseline.cpp
   budgets.cpp
   calls.cpp
-  columns.cpp
+  cell.cpp
+  column_table.cpp
   comparisons.cpp
   escape.cpp
   explain.cpp
   json_document.cpp
+  json_values.cpp
   kernel_columns.cpp
   kernel_stream.cpp
   launches.cpp
@@ -20,6 +22,8 @@ target_sources(gfxocc_library PRIVATE
   pressure/words.cpp
   report.cpp
   sarif.cpp
+  summaries.cpp
   sweep.cpp
-  targets.cpp)
+  targets.cpp
+  variant_rows.cpp)
 add_subdirectory(html)

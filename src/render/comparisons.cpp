@@ -4,6 +4,7 @@
 
 #include "gfxocc/advice.hpp"
 #include "gfxocc/names.hpp"
+#include "render/column_table.hpp"
 #include "render/escape.hpp"
 #include "render/html/pages.hpp"
 #include "render/json_document.hpp"
@@ -45,8 +46,8 @@ Shown show_verdict(const Change& change) {
 template <const Kernel* Change::* Side>
 constexpr Column<Change> side(std::string_view key) {
   return {.key = key,
-          .write_json = [](llvm::json::OStream& json,
-                           const Change& c) { write_object(json, kernel_columns(), *(c.*Side)); },
+          .append_json = [](const Change& c,
+                            Buffer& out) { append_json_object(kernel_columns(), *(c.*Side), out); },
           .has = [](const Change& c) { return c.*Side != nullptr; }};
 }
 
@@ -103,9 +104,7 @@ std::string tally(std::span<const Change> changes) {
 void write_errors(Page& page, std::span<const Error> errors) {
   // A terminal has them on standard error; a comment is read by someone who never sees that.
   if (page.output().format != Format::markdown || errors.empty()) return;
-  Table table{{{"COULD NOT READ", Fit::name}, {"WHY"}}};
-  for (const Error& error : errors)
-    table.rows.push_back({full_path(error.file, error.member), error.message});
+  Table table = table_of(error_columns(), errors);
   fit_in_markdown(table, 4000);
   page.table(std::move(table));
 }
@@ -127,19 +126,14 @@ void write_check_page(Page& page, const Report& report, const CheckResult& resul
                    Tone::faint);
 }
 
-void start_document(JsonDocument& document, const Report& report) {
-  if (!report.config_path.empty()) document.value("config", report.config_path);
-  document.list<Kernel>("kernels", kernel_columns(), report.kernels);
-}
-
 }  // namespace
 
 void write_diff(const Output& output, const Report& report, std::span<const Change> changes) {
   if (output.format == Format::html) return html::write_diff(output, report, changes);
   if (output.format == Format::csv) return write_csv<Change>(output, change_columns, changes);
   if (output.format == Format::json) {
-    JsonDocument document(output);
-    start_document(document, report);
+    JsonDocument document(output, report.config_path);
+    document.list<Kernel>("kernels", kernel_columns(), report.kernels);
     document.list<Change>("changes", change_columns, changes);
     return document.finish(report.errors);
   }
@@ -166,8 +160,8 @@ void write_check(const Output& output, const Report& report, const CheckResult& 
     return write_csv<Finding>(output, finding_columns, result.findings);
   if (output.format == Format::sarif) return write_sarif(output, result.findings, report.errors);
   if (output.format == Format::json) {
-    JsonDocument document(output);
-    start_document(document, report);
+    JsonDocument document(output, report.config_path);
+    document.list<Kernel>("kernels", kernel_columns(), report.kernels);
     document.list<Finding>("findings", finding_columns, result.findings);
     document.list<Allowed>("allowances", allowance_columns, result.allowances);
     return document.finish(report.errors);

@@ -19,13 +19,20 @@ constexpr unsigned char kind_of(char byte) {
          bit(byte == ';', separator);
 }
 
+constexpr auto kinds_by_byte = [] {
+  std::array<unsigned char, 256> kinds{};
+  for (std::size_t byte = 0; byte < kinds.size(); ++byte)
+    kinds[byte] = kind_of(static_cast<char>(byte));
+  return kinds;
+}();
+
 /// Every name of a library passes through here. Whole blocks with no early exit let the compiler
 /// check sixteen bytes at once; the last block overlaps the one before.
 unsigned char kinds_in(std::string_view text) {
   constexpr std::size_t block = 16;
   if (text.size() < block) {
     unsigned char kinds = 0;
-    for (const char byte : text) kinds |= kind_of(byte);
+    for (const unsigned char byte : text) kinds |= kinds_by_byte[byte];
     return kinds;
   }
   std::array<unsigned char, block> lanes{};
@@ -69,9 +76,9 @@ std::string printable(std::string_view text) {
 
 bool is_plain_string(std::string_view text) { return (kinds_in(text) & ~separator) == 0; }
 
-void append_csv_field(std::string_view text, std::string& out) {
+void append_csv_field(std::string_view text, Buffer& out) {
   const unsigned char kinds = kinds_in(text);
-  const llvm::StringRef trimmed = llvm::StringRef(text).ltrim(' ');
+  const llvm::StringRef trimmed = llvm::StringRef(text).drop_while([](char c) { return c == ' '; });
   const bool is_formula =
       trimmed.size() > 1 && llvm::is_contained({'=', '+', '-', '@'}, trimmed.front());
   const bool needs_quotes = (kinds & ~backslash) != 0;

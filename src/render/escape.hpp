@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "render/buffer.hpp"
+
 namespace gfxocc {
 
 /// With control characters, direction overrides and invalid UTF-8 spelt out, as in `\x1b`.
@@ -12,7 +14,7 @@ std::string printable(std::string_view text);
 /// Whether the text is printable ASCII without quotes or backslashes, as nearly every name is.
 bool is_plain_string(std::string_view text);
 
-void append_csv_field(std::string_view text, std::string& out);
+void append_csv_field(std::string_view text, Buffer& out);
 
 std::string markdown_text(std::string_view text);
 

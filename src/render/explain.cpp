@@ -20,8 +20,6 @@ namespace {
 
 constexpr std::size_t most_kernels_in_terminal = 4;
 
-using Facts = std::vector<std::pair<std::string, Shown>>;
-
 std::string title_of(const Kernel& kernel) {
   std::string target = full_target(kernel);
   if (kernel.product != nullptr) target += formatted(" ({})", kernel.product->name);
@@ -178,16 +176,20 @@ void write_working(Page& page, const Kernel& kernel) {
 
 }  // namespace
 
-void write_explanation(Page& page, const Kernel& kernel) {
-  page.title(title_of(kernel));
-  page.facts(facts_of(kernel));
-  if (kernel.occupancy) write_working(page, kernel);
-  write_call_tree(page, kernel);
+void write_notes(Page& page, const Kernel& kernel) {
   std::vector<std::string> texts;
   for (Note& note : notes(kernel)) texts.push_back(std::move(note.text));
   if (texts.empty()) return;
   page.section("Notes");
   page.bullets(texts);
+}
+
+void write_explanation(Page& page, const Kernel& kernel) {
+  page.title(title_of(kernel));
+  page.facts(facts_of(kernel));
+  if (kernel.occupancy) write_working(page, kernel);
+  write_call_tree(page, kernel);
+  write_notes(page, kernel);
 }
 
 void write_explanations(const Output& output, const Report& report) {

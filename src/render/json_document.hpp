@@ -1,34 +1,30 @@
 #pragma once
 
-#include <llvm/Support/JSON.h>
-
 #include <functional>
 #include <span>
 #include <string_view>
 
 #include "gfxocc/report.hpp"
-#include "render/columns.hpp"
+#include "render/records.hpp"
 
 namespace gfxocc {
 
-/// Users' text as a JSON string, with invalid UTF-8 replaced. It may refer to `text`.
-llvm::json::Value json_text(std::string_view text);
+/// In JSON a list under "errors", and for people a table.
+Columns<Error> error_columns();
 
 /// The top-level object of every command. Each item of a list is one line, so that the output
 /// streams, greps and diffs well.
 class JsonDocument {
  public:
-  explicit JsonDocument(const Output& output);
-
-  void value(std::string_view key, std::string_view text);
+  explicit JsonDocument(const Output& output, std::string_view config_path = {});
 
   void list(std::string_view key, std::size_t count,
-            const std::function<void(std::size_t, std::string&)>& append_item);
+            const std::function<void(std::size_t, Buffer&)>& append_item);
 
   template <class Row>
   void list(std::string_view key, Columns<Row> columns, std::span<const Row> rows) {
     list(key, rows.size(),
-         [&](std::size_t at, std::string& out) { append_json_object(columns, rows[at], out); });
+         [&](std::size_t at, Buffer& out) { append_json_object(columns, rows[at], out); });
   }
 
   /// For a list whose items the caller writes, each after `item_separator`; the first drops its

@@ -3,8 +3,8 @@
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/names.hpp"
-#include "render/json_document.hpp"
 #include "render/launches.hpp"
+#include "render/records.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {
@@ -41,25 +41,17 @@ Shown show_limit(K k) {
 Shown show_next_level(K k) {
   if (const auto& next = k.occupancy->next)
     return formatted("{} → {}", describe(next->needs, k), describe_waves(next->waves_per_simd));
-  const Unit unit = unit_of(k);
-  Usage usage = usage_of(k);
-  const auto size = k.occupancy->waves_per_simd < unit.wave_slots
-                        ? better_workgroup_size(unit, usage)
-                        : std::nullopt;
-  if (!size) return {};
-  usage.workgroup_size = *size;
-  return formatted("WG {} → {}", *size, describe_waves(level(unit, usage).waves_per_simd));
+  const auto better = better_workgroup_size(unit_of(k), usage_of(k));
+  if (!better) return {};
+  return formatted("WG {} → {}", better->workgroup_size, describe_waves(better->waves_per_simd));
 }
 
-void write_notes(llvm::json::OStream& json, K k) {
-  json.array([&] {
-    for (const Note& note : notes(k))
-      json.object([&] {
-        json.attribute("code", json_text(note.code));
-        json.attribute("text", json_text(note.text));
-      });
-  });
-}
+constexpr auto note_columns = std::to_array<Column<Note>>({
+    {"code", [](const Note& note) -> Cell { return std::string_view(note.code); }},
+    {"text", [](const Note& note) -> Cell { return std::string_view(note.text); }},
+});
+
+void append_notes(K k, Buffer& out) { append_json_objects<Note>(note_columns, notes(k), out); }
 
 Cell wave_size(K k) { return k.mode.wave_size != 0 ? Cell(k.mode.wave_size) : Cell(); }
 
@@ -73,8 +65,6 @@ Shown show_source(K k) {
   const std::string_view object = object_of(k);
   return {formatted("{}{}{}", k.file.view(), object.empty() ? "" : "!", object), Tone::faint};
 }
-
-bool has_occupancy(K k) { return k.occupancy.has_value(); }
 
 template <std::optional<int> Needs::* Field>
 constexpr KernelColumn need(std::string_view key) {
@@ -186,7 +176,7 @@ constexpr auto columns = std::to_array<KernelColumn>({
     group<Kernel>("compiler", nullptr, compiler, "compiler_"),
     optional_group<Kernel>("set_by", [](K k) { return k.calls != nullptr; }, set_by, "set_by_"),
     optional_group<Kernel>("launch", [](K k) { return k.launch != nullptr; }, launch, "launch_"),
-    {.key = "notes", .get = [](K k) -> Cell { return note_codes(k); }, .write_json = write_notes},
+    {.key = "notes", .get = [](K k) { return Cell::words(note_codes(k)); }, .append_json = append_notes},
     {.heading = "RUNS", .show = [](K k) -> Shown { return k.launch ? Cell(k.launch->dispatches).text() : ""; }, .presence = Presence::if_known},
     {.heading = "TIME", .show = [](K k) { return k.launch ? percent(k.launch->time_share) : ""; }, .presence = Presence::if_known},
     {.heading = "WAVES/SIMD", .fit = Fit::left,
@@ -200,7 +190,7 @@ constexpr auto columns = std::to_array<KernelColumn>({
 
 }  // namespace
 
-Columns<Kernel> kernel_columns() { return columns; }
+Columns<Kernel> kernel_columns() { return unrolled<Kernel, columns>(); }
 
 Cell limiter_names(Limiters limiters) {
   Cell::Words names;

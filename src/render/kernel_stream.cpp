@@ -6,10 +6,6 @@
 namespace gfxocc {
 namespace {
 
-void write_head(JsonDocument& document, const std::string& config_path) {
-  if (!config_path.empty()) document.value("config", config_path);
-}
-
 void write_tail(JsonDocument& document, const Report& report) {
   if (report.functions) document.list<Function>("functions", function_columns(), *report.functions);
   if (report.unmatched)
@@ -19,9 +15,9 @@ void write_tail(JsonDocument& document, const Report& report) {
 
 }  // namespace
 
-std::string KernelStream::text_of(std::span<const Kernel> kernels) const {
+Buffer KernelStream::text_of(std::span<const Kernel> kernels) const {
   constexpr std::size_t usual_row_size = 2048;
-  std::string text;
+  Buffer text;
   text.reserve(kernels.size() * usual_row_size);
   for (const Kernel& kernel : kernels) {
     if (output_.format == Format::json) {
@@ -45,8 +41,7 @@ void KernelStream::start() {
   if (std::exchange(has_started_, true)) return;
   if (output_.format == Format::csv) write_csv<Kernel>(output_, view_.columns, {});
   if (output_.format != Format::json) return;
-  write_head(document_.emplace(output_), config_path_);
-  document_->open_list("kernels");
+  document_.emplace(output_, config_path_).open_list("kernels");
 }
 
 void KernelStream::write(std::string_view text) {
@@ -66,8 +61,7 @@ void KernelStream::finish(const Report& report) {
 }
 
 void write_json(const Output& output, Columns<Kernel> columns, const Report& report) {
-  JsonDocument document(output);
-  write_head(document, report.config_path);
+  JsonDocument document(output, report.config_path);
   document.list<Kernel>("kernels", columns, report.kernels);
   write_tail(document, report);
 }

@@ -28,7 +28,7 @@ class KernelStream {
       : output_(output), view_(view), config_path_(std::move(config_path)) {}
 
   /// Safe to call from several threads.
-  [[nodiscard]] std::string text_of(std::span<const Kernel> kernels) const;
+  [[nodiscard]] Buffer text_of(std::span<const Kernel> kernels) const;
   /// Takes the results of `text_of`, in order.
   void write(std::string_view text);
   /// Writes all of the report but its kernels.

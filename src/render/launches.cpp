@@ -21,7 +21,7 @@ constexpr auto columns = std::to_array<Column<UnmatchedLaunch>>({
     {"workgroup_size", [](U u) -> Cell { return u.workgroup_size; }, "WG"},
     {"dispatches",     [](U u) -> Cell { return u.launch.dispatches; }, "RUNS"},
     {"time_share",     [](U u) -> Cell { return u.launch.time_share; }, "TIME", Fit::right, [](U u) { return percent(u.launch.time_share); }},
-    {"candidates",     [](U u) -> Cell { return Cell::Words(u.candidates.begin(), u.candidates.end()); }, "WHY", Fit::left, show_problem},
+    {"candidates",     [](U u) { return Cell::words(u.candidates); }, "WHY", Fit::left, show_problem},
 });
 // clang-format on
 

@@ -9,7 +9,7 @@
 namespace gfxocc {
 
 void write_each(const Output& output, std::size_t count,
-                const std::function<void(std::size_t, std::string&)>& append) {
+                const std::function<void(std::size_t, Buffer&)>& append) {
   constexpr std::size_t batch = 256;
   std::atomic<std::size_t> taken = 0;
   std::mutex mutex;
@@ -18,7 +18,7 @@ void write_each(const Output& output, std::size_t count,
   bool failed = false;
 
   const auto write_batches = [&] {
-    std::string text;
+    Buffer text;
     for (std::size_t first = 0; (first = taken.fetch_add(batch)) < count;) {
       text.clear();
       for (std::size_t index = first; index < std::min(first + batch, count); ++index)
@@ -26,7 +26,7 @@ void write_each(const Output& output, std::size_t count,
       std::unique_lock lock(mutex);
       turn_changed.wait(lock, [&] { return written == first || failed; });
       if (failed) return;
-      output.write(text);
+      output.write(text.str());
       written += batch;
       turn_changed.notify_all();
     }

@@ -108,7 +108,7 @@ void Page::bullets(const std::vector<std::string>& items) {
     output_.write(formatted("- {}\n", is_markdown() ? markdown_text(item) : wrapped(item, 2)));
 }
 
-void Page::facts(const std::vector<std::pair<std::string, Shown>>& rows) {
+void Page::facts(const Facts& rows) {
   start_block();
   std::size_t width = 0;
   for (const auto& [label, value] : rows) width = std::max(width, width_of(label) + gap);
@@ -144,14 +144,17 @@ void Page::terminal_table(Table& table) {
   header.reserve(table.headings.size());
   for (const Heading& heading : table.headings) header.emplace_back(heading.text, Tone::faint);
 
-  write_each(output_, table.rows.size() + 1, [&](std::size_t index, std::string& out) {
+  write_each(output_, table.rows.size() + 1, [&](std::size_t index, Buffer& out) {
     std::size_t owed = 0;  // Spaces are written only before more text, never at a line's end.
     for (const auto [column, cell] : llvm::enumerate(index == 0 ? header : table.rows[index - 1])) {
       const std::string text = shortened(cell.text, widths[column]);
       const std::size_t spare = widths[column] - width_of(text);
       const bool is_right = table.headings[column].fit == Fit::right;
       if (is_right) owed += spare;
-      if (!text.empty()) out.append(std::exchange(owed, 0), ' ').append(painted(text, cell.tone));
+      if (!text.empty()) {
+        out.append(std::exchange(owed, 0), ' ');
+        out += painted(text, cell.tone);
+      }
       owed += gap + (is_right ? 0 : spare);
     }
     out += '\n';
@@ -166,7 +169,7 @@ void Page::markdown_table(const Table& table) {
     rule += heading.fit == Fit::right ? " --: |" : " --- |";
   }
   output_.write(formatted("{}\n{}\n", header, rule));
-  write_each(output_, table.rows.size(), [&](std::size_t index, std::string& out) {
+  write_each(output_, table.rows.size(), [&](std::size_t index, Buffer& out) {
     out += '|';
     for (const auto [heading, cell] : llvm::zip(table.headings, table.rows[index])) {
       const bool cut = heading.fit == Fit::name && !output_.full_names;

@@ -27,6 +27,9 @@ struct Shown {
   Shown(const char* content, Tone shade = Tone::plain) : text(content), tone(shade) {}
 };
 
+/// Labels with their values.
+using Facts = std::vector<std::pair<std::string, Shown>>;
+
 struct Heading {
   std::string text;
   Fit fit = Fit::left;
@@ -49,8 +52,7 @@ class Page {
   void section(std::string_view text);
   void paragraph(std::string_view text, Tone tone = Tone::plain);
   void bullets(const std::vector<std::string>& items);
-  /// Labels with their values beside them.
-  void facts(const std::vector<std::pair<std::string, Shown>>& rows);
+  void facts(const Facts& rows);
   void table(Table table);
   /// Lines whose spacing matters.
   void picture(const std::vector<Shown>& lines);

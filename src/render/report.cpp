@@ -5,11 +5,13 @@
 #include "gfxocc/names.hpp"
 #include "gfxocc/output.hpp"
 #include "render/calls.hpp"
+#include "render/column_table.hpp"
 #include "render/escape.hpp"
 #include "render/html/pages.hpp"
 #include "render/kernel_columns.hpp"
 #include "render/kernel_stream.hpp"
 #include "render/launches.hpp"
+#include "render/summaries.hpp"
 #include "scan/arrange.hpp"
 #include "support/format.hpp"
 
@@ -18,34 +20,6 @@ namespace {
 
 constexpr std::size_t most_rows_in_terminal = 50;
 constexpr std::size_t worst_shown = 15;
-
-using S = const TargetSummary&;
-
-Shown show_limiters(S summary) {
-  std::vector<std::pair<std::size_t, Limiter>> counts;
-  for (const Limiter limiter : all_limiters)
-    if (const std::size_t count = summary.limited_by.at(static_cast<std::size_t>(limiter)))
-      counts.emplace_back(count, limiter);
-  std::ranges::sort(counts, std::greater());
-  std::vector<std::string> terms;
-  terms.reserve(counts.size());
-  for (const auto& [count, limiter] : counts)
-    terms.push_back(formatted("{} {}", label_of(limiter), count));
-  return llvm::join(terms, ", ");
-}
-
-constexpr auto summary_columns = std::to_array<Column<TargetSummary>>({
-    {"target", [](S s) -> Cell { return s.target; }, "TARGET", Fit::left},
-    {"kernels", [](S s) -> Cell { return s.kernels; }, "KERNELS"},
-    {"spilling", [](S s) -> Cell { return s.spilling; }, "SPILLING"},
-    {"cannot_launch", [](S s) -> Cell { return s.cannot_launch; }, "CANNOT LAUNCH", Fit::right,
-     nullptr, Presence::if_any},
-    {.heading = "MEDIAN WAVES",
-     .fit = Fit::left,
-     .show = [](S s) { return waves_bar(*s.median_waves, s.wave_slots); },
-     .has = [](S s) { return s.median_waves.has_value(); }},
-    {.heading = "LIMITED BY", .fit = Fit::left, .show = show_limiters},
-});
 
 /// Each kind of note once, with the first kernel that has it.
 std::vector<std::string> footnotes(std::span<const Kernel> kernels) {
@@ -78,7 +52,7 @@ void write_kernel_table(Page& page, std::span<const Kernel> kernels) {
 }
 
 void write_overview(Page& page, std::span<const Kernel> kernels) {
-  page.table(table_of<TargetSummary>(summary_columns, summarise(kernels)));
+  page.table(table_of<TargetSummary>(summary_columns(), summarise(kernels)));
   const auto profiled = std::ranges::find(kernels, nullptr, &Kernel::launch) - kernels.begin();
   if (profiled > 0) {
     page.section("The launches that take longest");

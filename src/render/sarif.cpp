@@ -10,7 +10,7 @@
 #include "gfxocc/pressure.hpp"
 #include "gfxocc/scan.hpp"
 #include "render/escape.hpp"
-#include "render/json_document.hpp"
+#include "render/json_values.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {

@@ -1,35 +1,41 @@
 #include "render/sweep.hpp"
 
+#include "render/column_table.hpp"
 #include "render/html/pages.hpp"
 #include "render/json_document.hpp"
 #include "render/kernel_columns.hpp"
+#include "render/variant_rows.hpp"
 
 namespace gfxocc {
 namespace {
 
 using V = const Variant&;
 
-void write_settings(llvm::json::OStream& json, V variant) {
-  json.object([&] {
-    for (const auto& [name, value] : variant.settings) json.attribute(name, json_text(value));
-  });
+void append_settings(V variant, Buffer& out) {
+  append_json(
+      [&](Json& json) {
+        json.object([&] {
+          for (const auto& [name, value] : variant.settings) json.attribute(name, json_text(value));
+        });
+      },
+      out);
 }
 
-void write_kernels(llvm::json::OStream& json, V variant) {
-  json.array([&] {
-    for (const Kernel& kernel : variant.kernels) write_object(json, kernel_columns(), kernel);
-  });
+void append_kernels(V variant, Buffer& out) {
+  append_json_objects<Kernel>(kernel_columns(), variant.kernels, out);
 }
 
 constexpr auto variant_columns = std::to_array<Column<Variant>>({
-    {.key = "settings", .get = [](V v) -> Cell { return v.label(); }, .write_json = write_settings},
+    {.key = "settings",
+     .get = [](V v) -> Cell { return v.label(); },
+     .append_json = append_settings},
     {"best", [](V v) -> Cell { return v.best; }},
     {"error", [](V v) -> Cell { return v.error; }},
-    {.key = "kernels", .write_json = write_kernels},
+    {.key = "kernels", .append_json = append_kernels},
 });
 
 void write_csv_rows(const Output& output, std::span<const Variant> variants) {
-  std::string text;
+  Buffer text;
   append_csv_names<Variant>(variant_columns, "", text);
   append_csv_names(kernel_columns(), "", text);
   text.back() = '\n';
@@ -40,35 +46,25 @@ void write_csv_rows(const Output& output, std::span<const Variant> variants) {
                         text);
       text.back() = '\n';
     }
-  output.write(text);
+  output.write(text.str());
 }
 
 void write_page(Page& page, std::span<const Variant> variants) {
-  std::vector<Kernel> kernels;
+  VariantRows rows(variants);
   std::vector<Shown> marks;
-  std::vector<Shown> labels;
-  Table failures{{{"FAILED"}, {"ERROR"}}};
-  for (V variant : variants) {
-    if (variant.error) failures.rows.push_back({{variant.label(), Tone::bad}, *variant.error});
-    for (const Kernel& kernel : variant.kernels) {
-      kernels.push_back(kernel);
-      // The settings say where it is from.
-      kernels.back().file = kernels.back().member = {};
-      marks.emplace_back(variant.best ? "best" : "", Tone::good);
-      labels.emplace_back(variant.label());
-    }
-  }
+  marks.reserve(rows.labels.size());
+  for (const Shown& label : rows.labels)
+    marks.emplace_back(label.tone == Tone::good ? "best" : "", label.tone);
   Table table;
   add_column(table, {""}, Presence::always, std::move(marks));
-  add_column(table, {"VARIANT"}, Presence::always, std::move(labels));
-  add_columns<Kernel>(table, kernel_columns(), kernels);
+  add_column(table, {"VARIANT"}, Presence::always, std::move(rows.labels));
+  add_columns<Kernel>(table, kernel_columns(), rows.kernels);
   page.table(std::move(table));
-  page.table(std::move(failures));
-  if (!kernels.empty())
+  page.table(std::move(rows.failures));
+  if (!rows.kernels.empty())
     page.paragraph(
         "best: no other variant gives more waves without more spills, or fewer spills without "
-        "fewer waves. "
-        "More waves is not always faster, so time these on a GPU.",
+        "fewer waves. More waves is not always faster, so time these on a GPU.",
         Tone::faint);
 }
 

@@ -4,6 +4,7 @@
 
 #include "gfxocc/advice.hpp"
 #include "render/budgets.hpp"
+#include "render/column_table.hpp"
 #include "render/json_document.hpp"
 #include "support/format.hpp"
 
@@ -92,8 +93,8 @@ constexpr auto level_columns = std::to_array<Column<LevelBudget>>({
 });
 // clang-format on
 
-std::vector<std::pair<std::string, Shown>> facts_of(const Unit& unit) {
-  std::vector<std::pair<std::string, Shown>> facts{
+Facts facts_of(const Unit& unit) {
+  Facts facts{
       {"Waves", formatted("{} slots on each of the {} SIMDs of a {}; offers {}", unit.wave_slots,
                           unit.simds, name_of(unit), wave_sizes(unit).text())},
       {"VGPRs",

@@ -13,6 +13,7 @@
 #include <filesystem>
 
 #include "gfxocc/product.hpp"
+#include "support/bounds.hpp"
 #include "support/input_error.hpp"
 #include "support/numbers.hpp"
 #include "support/regex.hpp"
@@ -62,7 +63,7 @@ struct Key {
 constexpr auto keys = std::to_array<Key>({
     {"match",            [](Node n, ConfigEntry& e) { std::ignore = Regex(e.match = text(n)); }},
     {"target",           [](Node n, ConfigEntry& e) { parse_device(e.target = text(n)); }},
-    {"workgroup_size",   [](Node n, ConfigEntry& e) { e.workgroup_size = static_cast<int>(count(n, 1, 1 << 20)); }},
+    {"workgroup_size",   [](Node n, ConfigEntry& e) { e.workgroup_size = static_cast<int>(count(n, 1, largest_workgroup_size)); }},
     {"dynamic_lds",      [](Node n, ConfigEntry& e) { e.dynamic_lds_bytes = size(n); }},
     {"min_waves",        [](Node n, ConfigEntry& e) { e.budgets.min_waves = waves(n); }},
     {"max_vgprs",        [](Node n, ConfigEntry& e) { e.budgets.max_vgprs = count(n); }},

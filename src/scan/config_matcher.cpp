@@ -14,7 +14,7 @@ std::vector<const ConfigEntry*> ConfigMatcher::entries_for(const Kernel& kernel)
   for (const auto& [entry, name, device] : patterns_)
     if ((!device || (kernel.compiled_for != nullptr &&
                      device->runs(*kernel.compiled_for, kernel.target_features.view()))) &&
-        (name.found_in(kernel.name.view()) || name.found_in(kernel.demangled.view())))
+        name.names(kernel))
       entries.push_back(entry);
   return entries;
 }

@@ -12,6 +12,7 @@
 #include "scan/mir_input.hpp"
 #include "scan/profile.hpp"
 #include "scan/selection.hpp"
+#include "support/bounds.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {
@@ -20,7 +21,8 @@ namespace {
 void check(const ScanOptions& options) {
   if (options.stream && !options.traces.empty())
     throw UsageError("kernels cannot be streamed when traces reorder them");
-  if (options.workgroup_size && (options.workgroup_size < 1 || options.workgroup_size > (1 << 20)))
+  if (options.workgroup_size &&
+      (options.workgroup_size < 1 || options.workgroup_size > largest_workgroup_size))
     throw UsageError(formatted("{} is not a workgroup size", *options.workgroup_size));
   if (options.dynamic_lds_bytes &&
       (options.dynamic_lds_bytes < 0 || options.dynamic_lds_bytes > INT32_MAX))

@@ -32,7 +32,7 @@ bool Selection::choose_device(Kernel& kernel) const {
 }
 
 bool Selection::has_chosen_name(const Kernel& kernel) const {
-  return !name_ || name_->found_in(kernel.name.view()) || name_->found_in(kernel.demangled.view());
+  return !name_ || name_->names(kernel);
 }
 
 void Selection::apply(std::vector<Kernel>& kernels) {

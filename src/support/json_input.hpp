@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/bounds.hpp"
+
 namespace gfxocc {
 
 /// A JSON object. A key that is missing or null reads as absent; one of the wrong type throws
@@ -29,7 +31,7 @@ class JsonObject {
   /// A whole number from 0 to `most`.
   [[nodiscard]] std::optional<std::int64_t> size(const char* key,
                                                  std::int64_t most = UINT32_MAX) const;
-  [[nodiscard]] std::optional<int> count(const char* key, int most = 1 << 28) const;
+  [[nodiscard]] std::optional<int> count(const char* key, int most = largest_count) const;
 
  private:
   explicit JsonObject(const rapidjson::Value* value) : value_(value) {}

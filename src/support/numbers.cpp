@@ -5,6 +5,8 @@
 
 #include <cmath>
 
+#include "support/bounds.hpp"
+
 namespace gfxocc {
 
 std::optional<ByteCount> parse_size(std::string_view text) {
@@ -34,7 +36,7 @@ std::optional<Range> parse_range(std::string_view text, std::string_view separat
       whole.contains(separator) ? whole.split(separator) : std::pair(whole, whole);
   Range range;
   if (low.trim().getAsInteger(10, range.min) || high.trim().getAsInteger(10, range.max) ||
-      range.min < 1 || range.min > range.max || range.max > (1 << 20))
+      range.min < 1 || range.min > range.max || range.max > largest_workgroup_size)
     return std::nullopt;
   return range;
 }

@@ -14,6 +14,9 @@ Regex::Regex(std::string_view pattern) : compiled_(std::make_shared<RE2>(pattern
         pattern, compiled_->error()));
 }
 
-bool Regex::found_in(std::string_view text) const { return RE2::PartialMatch(text, *compiled_); }
+bool Regex::names(const Kernel& kernel) const {
+  return RE2::PartialMatch(kernel.name.view(), *compiled_) ||
+         RE2::PartialMatch(kernel.demangled.view(), *compiled_);
+}
 
 }  // namespace gfxocc

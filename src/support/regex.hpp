@@ -3,6 +3,8 @@
 #include <memory>
 #include <string_view>
 
+#include "gfxocc/kernel.hpp"
+
 namespace re2 {
 class RE2;
 }
@@ -15,7 +17,8 @@ class Regex {
   /// Throws UsageError if the pattern is not valid.
   explicit Regex(std::string_view pattern);
 
-  [[nodiscard]] bool found_in(std::string_view text) const;
+  /// Whether it is found in the mangled or the demangled name.
+  [[nodiscard]] bool names(const Kernel& kernel) const;
 
  private:
   std::shared_ptr<const re2::RE2> compiled_;

@@ -6,7 +6,6 @@
 namespace gfxocc {
 namespace {
 
-/// Work-items, not waves, so that wave32 and wave64 variants compare fairly.
 struct Score {
   double work_items = 0;
   int spills = 0;
@@ -28,13 +27,11 @@ std::optional<Score> sum_up(Variant& variant) {
   if (!std::ranges::all_of(variant.kernels,
                            [](const Kernel& k) { return k.occupancy.has_value(); }))
     return std::nullopt;
-  const auto work_items = [](const Kernel& k) {
-    return k.occupancy->waves_per_simd * k.mode.wave_size;
-  };
-  const Kernel& lowest = *std::ranges::min_element(variant.kernels, {}, work_items);
+  const Kernel& lowest =
+      *std::ranges::min_element(variant.kernels, {}, &Kernel::resident_work_items);
   variant.waves = lowest.occupancy->waves_per_simd;
   if (variant.waves == 0 || !variant.spills) return std::nullopt;
-  return Score{work_items(lowest), *variant.spills};
+  return Score{lowest.resident_work_items(), *variant.spills};
 }
 
 }  // namespace

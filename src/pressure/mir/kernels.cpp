@@ -84,11 +84,11 @@ std::vector<Note> notes_on(const MirFunction& function, const Kernel& kernel) {
        "and for reserved registers, or spill to need fewer."}};
   const bool has_avgprs = function.profile.peak().avgprs > 0;
   if (has_avgprs && settings.workgroup_size.max == 0)
-    notes.push_back({"pressure_assumed_limit",
-                     formatted("The limit of {} VGPRs assumes workgroups of at most {}. Without "
-                               "amdgpu-flat-work-group-size, llc allows for {}, and its limit can "
-                               "be lower.",
-                               settings.vgpr_limit, assumed_workgroup_size, max_workgroup_size)});
+    notes.push_back(
+        {"pressure_assumed_limit",
+         formatted("The limit of {} VGPRs assumes workgroups of at most {}. Without "
+                   "amdgpu-flat-work-group-size, llc allows for {}, and its limit can be lower.",
+                   settings.vgpr_limit, assumed_workgroup_size, max_workgroup_size)});
   if (kernel.vgprs > settings.vgpr_limit || kernel.agprs > settings.agpr_limit)
     notes.push_back(
         {"pressure_over_limit",
@@ -111,8 +111,7 @@ void attach(const MirFunction& function, Kernel& kernel, SourceFiles& files,
   Pressure pressure = summarise(function.profile, kernel, files, options);
   pressure.approximate = function.settings.has_calls;
   pressure.definition = files.location_of(function.settings.definition);
-  pressure.before_allocation =
-      virtual_pressure_of(function, make_unit(*kernel.compiled_for, kernel.mode));
+  pressure.before_allocation = virtual_pressure_of(function, compiled_unit_of(kernel));
   kernel.pressure = std::make_shared<const Pressure>(std::move(pressure));
 }
 

@@ -6,15 +6,10 @@
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetRegisterInfo.h>
 
-#include <bit>
+#include "pressure/register_set.hpp"
 
 namespace gfxocc::pressure {
 namespace {
-
-/// A register has two lanes, one for each half.
-int registers_in(std::uint64_t lanes) {
-  return std::popcount((lanes | lanes >> 1) & 0x5555'5555'5555'5555);
-}
 
 /// The flags that tell the classes apart are private to the target, but their names are not.
 RegisterKind kind_of(llvm::StringRef register_class) {

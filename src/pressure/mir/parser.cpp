@@ -193,8 +193,8 @@ MirModule profile_mir(const MirRequest& request) {
   }
   if (result.functions.empty())
     fail(
-        "the MIR has no function with a body, only IR or empty functions; write it with "
-        "llc-22 -stop-after=machine-scheduler");
+        "the MIR has no function with a body, only IR or empty functions; write it with llc-22 "
+        "-stop-after=machine-scheduler");
   result.files = files.paths();
   return result;
 }

@@ -8,7 +8,7 @@
 namespace gfxocc {
 namespace {
 
-void open_sections(const Part& host, const std::vector<Section>& sections, Contents& contents) {
+void open_sections(const Part& host, std::span<const Section> sections, Contents& contents) {
   // PE cuts section names to eight characters.
   const auto is_one_of = [](const Section& section, std::initializer_list<std::string_view> names) {
     return llvm::is_contained(names, section.name);

@@ -1,5 +1,6 @@
 #include "read/listings/directives.hpp"
 
+#include "read/yaml.hpp"
 #include "support/input_error.hpp"
 #include "support/text_file.hpp"
 

@@ -7,6 +7,7 @@
 #include "read/listings/directives.hpp"
 #include "read/objects/pal.hpp"
 #include "read/refusals.hpp"
+#include "read/yaml.hpp"
 #include "support/text_file.hpp"
 
 namespace gfxocc {

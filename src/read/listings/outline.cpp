@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "support/bounds.hpp"
 #include "support/text_file.hpp"
 
 namespace gfxocc {
@@ -15,10 +16,6 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 
 std::string_view quoted_argument(std::string_view line) {
   return StringRef(line).split('"').second.split('"').first;
-}
-
-std::optional<int> as_count(MaybeInteger value) {
-  return value >= 0 && value <= (1 << 28) ? std::optional(static_cast<int>(*value)) : std::nullopt;
 }
 
 void find_target(std::string_view code, const std::optional<Device>& device, Outline& outline) {
@@ -72,9 +69,13 @@ class OutlineReader {
 
  private:
   struct Condition {
-    bool holds;
+    bool holds;  ///< With all those around it.
     bool was_taken;
   };
+
+  [[nodiscard]] bool is_assembled() const {
+    return conditions_.empty() || conditions_.back().holds;
+  }
 
   /// True if the line is dealt with: it steers the assembler, or is not assembled where it stands.
   bool follow_conditions(std::string_view word, StringRef operands) {
@@ -87,8 +88,9 @@ class OutlineReader {
       return true;
     }
     if (word.starts_with(".if")) {
-      const bool holds = condition_holds(word, operands);
-      conditions_.push_back({holds, holds});
+      // Inside a skipped branch, no branch is left to take.
+      const bool holds = is_assembled() && condition_holds(word, operands);
+      conditions_.push_back({holds, holds || !is_assembled()});
     } else if (is_one_of(word, {".else", ".elseif"}) && !conditions_.empty()) {
       Condition& last = conditions_.back();
       last.holds = !last.was_taken && (word == ".else" || condition_holds(word, operands));
@@ -96,7 +98,7 @@ class OutlineReader {
     } else if (word == ".endif" && !conditions_.empty()) {
       conditions_.pop_back();
     }
-    return !llvm::all_of(conditions_, [](const Condition& condition) { return condition.holds; });
+    return !is_assembled();
   }
 
   [[nodiscard]] bool condition_holds(std::string_view word, StringRef operands) const {

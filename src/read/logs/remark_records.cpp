@@ -7,6 +7,7 @@
 
 #include "read/logs/remarks.hpp"
 #include "read/objects/target_id.hpp"
+#include "support/bounds.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {
@@ -78,9 +79,7 @@ bool is_trustworthy(const Record& record, const Fields& expected) {
 Kernel kernel_of(const Record& record, const TargetId& target) {
   bool has_expression = false;
   const auto count = [&](Field field) -> std::optional<int> {
-    if (int value = 0;
-        llvm::to_integer(record[field], value, 10) && value >= 0 && value <= (1 << 28))
-      return value;
+    if (int value = 0; llvm::to_integer(record[field], value, 10) && as_count(value)) return value;
     has_expression |= record.has(field);
     return std::nullopt;
   };
@@ -104,8 +103,8 @@ Kernel kernel_of(const Record& record, const TargetId& target) {
   if (has_expression)
     kernel.input_notes.push_back(
         {"unevaluated_expression",
-         "The compiler printed expressions, not numbers, since a callee is unknown; those "
-         "values are unknown here. The assembly or the code object has them."});
+         "The compiler printed expressions, not numbers, since a callee is unknown; those values "
+         "are unknown here. The assembly or the code object has them."});
   if (target.known != nullptr && target.known->architecture->modes == Modes::cu_or_wgp)
     kernel.input_notes.push_back(
         {"assumed_mode",
@@ -154,10 +153,9 @@ void add_kernels(const Remarks& remarks, const Place& place, Contents& contents)
                      record.has(Field::agprs) ? "list" : "do not list", target.name.view())});
     if (remarks.targets.size() > 1)
       kernel.input_notes.push_back(
-          {"several_targets",
-           formatted("The build was for {}, and remarks do not say which is for which; "
-                     "build for one at a time, or pass the binary.",
-                     llvm::join(remarks.targets, ", "))});
+          {"several_targets", formatted("The build was for {}, and remarks do not say which is for "
+                                        "which; build for one at a time, or pass the binary.",
+                                        llvm::join(remarks.targets, ", "))});
     else if (!device && target.name)
       kernel.input_notes.push_back(
           {"inferred_target",

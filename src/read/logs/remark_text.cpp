@@ -5,6 +5,7 @@
 
 #include "read/logs/remarks.hpp"
 #include "read/message_pack.hpp"
+#include "read/yaml.hpp"
 #include "support/text_file.hpp"
 
 namespace gfxocc {

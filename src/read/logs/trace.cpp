@@ -8,6 +8,7 @@
 
 #include "read/logs/csv_table.hpp"
 #include "read/refusals.hpp"
+#include "support/bounds.hpp"
 #include "support/csv_input.hpp"
 #include "support/input_error.hpp"
 #include "support/text_file.hpp"
@@ -93,12 +94,11 @@ class TraceReader {
     if (const auto start = cell(start_), end = cell(end_); start && end >= start)
       return static_cast<double>(*end - *start);
     if (std::exchange(has_times_, false))
-      trace_.warnings.push_back(start_ ? formatted("line {} has no usable time ('{}' to '{}'; "
-                                                   "spreadsheets round long numbers), so "
-                                                   "kernels are ranked by dispatches",
-                                                   table_.line(), table_.text(start_),
-                                                   table_.text(end_))
-                                       : "it has no times, so kernels are ranked by dispatches");
+      trace_.warnings.push_back(
+          start_ ? formatted("line {} has no usable time ('{}' to '{}'; spreadsheets round long "
+                             "numbers), so kernels are ranked by dispatches",
+                             table_.line(), table_.text(start_), table_.text(end_))
+                 : "it has no times, so kernels are ranked by dispatches");
     return 0;
   }
 
@@ -109,7 +109,7 @@ class TraceReader {
       return;
     std::int64_t size = 1;
     for (const Column axis : size_) size *= table_.count(axis, 1 << 16).value_or(1);
-    if (size < 1 || size > (1 << 20) || table_.text(name_).empty())
+    if (size < 1 || size > largest_workgroup_size || table_.text(name_).empty())
       fail("line {} is no dispatch: it has no kernel name or no workgroup size", table_.line());
 
     const auto agent = agents_.find(table_.text(agent_));

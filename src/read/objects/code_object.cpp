@@ -6,6 +6,7 @@
 
 #include "read/objects/pal.hpp"
 #include "read/objects/reconcile.hpp"
+#include "read/yaml.hpp"
 #include "support/hashed.hpp"
 #include "support/input_error.hpp"
 
@@ -26,32 +27,36 @@ void read_notes(const Elf& elf, Module& module) {
   }
 }
 
+KernelMetadata read_v2_counts(const Bytes& descriptor, std::string_view name) {
+  return {.name = name,
+          .total_vgprs = descriptor.read<std::uint16_t>(86, name),
+          .sgprs = descriptor.read<std::uint16_t>(84, name)};
+}
+
 void read_descriptors(const Elf& elf, SymbolTable table, Module& module) {
   const Target* target = module.target.known;
   std::vector<KernelMetadata> v2_counts;
   module.descriptors.clear();
+  module.descriptors.reserve(module.metadata.kernels.size());
   elf.for_each_defined_symbol(table, [&](const ElfSymbol& symbol) {
-    if (symbol.type == ELF::STT_AMDGPU_HSA_KERNEL) {
-      const Bytes header = elf.bytes_at(symbol, v2_descriptor_size);
-      v2_counts.push_back({.name = symbol.name,
-                           .total_vgprs = header.read<std::uint16_t>(86, symbol.name),
-                           .sgprs = header.read<std::uint16_t>(84, symbol.name)});
-      module.descriptors.push_back({symbol.name});
-      if (target != nullptr)
-        module.descriptors.back().descriptor = read_v2_descriptor(header, *target);
-    } else if (symbol.type == ELF::STT_OBJECT && symbol.name.ends_with(".kd")) {
-      module.descriptors.push_back({symbol.name.substr(0, symbol.name.size() - 3)});
-      if (target != nullptr)
-        module.descriptors.back().descriptor =
-            read_descriptor(elf.bytes_at(symbol, descriptor_size), *target);
-    }
+    const bool is_v2 = symbol.type == ELF::STT_AMDGPU_HSA_KERNEL;
+    if (!is_v2 && symbol.type != ELF::STT_OBJECT) return;
+    llvm::StringRef entry = symbol.name();
+    if (!is_v2 && !entry.consume_back(descriptor_suffix)) return;
+    const Bytes bytes =
+        elf.bytes_from(symbol).slice(0, is_v2 ? v2_descriptor_size : descriptor_size, entry);
+    if (is_v2) v2_counts.push_back(read_v2_counts(bytes, entry));
+    NamedDescriptor& named = module.descriptors.emplace_back(entry);
+    if (target != nullptr)
+      named.descriptor =
+          is_v2 ? read_v2_descriptor(bytes, *target) : read_descriptor(bytes, *target);
   });
   add_counts(v2_counts, module.metadata);
 }
 
 std::string_view entry_of(const KernelMetadata& kernel) {
   llvm::StringRef symbol = kernel.symbol;
-  return symbol.consume_back(".kd") ? std::string_view(symbol) : kernel.name;
+  return symbol.consume_back(descriptor_suffix) ? std::string_view(symbol) : kernel.name;
 }
 
 /// With AGPRs the total only bounds the VGPRs. Newer compilers leave the exact count in a symbol.
@@ -61,8 +66,9 @@ void take_exact_vgprs(const Elf& elf, std::vector<Kernel>& kernels) {
     if (kernel.agprs > 0 && kernel.compiled_for != nullptr) bounded[kernel.name.view()] = &kernel;
   if (bounded.empty()) return;
   elf.for_each_defined_symbol(SymbolTable::all, [&](const ElfSymbol& symbol) {
-    llvm::StringRef name = symbol.name;
-    if (symbol.section != ELF::SHN_ABS || !name.consume_back(".num_vgpr")) return;
+    if (symbol.section != ELF::SHN_ABS) return;
+    llvm::StringRef name = symbol.name();
+    if (!name.consume_back(".num_vgpr")) return;
     if (Kernel* kernel = bounded.lookup(name);
         kernel != nullptr && symbol.value <= max_registers_per_kind)
       offer_exact_vgprs(static_cast<int>(symbol.value), *kernel);

@@ -26,6 +26,8 @@ struct Descriptor {
   std::vector<std::string_view> not_modelled;
 };
 
+/// A descriptor's symbol is that of its kernel with this behind it.
+inline constexpr std::string_view descriptor_suffix = ".kd";
 inline constexpr std::uint64_t descriptor_size = 64;
 inline constexpr std::uint64_t v2_descriptor_size = 256;
 

@@ -1,49 +1,46 @@
 #include "read/objects/metadata.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 
 #include <map>
 
+#include "support/bounds.hpp"
 #include "support/input_error.hpp"
 
 namespace gfxocc {
 namespace {
 
-// No real count comes near this, and sums of a few such counts cannot overflow.
-constexpr int largest_count = 1 << 28;
+using NumberField = std::optional<int> KernelMetadata::*;
 
-struct NumberKey {
-  std::string_view key;
-  std::optional<int> KernelMetadata::* field;
-};
-
-constexpr auto number_keys = std::to_array<NumberKey>({
-    {".vgpr_count", &KernelMetadata::total_vgprs},
-    {".agpr_count", &KernelMetadata::agprs},
-    {".sgpr_count", &KernelMetadata::sgprs},
-    {".vgpr_spill_count", &KernelMetadata::vgpr_spills},
-    {".sgpr_spill_count", &KernelMetadata::sgpr_spills},
-    {".group_segment_fixed_size", &KernelMetadata::lds_bytes},
-    {".private_segment_fixed_size", &KernelMetadata::scratch_bytes},
-    {".uses_dynamic_stack", &KernelMetadata::dynamic_stack},
-    {".wavefront_size", &KernelMetadata::wave_size},
-    {".workgroup_processor_mode", &KernelMetadata::wgp_mode},
-    {".max_flat_workgroup_size", &KernelMetadata::max_workgroup_size},
-    // PAL
-    {".lds_size", &KernelMetadata::lds_bytes},
-    {".scratch_memory_size", &KernelMetadata::scratch_bytes},
-    {".wgp_mode", &KernelMetadata::wgp_mode},
-    // Code object v2, whose descriptor has the other counts
-    {"NumSpilledVGPRs", &KernelMetadata::vgpr_spills},
-    {"NumSpilledSGPRs", &KernelMetadata::sgpr_spills},
-    {"MaxFlatWorkGroupSize", &KernelMetadata::max_workgroup_size},
-});
+/// Null unless the key's value is one number.
+NumberField number_field(llvm::StringRef key) {
+  return llvm::StringSwitch<NumberField>(key)
+      .Case(".vgpr_count", &KernelMetadata::total_vgprs)
+      .Case(".agpr_count", &KernelMetadata::agprs)
+      .Case(".sgpr_count", &KernelMetadata::sgprs)
+      .Case(".vgpr_spill_count", &KernelMetadata::vgpr_spills)
+      .Case(".sgpr_spill_count", &KernelMetadata::sgpr_spills)
+      .Case(".group_segment_fixed_size", &KernelMetadata::lds_bytes)
+      .Case(".private_segment_fixed_size", &KernelMetadata::scratch_bytes)
+      .Case(".uses_dynamic_stack", &KernelMetadata::dynamic_stack)
+      .Case(".wavefront_size", &KernelMetadata::wave_size)
+      .Case(".workgroup_processor_mode", &KernelMetadata::wgp_mode)
+      .Case(".max_flat_workgroup_size", &KernelMetadata::max_workgroup_size)
+      // PAL
+      .Case(".lds_size", &KernelMetadata::lds_bytes)
+      .Case(".scratch_memory_size", &KernelMetadata::scratch_bytes)
+      .Case(".wgp_mode", &KernelMetadata::wgp_mode)
+      // Code object v2, whose descriptor has the other counts
+      .Case("NumSpilledVGPRs", &KernelMetadata::vgpr_spills)
+      .Case("NumSpilledSGPRs", &KernelMetadata::sgpr_spills)
+      .Case("MaxFlatWorkGroupSize", &KernelMetadata::max_workgroup_size)
+      .Default(nullptr);
+}
 
 std::optional<int> checked(std::optional<std::int64_t> value, std::string_view key) {
-  if (!value) return std::nullopt;
-  if (*value < 0 || *value > largest_count)
-    damaged(formatted("the metadata's {} is {}", key, *value));
-  return static_cast<int>(*value);
+  if (value && !as_count(value)) damaged(formatted("the metadata's {} is {}", key, *value));
+  return as_count(value);
 }
 
 std::optional<int> product_of_items(std::string_view key, MessagePack& in) {
@@ -69,9 +66,8 @@ KernelMetadata read_kernel(MessagePack& in) {
 }  // namespace
 
 void read_kernel_entry(std::string_view key, MessagePack& in, KernelMetadata& kernel) {
-  if (const auto* number = std::ranges::find(number_keys, key, &NumberKey::key);
-      number != number_keys.end())
-    kernel.*number->field = checked(in.integer(), key);
+  if (const NumberField field = number_field(key))
+    kernel.*field = checked(in.integer(), key);
   else if (key == ".name" || key == "Name")
     kernel.name = in.string();
   else if (key == ".symbol" || key == ".entry_point_symbol")

@@ -120,8 +120,8 @@ Kernel kernel_of(const TargetId& target, const Pipeline& pipeline, const std::st
     kernel.workgroup_size = kernel.mode.wave_size;
     kernel.declared_workgroup_size = {1, kernel.mode.wave_size};
     kernel.input_notes.push_back({"graphics_stage",
-                                  "A graphics stage is counted as single waves; "
-                                  "LDS that the pipeline adds for its inputs is not modelled."});
+                                  "A graphics stage is counted as single waves; LDS that the "
+                                  "pipeline adds for its inputs is not modelled."});
   }
   return kernel;
 }

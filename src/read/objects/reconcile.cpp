@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "gfxocc/analysis.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {
@@ -63,7 +64,7 @@ class Reconciler {
     kernel_.stated.padded_sgprs = descriptor_.exact_sgprs;
     note_features();
 
-    const Unit unit = make_unit(*kernel_.compiled_for, kernel_.mode);
+    const Unit unit = compiled_unit_of(kernel_);
     take_vgprs(unit);
     take_sgprs(unit);
     correct("bytes of LDS", kernel_.lds_bytes, descriptor_.lds_bytes);

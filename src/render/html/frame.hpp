@@ -13,11 +13,12 @@ namespace gfxocc::html {
 
 struct Field {
   std::string key;
-  std::function<void(std::size_t row, std::string& out)> append_json;
+  std::function<void(std::size_t row, Buffer& out)> append_json;
 };
 
-/// Writes `{KEY: {"values": [...], "rows": [INDEX, ...]}, ...}`; `rows` is left out where all have
-/// the same value.
-void write_frame(Json& json, std::span<const Field> fields, std::size_t rows, int jobs);
+/// Writes the attribute `key` as `{KEY: {"values": [...], "rows": [INDEX, ...]}, ...}`; `rows` is
+/// left out where all have the same value.
+void write_frame(Json& json, std::string_view key, std::span<const Field> fields, std::size_t rows,
+                 int jobs);
 
 }  // namespace gfxocc::html

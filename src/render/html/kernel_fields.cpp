@@ -4,7 +4,6 @@
 
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
-#include "render/json_document.hpp"
 #include "render/kernel_columns.hpp"
 
 namespace gfxocc::html {
@@ -14,13 +13,10 @@ using K = const Kernel&;
 using KernelColumn = Column<Kernel>;
 using Path = std::vector<const KernelColumn*>;
 
-void write_advice(Json& json, K k) {
-  json.array([&] {
-    for (const std::string& paragraph : advice(k)) json.value(json_text(paragraph));
-  });
+void append_advice(K k, Buffer& out) {
+  const std::vector<std::string> paragraphs = advice(k);
+  Cell::words(paragraphs).append_json(out);
 }
-
-bool has_occupancy(K k) { return k.occupancy.has_value(); }
 
 // clang-format off
 constexpr auto what_if = std::to_array<KernelColumn>({
@@ -31,17 +27,17 @@ constexpr auto what_if = std::to_array<KernelColumn>({
 
 constexpr auto page_columns = std::to_array<KernelColumn>({
     {"all_lds_bytes", [](K k) -> Cell { return k.all_lds_bytes(); }},
-    {.key = "advice", .write_json = write_advice, .has = has_occupancy},
+    {.key = "advice", .append_json = append_advice, .has = has_occupancy},
     group<Kernel>("what_if", has_occupancy, what_if, ""),
 });
 // clang-format on
 
-void append_value(const Path& path, const Kernel* kernel, std::string& out) {
-  const auto applies = [&](const KernelColumn* column) { return applies_to(*column, *kernel); };
+void append_value(const Path& path, const Kernel* kernel, Buffer& out) {
+  const auto applies = [&](const KernelColumn* column) { return column->applies_to(*kernel); };
   if (kernel == nullptr || !llvm::all_of(path, applies))
     Cell().append_json(out);
-  else if (path.back()->write_json != nullptr)
-    append_json([&](Json& json) { path.back()->write_json(json, *kernel); }, out);
+  else if (path.back()->append_json != nullptr)
+    path.back()->append_json(*kernel, out);
   else
     path.back()->get(*kernel).append_json(out);
 }
@@ -56,7 +52,7 @@ void add_fields(std::vector<Field>& fields, std::span<const Kernel* const> kerne
     if (column.group != nullptr)
       add_fields(fields, kernels, column.members(), key + ".", path);
     else
-      fields.push_back({key, [kernels, path](std::size_t row, std::string& out) {
+      fields.push_back({key, [kernels, path](std::size_t row, Buffer& out) {
                           append_value(path, kernels[row], out);
                         }});
   }

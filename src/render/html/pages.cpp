@@ -5,6 +5,7 @@
 #include "gfxocc/advice.hpp"
 #include "gfxocc/names.hpp"
 #include "render/calls.hpp"
+#include "render/column_table.hpp"
 #include "render/html/kernel_fields.hpp"
 #include "render/html/pressure.hpp"
 #include "render/html/what_if.hpp"
@@ -12,6 +13,8 @@
 #include "render/kernel_columns.hpp"
 #include "render/launches.hpp"
 #include "render/pressure/columns.hpp"
+#include "render/summaries.hpp"
+#include "render/variant_rows.hpp"
 #include "scan/arrange.hpp"
 
 namespace gfxocc::html {
@@ -19,25 +22,7 @@ namespace {
 
 constexpr int curve_points = 400;
 
-using S = const TargetSummary&;
 using V = const Variant&;
-
-void write_limiter_counts(Json& json, S summary) {
-  json.object([&] {
-    for (const auto [limiter, count] : llvm::zip(all_limiters, summary.limited_by))
-      if (count > 0) json.attribute(name_of(limiter), count);
-  });
-}
-
-constexpr auto summary_columns = std::to_array<Column<TargetSummary>>({
-    {"target", [](S s) -> Cell { return s.target; }},
-    {"kernels", [](S s) -> Cell { return s.kernels; }},
-    {"spilling", [](S s) -> Cell { return s.spilling; }},
-    {"cannot_launch", [](S s) -> Cell { return s.cannot_launch; }},
-    {"median_waves", [](S s) -> Cell { return s.median_waves; }},
-    {"wave_slots", [](S s) -> Cell { return s.wave_slots; }},
-    {.key = "limited_by", .write_json = write_limiter_counts},
-});
 
 constexpr auto variant_columns = std::to_array<Column<Variant>>({
     {"label", [](V v) -> Cell { return v.label(); }},
@@ -66,12 +51,10 @@ struct Contents {
 
 template <class Row>
 void write_rows(Json& json, std::string_view key, Columns<Row> columns, std::span<const Row> rows) {
-  json.attributeArray(key, [&] {
-    for (const Row& row : rows) write_object(json, columns, row);
-  });
+  write_attribute(json, key, [&](Buffer& out) { append_json_objects(columns, rows, out); });
 }
 
-void append_shown(const Shown& cell, std::string& out) {
+void append_shown(const Shown& cell, Buffer& out) {
   constexpr std::array tones{"plain", "strong", "faint", "good", "warning", "bad"};
   Cell(Cell::Words{cell.text, tones.at(static_cast<std::size_t>(cell.tone))}).append_json(out);
 }
@@ -90,12 +73,10 @@ void write_table(Json& json, const Table& table, int jobs) {
   std::vector<Field> fields;
   fields.reserve(table.headings.size());
   for (std::size_t at = 0; at < table.headings.size(); ++at)
-    fields.push_back({std::to_string(at), [&table, at](std::size_t row, std::string& out) {
+    fields.push_back({std::to_string(at), [&table, at](std::size_t row, Buffer& out) {
                         append_shown(table.rows[row][at], out);
                       }});
-  json.attributeBegin("cells");
-  write_frame(json, fields, table.rows.size(), jobs);
-  json.attributeEnd();
+  write_frame(json, "cells", fields, table.rows.size(), jobs);
 }
 
 void write_kernels(Json& json, const Contents& contents, int jobs) {
@@ -104,14 +85,10 @@ void write_kernels(Json& json, const Contents& contents, int jobs) {
   for (const Kernel& kernel : contents.kernels) kernels.push_back(&kernel);
   std::vector<Field> fields = kernel_fields(kernels);
   fields.push_back(pressure_field(contents.kernels));
-  json.attributeBegin("kernels");
-  write_frame(json, fields, kernels.size(), jobs);
-  json.attributeEnd();
+  write_frame(json, "kernels", fields, kernels.size(), jobs);
 
   if (contents.before.empty()) return;
-  json.attributeBegin("before");
-  write_frame(json, kernel_fields(contents.before), contents.before.size(), jobs);
-  json.attributeEnd();
+  write_frame(json, "before", kernel_fields(contents.before), contents.before.size(), jobs);
 }
 
 void write_page(const Output& output, const Contents& contents) {
@@ -125,7 +102,7 @@ void write_page(const Output& output, const Contents& contents) {
     });
     json.attributeObject("table", [&] { write_table(json, contents.table, output.jobs); });
     write_kernels(json, contents, output.jobs);
-    write_rows<TargetSummary>(json, "summaries", summary_columns, summarise(contents.summarised));
+    write_rows<TargetSummary>(json, "summaries", summary_columns(), summarise(contents.summarised));
     write_rows<Variant>(json, "variants", variant_columns, contents.variants);
     json.attributeArray("asides", [&] {
       for (const Aside& aside : contents.asides)
@@ -141,13 +118,12 @@ void write_page(const Output& output, const Contents& contents) {
 }
 
 std::vector<Aside> asides_of(const Report& report) {
-  Table errors{{{"INPUT", Fit::name}, {"WHY"}}};
-  for (const Error& error : report.errors)
-    errors.rows.push_back({full_path(error.file, error.member), error.message});
   Table warnings{{{"WARNING"}}};
   for (const std::string& warning : report.warnings) warnings.rows.push_back({warning});
 
-  std::vector<Aside> asides{{"Could not be read", errors, true}, {"Warnings", warnings, true}};
+  std::vector<Aside> asides{
+      {"Could not be read", table_of<Error>(error_columns(), report.errors), true},
+      {"Warnings", warnings, true}};
   if (report.unmatched)
     asides.push_back({"Launches that match no single kernel",
                       table_of<UnmatchedLaunch>(unmatched_columns(), *report.unmatched), true});
@@ -207,26 +183,16 @@ void write_diff(const Output& output, const Report& report, std::span<const Chan
 }
 
 void write_sweep(const Output& output, std::span<const Variant> variants) {
-  std::vector<Kernel> kernels;
-  std::vector<Shown> labels;
-  Table failures{{{"VARIANT"}, {"ERROR"}}};
-  for (V variant : variants) {
-    if (variant.error) failures.rows.push_back({variant.label(), *variant.error});
-    for (const Kernel& kernel : variant.kernels) {
-      kernels.push_back(kernel);
-      // Its file was a temporary one, with another name in every run.
-      kernels.back().file = kernels.back().member = {};
-      labels.emplace_back(variant.label(), variant.best ? Tone::good : Tone::plain);
-    }
-  }
-  Contents contents{.command = "sweep",
-                    .kernels = kernels,
-                    .summarised = kernels,
-                    .asides = {{"Variants that failed", failures, true}},
-                    .variants = variants};
-  add_column(contents.table, {"VARIANT"}, Presence::always, std::move(labels));
-  add_columns<Kernel>(contents.table, kernel_columns(), kernels);
-  write_page(output, contents);
+  VariantRows rows(variants);
+  Table table;
+  add_column(table, {"VARIANT"}, Presence::always, std::move(rows.labels));
+  add_columns<Kernel>(table, kernel_columns(), rows.kernels);
+  write_page(output, {.command = "sweep",
+                      .kernels = rows.kernels,
+                      .summarised = rows.kernels,
+                      .table = std::move(table),
+                      .asides = {{"Variants that failed", std::move(rows.failures), true}},
+                      .variants = variants});
 }
 
 }  // namespace gfxocc::html

@@ -1,7 +1,6 @@
 #include "render/html/pressure.hpp"
 
 #include "gfxocc/pressure.hpp"
-#include "render/json_document.hpp"
 #include "render/pressure/findings.hpp"
 #include "render/pressure/words.hpp"
 #include "support/format.hpp"
@@ -86,7 +85,7 @@ void write_row(Json& json, const Kernel& kernel, std::size_t row) {
 }  // namespace
 
 Field pressure_field(std::span<const Kernel> kernels) {
-  return {"pressure", [kernels](std::size_t row, std::string& out) {
+  return {"pressure", [kernels](std::size_t row, Buffer& out) {
             append_json([&](Json& json) { write_row(json, kernels[row], row); }, out);
           }};
 }

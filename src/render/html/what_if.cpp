@@ -8,7 +8,7 @@
 
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
-#include "render/columns.hpp"
+#include "render/cell.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc::html {
@@ -18,11 +18,7 @@ namespace {
 constexpr int most_padded_sgprs = 256;
 
 void write_cell(Json& json, std::string_view key, const Cell& cell) {
-  std::string text;
-  cell.append_json(text);
-  json.attributeBegin(key);
-  json.rawValue(text);
-  json.attributeEnd();
+  write_attribute(json, key, [&](Buffer& out) { cell.append_json(out); });
 }
 
 Cell unless_unlimited(int workgroups) { return workgroups == unlimited ? Cell() : workgroups; }
@@ -173,7 +169,7 @@ void write_target(Json& json, const Target& target, std::ptrdiff_t architecture)
     if (product.target == target.name) names.push_back(product.name);
   write_cell(json, "products", names);
   const std::vector<std::string> sentences = caveats(target);
-  write_cell(json, "caveats", Cell::Words(sentences.begin(), sentences.end()));
+  write_cell(json, "caveats", Cell::words(sentences));
 }
 
 }  // namespace

@@ -4,28 +4,17 @@
 #include "gfxocc/pressure.hpp"
 #include "render/kernel_columns.hpp"
 #include "render/pressure/words.hpp"
+#include "render/records.hpp"
 
 namespace gfxocc {
 namespace {
 
 using K = const Kernel&;
-using Json = llvm::json::OStream;
 
 template <class Row, std::size_t Size>
-void write_list(Json& json, const std::array<Column<Row>, Size>& columns,
-                const std::vector<Row>& rows) {
-  json.array([&] {
-    for (const Row& row : rows) write_object<Row>(json, columns, row);
-  });
-}
-
-template <class Class, class Value>
-Class owner_of(Value Class::*);
-
-/// A column that is a field of its row.
-template <auto Field, class Row = decltype(owner_of(Field))>
-constexpr Column<Row> field(std::string_view key) {
-  return {key, [](const Row& row) -> Cell { return row.*Field; }};
+void append_list(const std::array<Column<Row>, Size>& columns, const std::vector<Row>& rows,
+                 Buffer& out) {
+  append_json_objects<Row>(columns, rows, out);
 }
 
 Cell file_of(const Location& location) {
@@ -104,8 +93,8 @@ constexpr std::array scheduler_columns{
 using B = const BlockPressure&;
 constexpr auto block_columns = std::to_array<Column<BlockPressure>>({
     field<&BlockPressure::name>("name"),
-    {.key = "live_in", .write_json = [](Json& json, B b) { write_object<S>(json, scheduler_columns, b.live_in); }},
-    {.key = "peak",    .write_json = [](Json& json, B b) { write_object<S>(json, scheduler_columns, b.peak); }},
+    {.key = "live_in", .append_json = [](B b, Buffer& out) { append_json_object<S>(scheduler_columns, b.live_in, out); }},
+    {.key = "peak",    .append_json = [](B b, Buffer& out) { append_json_object<S>(scheduler_columns, b.peak, out); }},
 });
 
 constexpr std::array peak{
@@ -118,9 +107,9 @@ constexpr auto site = std::to_array<Column<Kernel>>({
     {"loop_depth", [](K k) -> Cell { return k.pressure->at->loop_depth; }},
     {"file",       [](K k) { return file_of(peak_location(k)); }},
     {"line",       [](K k) { return line_of(peak_location(k)); }},
-    {.key = "frames", .write_json = [](Json& json, K k) { write_list(json, frame_columns, k.pressure->at->frames); }},
+    {.key = "frames", .append_json = [](K k, Buffer& out) { append_list(frame_columns, k.pressure->at->frames, out); }},
     {.key = "callee_frames", .presence = Presence::if_known,
-     .write_json = [](Json& json, K k) { write_list(json, frame_columns, k.pressure->at->callee_frames); },
+     .append_json = [](K k, Buffer& out) { append_list(frame_columns, k.pressure->at->callee_frames, out); },
      .has = [](K k) { return !k.pressure->at->callee_frames.empty(); }},
 });
 
@@ -134,21 +123,21 @@ constexpr auto pressure = std::to_array<Column<Kernel>>({
     group<Kernel>("peak", nullptr, peak, "peak_"),
     {"approximate", [](K k) -> Cell { return k.pressure->approximate; }},
     group<Kernel>("at", has_site, site, "peak_"),
-    {.key = "live_from", .write_json = [](Json& json, K k) { write_list(json, group_columns, k.pressure->live_from); }},
-    {.key = "lines", .write_json = [](Json& json, K k) { write_list(json, line_columns, k.pressure->lines); }},
-    {.key = "ranges_over_budget", .write_json = [](Json& json, K k) { write_list(json, range_columns, k.pressure->ranges_over_budget); }},
+    {.key = "live_from", .append_json = [](K k, Buffer& out) { append_list(group_columns, k.pressure->live_from, out); }},
+    {.key = "lines", .append_json = [](K k, Buffer& out) { append_list(line_columns, k.pressure->lines, out); }},
+    {.key = "ranges_over_budget", .append_json = [](K k, Buffer& out) { append_list(range_columns, k.pressure->ranges_over_budget, out); }},
     {.key = "then_limited_by", .get = [](K k) -> Cell { return limiter_names(k.pressure->goal->then_limited_by); },
      .has = [](K k) { return k.pressure->goal.has_value(); }},
     group<Kernel>("allocation", [](K k) { return k.pressure->allocation.has_value(); }, allocation, "allocation_"),
-    {.key = "spills", .write_json = [](Json& json, K k) { write_list(json, spill_columns, k.pressure->spills); }},
+    {.key = "spills", .append_json = [](K k, Buffer& out) { append_list(spill_columns, k.pressure->spills, out); }},
     {"private_accesses", [](K k) { return is_mir(k) ? Cell() : Cell(k.pressure->private_accesses); }},
     {.key = "vgpr_limit", .get = [](K k) -> Cell { return k.pressure->before_allocation->vgpr_limit; },
      .presence = Presence::if_known, .has = is_mir},
     {.key = "blocks", .presence = Presence::if_known,
-     .write_json = [](Json& json, K k) { write_list(json, block_columns, k.pressure->before_allocation->blocks); },
+     .append_json = [](K k, Buffer& out) { append_list(block_columns, k.pressure->before_allocation->blocks, out); },
      .has = is_mir},
     {.key = "instructions", .presence = Presence::if_known,
-     .write_json = [](Json& json, K k) { write_list(json, instruction_columns, k.pressure->instructions); },
+     .append_json = [](K k, Buffer& out) { append_list(instruction_columns, k.pressure->instructions, out); },
      .has = [](K k) { return !k.pressure->instructions.empty(); }},
 });
 

@@ -6,7 +6,8 @@
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/names.hpp"
-#include "render/columns.hpp"
+#include "render/column_table.hpp"
+#include "render/explain.hpp"
 #include "render/pressure/pictures.hpp"
 #include "render/pressure/words.hpp"
 #include "support/format.hpp"
@@ -15,8 +16,6 @@ namespace gfxocc {
 namespace {
 
 constexpr std::size_t most_rows_in_terminal = 12;
-
-using Facts = std::vector<std::pair<std::string, Shown>>;
 
 /// "60 VGPRs + 32 AGPRs (92 in all)"
 std::string vector_counts(const Registers& live) {
@@ -57,8 +56,8 @@ std::string allocation_sentence(const Kernel& kernel) {
       break;
   }
   return formatted(
-      "{}, more than the code names: the rest is kept for an unknown callee or was "
-      "declared by hand",
+      "{}, more than the code names: the rest is kept for an unknown callee or was declared by "
+      "hand",
       total);
 }
 
@@ -79,34 +78,16 @@ void add_mir_facts(const Kernel& kernel, Facts& facts) {
   if (kernel.pressure->peak.avgprs > 0 && kernel.vgprs)
     facts.emplace_back(
         "AVGPRs",
-        formatted("fill the VGPRs up to the allocator's limit of {}, which makes {} VGPRs "
-                  "and {} AGPRs",
-                  mir.vgpr_limit, *kernel.vgprs, *kernel.agprs));
+        formatted(
+            "fill the VGPRs up to the allocator's limit of {}, which makes {} VGPRs and {} AGPRs",
+            mir.vgpr_limit, *kernel.vgprs, *kernel.agprs));
   facts.emplace_back("LLVM 22", scheduler_line(mir.peak));
   if (const int slots = unit_of(kernel).wave_slots; mir.peak.waves_by_sgprs > slots)
-    facts.emplace_back("", Shown(formatted("O{} is only what the SGPRs would allow; the chip holds "
-                                           "{} waves per SIMD",
-                                           mir.peak.waves_by_sgprs, slots),
-                                 Tone::faint));
-}
-
-Facts facts_of(const Kernel& kernel) {
-  const Pressure& pressure = *kernel.pressure;
-  Facts facts;
-  if (pressure.at) facts.emplace_back("Peak", Shown(peak_sentence(pressure), Tone::strong));
-  if (pressure.allocation) facts.emplace_back("Allocated", allocation_sentence(kernel));
-  facts.emplace_back("SGPRs", formatted("at most {} live{}", pressure.peak.sgprs,
-                                        kernel.sgprs && !pressure.before_allocation
-                                            ? formatted(", of {}", *kernel.sgprs)
-                                            : ""));
-  if (kernel.occupancy) facts.emplace_back("Next level", goal_sentence(kernel));
-  if (pressure.before_allocation) add_mir_facts(kernel, facts);
-  if (pressure.private_accesses > 0)
-    facts.emplace_back("Scratch",
-                       formatted("{} to private arrays or the stack; these are no spills",
-                                 counted(pressure.private_accesses, "instruction") +
-                                     (pressure.private_accesses == 1 ? " goes" : " go")));
-  return facts;
+    facts.emplace_back(
+        "",
+        Shown(formatted("O{} is only what the SGPRs would allow; the chip holds {} waves per SIMD",
+                        mir.peak.waves_by_sgprs, slots),
+              Tone::faint));
 }
 
 /// A table whose rows end with a line's text, where any was found.
@@ -220,17 +201,30 @@ void write_details(Page& page, const Kernel& kernel) {
 
 }  // namespace
 
-Facts pressure_facts(const Kernel& kernel) { return facts_of(kernel); }
+Facts pressure_facts(const Kernel& kernel) {
+  const Pressure& pressure = *kernel.pressure;
+  Facts facts;
+  if (pressure.at) facts.emplace_back("Peak", Shown(peak_sentence(pressure), Tone::strong));
+  if (pressure.allocation) facts.emplace_back("Allocated", allocation_sentence(kernel));
+  facts.emplace_back("SGPRs", formatted("at most {} live{}", pressure.peak.sgprs,
+                                        kernel.sgprs && !pressure.before_allocation
+                                            ? formatted(", of {}", *kernel.sgprs)
+                                            : ""));
+  if (kernel.occupancy) facts.emplace_back("Next level", goal_sentence(kernel));
+  if (pressure.before_allocation) add_mir_facts(kernel, facts);
+  if (pressure.private_accesses > 0)
+    facts.emplace_back("Scratch",
+                       formatted("{} to private arrays or the stack; these are no spills",
+                                 counted(pressure.private_accesses, "instruction") +
+                                     (pressure.private_accesses == 1 ? " goes" : " go")));
+  return facts;
+}
 
 void write_findings(Page& page, const Kernel& kernel) {
   page.title(formatted("{} on {}", display_name(kernel), full_target(kernel)));
-  if (kernel.pressure) page.facts(facts_of(kernel));
+  if (kernel.pressure) page.facts(pressure_facts(kernel));
   if (kernel.pressure && kernel.pressure->at) write_details(page, kernel);
-  std::vector<std::string> texts;
-  for (Note& note : notes(kernel)) texts.push_back(std::move(note.text));
-  if (texts.empty()) return;
-  page.section("Notes");
-  page.bullets(texts);
+  write_notes(page, kernel);
 }
 
 }  // namespace gfxocc

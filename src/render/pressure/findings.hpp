@@ -6,7 +6,7 @@
 namespace gfxocc {
 
 /// The peak and what to aim for, as labels and sentences. The kernel must have a pressure.
-std::vector<std::pair<std::string, Shown>> pressure_facts(const Kernel& kernel);
+Facts pressure_facts(const Kernel& kernel);
 
 /// One kernel's pressure in full.
 void write_findings(Page& page, const Kernel& kernel);

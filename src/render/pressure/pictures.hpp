@@ -7,6 +7,9 @@
 
 namespace gfxocc {
 
+/// The points that a curve needs to be drawn as text.
+inline constexpr int text_curve_points = 64;
+
 /// Live vector registers along the code, with loops and spills marked below.
 std::vector<Shown> curve_picture(const Pressure& pressure);
 

@@ -1,5 +1,5 @@
-#include "render/pressure/report.hpp"
-
+#include "gfxocc/output.hpp"
+#include "render/column_table.hpp"
 #include "render/escape.hpp"
 #include "render/html/pages.hpp"
 #include "render/kernel_stream.hpp"
@@ -16,7 +16,7 @@ constexpr std::size_t most_rows_in_terminal = 50;
 
 /// Kernels that are not from MIR have no such lines.
 void write_scheduler_lines(const Output& output, std::span<const Kernel> kernels) {
-  write_each(output, kernels.size(), [&](std::size_t index, std::string& out) {
+  write_each(output, kernels.size(), [&](std::size_t index, Buffer& out) {
     const Kernel& kernel = kernels[index];
     if (!kernel.pressure || !kernel.pressure->before_allocation) return;
     for (const BlockPressure& block : kernel.pressure->before_allocation->blocks)
