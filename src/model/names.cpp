@@ -6,7 +6,9 @@ namespace gfxocc {
 
 std::string_view short_name(std::string_view demangled) {
   // The compiler's suffix on a local or cloned function demangles to " (.intern.HASH)".
-  demangled = demangled.substr(0, demangled.rfind(" (."));
+  if (const std::size_t last = demangled.rfind('(');
+      last != std::string_view::npos && last > 0 && demangled.substr(last - 1).starts_with(" (."))
+    demangled = demangled.substr(0, last - 1);
   if (!demangled.ends_with(')')) return demangled;
   int depth = 0;
   for (std::size_t at = demangled.size() - 1; at > 0; --at) {

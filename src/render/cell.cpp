@@ -29,7 +29,7 @@ void Cell::append_csv_words(const Words& words, Buffer& out) {
 
 void Cell::append_real(double value, Buffer& out) {
   if (std::abs(value) < 0x1p53 && value == std::trunc(value))
-    return append_digits(static_cast<std::int64_t>(value), out);
+    return append_integer(static_cast<std::int64_t>(value), out);
   out += formatted("{}", value);
 }
 

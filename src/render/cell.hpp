@@ -64,11 +64,17 @@ class Cell {
   static void append_real(double value, Buffer& out);
   static void append_digits(std::int64_t value, Buffer& out);
 
+  static void append_integer(std::int64_t value, Buffer& out) {
+    // Most counts are a single digit.
+    if (value < 0 || value > 9) return append_digits(value, out);
+    out += static_cast<char>('0' + value);
+  }
+
   /// JSON and CSV differ only in their strings.
   LLVM_ATTRIBUTE_ALWAYS_INLINE void append_single(void (&append_string)(std::string_view, Buffer&),
                                                   Buffer& out) const {
     if (const auto* integer = std::get_if<std::int64_t>(&value_))
-      return append_digits(*integer, out);
+      return append_integer(*integer, out);
     if (const auto* view = std::get_if<std::string_view>(&value_)) return append_string(*view, out);
     if (const auto* owned = std::get_if<std::string>(&value_)) return append_string(*owned, out);
     if (const auto* real = std::get_if<double>(&value_)) return append_real(*real, out);

@@ -9,43 +9,28 @@
 namespace gfxocc {
 namespace {
 
-/// Kinds of byte, as bits.
-enum ByteKind : unsigned char { not_plain_ascii = 1, quote = 2, backslash = 4, separator = 8 };
-
-constexpr unsigned char kind_of(char byte) {
-  const auto bit = [](bool is_it, ByteKind kind) { return is_it ? kind : 0; };
-  return bit(static_cast<unsigned char>(byte - ' ') > '~' - ' ', not_plain_ascii) |
-         bit(byte == '"', quote) | bit(byte == '\\', backslash) | bit(byte == ',', separator) |
-         bit(byte == ';', separator);
-}
-
-constexpr auto kinds_by_byte = [] {
-  std::array<unsigned char, 256> kinds{};
-  for (std::size_t byte = 0; byte < kinds.size(); ++byte)
-    kinds[byte] = kind_of(static_cast<char>(byte));
-  return kinds;
-}();
-
 /// Every name of a library passes through here. Whole blocks with no early exit let the compiler
 /// check sixteen bytes at once; the last block overlaps the one before.
-unsigned char kinds_in(std::string_view text) {
+template <class Test>
+bool has_byte(std::string_view text, Test is_sought) {
   constexpr std::size_t block = 16;
-  if (text.size() < block) {
-    unsigned char kinds = 0;
-    for (const unsigned char byte : text) kinds |= kinds_by_byte[byte];
-    return kinds;
-  }
-  std::array<unsigned char, block> lanes{};
-  for (std::size_t at = 0; at < text.size(); at += block) {
-    const char* bytes = text.data() + std::min(at, text.size() - block);
-    for (std::size_t lane = 0; lane < block; ++lane) lanes[lane] |= kind_of(bytes[lane]);
-  }
-  unsigned char kinds = 0;
-  for (const unsigned char lane : lanes) kinds |= lane;
-  return kinds;
+  if (text.size() < block) return std::ranges::any_of(text, is_sought);
+  std::array<char, block> found{};
+  const auto search = [&](const char* bytes) {
+    for (std::size_t at = 0; at < block; ++at) found[at] |= is_sought(bytes[at]) ? -1 : 0;
+  };
+  for (std::size_t at = 0; at + block < text.size(); at += block) search(&text[at]);
+  search(&text[text.size() - block]);
+  return found != std::array<char, block>{};
 }
 
-bool is_plain_ascii(std::string_view text) { return (kinds_in(text) & not_plain_ascii) == 0; }
+constexpr auto is_unusual = [](char byte) {
+  return static_cast<unsigned char>(byte - ' ') > '~' - ' ';
+};
+constexpr auto needs_csv_escape = [](char byte) { return is_unusual(byte) || byte == '"'; };
+constexpr auto needs_json_escape = [](char byte) { return needs_csv_escape(byte) || byte == '\\'; };
+
+bool is_plain_ascii(std::string_view text) { return !has_byte(text, is_unusual); }
 
 /// The length of the printable character with which `text` starts, or 0.
 std::size_t printable_length(std::string_view text) {
@@ -74,17 +59,17 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
-bool is_plain_string(std::string_view text) { return (kinds_in(text) & ~separator) == 0; }
+bool is_plain_string(std::string_view text) { return !has_byte(text, needs_json_escape); }
 
 void append_csv_field(std::string_view text, Buffer& out) {
-  const unsigned char kinds = kinds_in(text);
   const llvm::StringRef trimmed = llvm::StringRef(text).drop_while([](char c) { return c == ' '; });
   const bool is_formula =
       trimmed.size() > 1 && llvm::is_contained({'=', '+', '-', '@'}, trimmed.front());
-  const bool needs_quotes = (kinds & ~backslash) != 0;
+  const bool needs_quotes =
+      has_byte(text, [](char c) { return needs_csv_escape(c) || c == ',' || c == ';'; });
   if (needs_quotes) out += '"';
   if (is_formula) out += '\'';
-  if ((kinds & (quote | not_plain_ascii)) != 0) {
+  if (needs_quotes && has_byte(text, needs_csv_escape)) {
     for (const char letter : printable(text)) out.append(letter == '"' ? 2 : 1, letter);
   } else {
     out += text;

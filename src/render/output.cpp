@@ -7,10 +7,16 @@
 #include "support/parallel.hpp"
 
 namespace gfxocc {
+namespace {
+
+constexpr std::size_t batch = 256;
+
+}  // namespace
+
+int jobs_for(std::size_t rows, int jobs) { return rows > batch ? jobs : 1; }
 
 void write_each(const Output& output, std::size_t count,
                 const std::function<void(std::size_t, Buffer&)>& append) {
-  constexpr std::size_t batch = 256;
   std::atomic<std::size_t> taken = 0;
   std::mutex mutex;
   std::condition_variable turn_changed;
@@ -31,7 +37,7 @@ void write_each(const Output& output, std::size_t count,
       turn_changed.notify_all();
     }
   };
-  on_threads(count > batch ? thread_count(output.jobs) : 1, [&] {
+  on_threads(thread_count(jobs_for(count, output.jobs)), [&] {
     try {
       write_batches();
     } catch (...) {

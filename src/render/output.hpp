@@ -8,6 +8,9 @@
 
 namespace gfxocc {
 
+/// `jobs`, or 1 where so few rows are not worth starting threads for.
+int jobs_for(std::size_t rows, int jobs);
+
 /// Has `append` write the text of each index on several threads, and writes the texts in order
 /// without ever holding all of them.
 void write_each(const Output& output, std::size_t count,

@@ -6,6 +6,7 @@
 
 #include "render/escape.hpp"
 #include "support/format.hpp"
+#include "support/parallel.hpp"
 
 namespace gfxocc {
 namespace {
@@ -15,13 +16,26 @@ constexpr std::size_t widest_name = 100;
 constexpr std::size_t narrowest_name = 24;
 constexpr std::size_t widest_prose = 100;
 
-std::vector<std::size_t> column_widths(const Table& table, const Output& output) {
-  std::vector<std::size_t> widths;
-  widths.reserve(table.headings.size());
-  for (const Heading& heading : table.headings) widths.push_back(width_of(heading.text));
-  for (const std::vector<Shown>& row : table.rows)
-    for (const auto [column, cell] : llvm::enumerate(row))
-      widths[column] = std::max(widths[column], width_of(cell.text));
+/// Makes the cells printable, and returns how wide each is.
+std::vector<std::vector<std::size_t>> measure_cells(Table& table, int jobs) {
+  std::vector<std::vector<std::size_t>> widths(table.rows.size());
+  parallel_for(table.rows.size(), jobs_for(table.rows.size(), jobs), [&](std::size_t row) {
+    widths[row].reserve(table.headings.size());
+    for (Shown& cell : table.rows[row]) {
+      cell.text = printable(cell.text);
+      widths[row].push_back(width_of(cell.text));
+    }
+  });
+  return widths;
+}
+
+std::vector<std::size_t> column_widths(const Table& table,
+                                       const std::vector<std::vector<std::size_t>>& cell_widths,
+                                       const Output& output) {
+  std::vector<std::size_t> widths(table.headings.size());
+  for (const std::vector<std::size_t>& row : cell_widths)
+    for (const auto [column, width] : llvm::enumerate(row))
+      widths[column] = std::max(widths[column], width);
   if (output.full_names) return widths;
 
   const auto too_wide = [&] {
@@ -137,18 +151,17 @@ void Page::table(Table table) {
 }
 
 void Page::terminal_table(Table& table) {
-  for (std::vector<Shown>& row : table.rows)
-    for (Shown& cell : row) cell.text = printable(cell.text);
-  const std::vector<std::size_t> widths = column_widths(table, output_);
-  std::vector<Shown> header;
-  header.reserve(table.headings.size());
+  std::vector<Shown>& header = *table.rows.emplace(table.rows.begin());
   for (const Heading& heading : table.headings) header.emplace_back(heading.text, Tone::faint);
+  const auto cell_widths = measure_cells(table, output_.jobs);
+  const std::vector<std::size_t> widths = column_widths(table, cell_widths, output_);
 
-  write_each(output_, table.rows.size() + 1, [&](std::size_t index, Buffer& out) {
+  write_each(output_, table.rows.size(), [&](std::size_t index, Buffer& out) {
     std::size_t owed = 0;  // Spaces are written only before more text, never at a line's end.
-    for (const auto [column, cell] : llvm::enumerate(index == 0 ? header : table.rows[index - 1])) {
-      const std::string text = shortened(cell.text, widths[column]);
-      const std::size_t spare = widths[column] - width_of(text);
+    for (auto [column, cell, width] : llvm::enumerate(table.rows[index], cell_widths[index])) {
+      const bool fits = width <= widths[column];
+      const std::string text = fits ? std::move(cell.text) : shortened(cell.text, widths[column]);
+      const std::size_t spare = widths[column] - (fits ? width : width_of(text));
       const bool is_right = table.headings[column].fit == Fit::right;
       if (is_right) owed += spare;
       if (!text.empty()) {

@@ -47,7 +47,7 @@ std::vector<std::string> footnotes(std::span<const Kernel> kernels) {
 }
 
 void write_kernel_table(Page& page, std::span<const Kernel> kernels) {
-  page.table(table_of(kernel_columns(), kernels));
+  page.table(table_of(kernel_columns(), kernels, page.output().jobs));
   page.bullets(footnotes(kernels));
 }
 

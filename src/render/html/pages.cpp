@@ -151,7 +151,7 @@ void request_curves(PressureOptions& options) {
 
 void write_report(const Output& output, std::string_view command, const Report& report) {
   const std::span<const Kernel> kernels = report.kernels;
-  Table table = table_of(kernel_columns(), kernels);
+  Table table = table_of(kernel_columns(), kernels, output.jobs);
   if (command == "pressure") add_pressure_columns(table, kernels);
   write_page(output, {.command = !kernels.empty() && kernels[0].is_calculation ? "calc" : command,
                       .kernels = kernels,
