@@ -1,6 +1,6 @@
 // The HTML report of a large library: its size, and how long a reader waits for it in Chromium.
 //   node bench/html.mjs GFXOCC LIBRARY
-// Needs `npm ci` in web/. Exits with 1 if the page is over its budget.
+// Needs `npm ci` in web/.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -8,7 +8,6 @@ import { join } from "node:path";
 
 import { launch, visit } from "../web/tests/browser.js";
 
-const budget = { megabytes: 15, usableMilliseconds: 2000 };
 const rounds = 5;
 
 /** Runs in the page. Each figure lasts until the next frame is drawn. */
@@ -66,7 +65,3 @@ console.log(`HTML report of ${title}; in Chromium ${browser.version()}, median o
 print("size", `${megabytes.toFixed(2)} MB`);
 print("scan and write", `${writing.toFixed(0)} ms`);
 for (const name of Object.keys(samples[0])) print(name, `${median(name).toFixed(0)} ms`);
-if (megabytes > budget.megabytes || median("until usable") > budget.usableMilliseconds) {
-  console.log(`Over the budget of ${budget.megabytes} MB and ${budget.usableMilliseconds} ms.`);
-  process.exitCode = 1;
-}

@@ -1,15 +1,18 @@
-"""Timing and memory of whole commands, and the inputs that the benchmarks share."""
+"""Timing and memory of whole commands."""
 
 import os
 import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 GFXOCC = os.environ.get("GFXOCC", str(ROOT / "build/release/gfxocc"))
+
+Command = Sequence[str | Path]
 
 
 @dataclass
@@ -21,29 +24,26 @@ class Cost:
         return f"{self.seconds:.3g} s, {self.mebibytes} MiB"
 
 
+def run_once(command: Command) -> Cost:
+    """Output goes to /dev/null."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode != 0:
+        sys.exit(f"failed: {' '.join(map(str, command[:6]))}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss >> 10)
+
+
+def typical(runs: Sequence[Cost]) -> Cost:
+    """The median wall time and the highest resident memory."""
+    return Cost(statistics.median(run.seconds for run in runs), max(run.mebibytes for run in runs))
+
+
+def costs(*commands: Command, runs: int = 5) -> list[Cost]:
+    """The commands take turns, so that a change in the machine's speed meets them all."""
+    rounds = [[run_once(command) for command in commands] for _ in range(runs)]
+    return [typical(column) for column in zip(*rounds)]
+
+
 def cost(*command: str | Path, runs: int = 5) -> Cost:
-    """The median wall time and the highest resident memory. Output goes to /dev/null."""
-    times, peak = [], 0
-    for _ in range(runs):
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        times.append(time.perf_counter() - start)
-        process.returncode = status
-        if status != 0:
-            sys.exit(f"failed: {' '.join(map(str, command[:6]))}")
-        peak = max(peak, usage.ru_maxrss >> 10)
-    return Cost(statistics.median(times), peak)
-
-
-def library(name: str) -> Path:
-    for path in sorted(Path("/usr/lib").glob(f"*/lib{name}.so.?")):
-        return path
-    sys.exit(f"lib{name} is not installed; bench/run installs it on Debian 12")
-
-
-def link_to(name: str, folder: Path) -> Path:
-    """llvm-objdump --offloading writes the code objects beside its input."""
-    link = folder / f"lib{name}.so"
-    link.symlink_to(library(name))
-    return link
+    return costs(command, runs=runs)[0]

@@ -1,0 +1,31 @@
+"""What an input ten times as large costs."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from inputs import compiled, long_kernel, triton_cache
+from measure import GFXOCC, Command, costs
+
+# The arguments for an input that is made in a folder, at a multiple of its usual size.
+CASES: dict[str, Callable[[Path, int], Command]] = {
+    "2,000 kernels": lambda at, scale: [compiled(at / "k.o", 2000 * scale)],
+    "1,000 Triton entries": lambda at, scale: [triton_cache(at / "cache", 1000 * scale)],
+    "1,000 changed namesakes": lambda at, scale: [
+        "diff", triton_cache(at / "old", 1000 * scale),
+        triton_cache(at / "new", 1000 * scale, shared=20_000)],
+    "100,000 instructions": lambda at, scale: [
+        "pressure", long_kernel(at / "k.o", 100_000 * scale)],
+    "35,000 listing lines": lambda at, scale: [compiled(at / "k.s", 35 * scale, 1000)],
+}
+
+
+def growth(folder: Path) -> None:
+    for number, (name, arguments) in enumerate(CASES.items()):
+        commands = []
+        for scale in (1, 10):
+            own = folder / f"{number}-{scale}"
+            own.mkdir()
+            commands.append([GFXOCC, *arguments(own, scale), "-f", "csv"])
+        usual, large = costs(*commands)
+        print(f"{name}: {usual}; ten times as many: {large.seconds / usual.seconds:.1f} times the "
+              f"time, {large.mebibytes / usual.mebibytes:.1f} times the memory")

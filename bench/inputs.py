@@ -1,0 +1,99 @@
+"""What the benchmarks read: Debian's libraries, and files of any size made with LLVM's tools."""
+
+import json
+import mmap
+import os
+import shutil
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+LLC = ["llc-22", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942"]
+
+# A divergent if-else and a loop in ten instructions; N makes most encodings distinct.
+BRANCHES = """1: v_add_f32 v1, N, v1
+s_and_saveexec_b64 s[4:5], vcc
+s_cbranch_execz 2f
+v_fma_f32 v2, v1, v2, v3
+2: s_andn2_saveexec_b64 s[4:5], s[4:5]
+v_mov_b32 v2, N
+s_or_b64 exec, exec, s[4:5]
+v_cmp_lt_f32 vcc, v1, v2
+s_cmp_eq_u32 s0, 0
+s_cbranch_scc0 1b
+"""
+
+
+def library(name: str) -> Path:
+    for path in sorted(Path("/usr/lib").glob(f"*/lib{name}.so.?")):
+        return path
+    sys.exit(f"lib{name} is not installed; bench/run installs it on Debian 12")
+
+
+def extraction_of(name: str, folder: Path) -> list[str | Path]:
+    """The command that puts a library's code objects into `folder`, beside a link to it."""
+    link = folder / f"lib{name}.so"
+    link.symlink_to(library(name))
+    return ["llvm-objdump-22", "--offloading", link]
+
+
+def extracted(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*amdgcn*"))
+
+
+def compiled(output: Path, kernels: int, instructions: int = 1) -> Path:
+    """A listing if `output` ends in .s, else an object."""
+    text = "\\0A".join(f"v_add_f32 v1, {n}.0, v2" for n in range(instructions))
+    body = f'call void asm sideeffect "{text}", "~{{v9}}"()\n'
+    kind = ["-asm-verbose=0"] if output.suffix == ".s" else ["-filetype=obj"]
+    with subprocess.Popen([*LLC, *kind, "-o", output], stdin=subprocess.PIPE, text=True) as llc:
+        assert llc.stdin is not None
+        llc.stdin.writelines(f"define amdgpu_kernel void @k{n}() {{\n{body}ret void\n}}\n"
+                             for n in range(kernels))
+    return output
+
+
+def long_kernel(output: Path, instructions: int) -> Path:
+    """One kernel full of branches, with a line table."""
+    start, end = compiled(output.with_suffix(".s"), 1).read_text().split("v_add_f32 v1, 0.0, v2")
+    with output.with_suffix(".s").open("w") as listing:
+        listing.write(start)
+        listing.writelines(BRANCHES.replace("N", str(100 + n)) for n in range(instructions // 10))
+        listing.write(end)
+    subprocess.run(["llvm-mc-22", "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-g",
+                    "-filetype=obj", listing.name, "-o", output], check=True)
+    return output
+
+
+def triton_cache(cache: Path, entries: int, shared: int = 0) -> Path:
+    """The eight files of a real entry; those that only repeat the kernel are empty here."""
+    code = compiled(cache.with_suffix(".o"), 1, 3000)
+    for n in range(entries):
+        entry = cache / f"{n:052X}"
+        entry.mkdir(parents=True)
+        shutil.copy(code, entry / "k.hsaco")
+        settings = {"shared": shared + n, "num_warps": 4, "num_stages": 2}
+        (entry / "k.json").write_text(json.dumps(settings))
+        for name in ("k.amdgcn", "k.llir", "k.source", "k.ttgir", "k.ttir", "__grp__k.json"):
+            (entry / name).touch()
+    return cache
+
+
+def compress_bundles(name: str, packed: Path, frames: Path) -> None:
+    """Writes a library's bundles as --offload-compress would, and their zstd frames alone."""
+    magic = b"__CLANG_OFFLOAD_BUNDLE__"
+    section = packed.with_suffix(".section")
+    subprocess.run(["llvm-objcopy-22", f"--dump-section=.hip_fatbin={section}", library(name),
+                    os.devnull], check=True)
+    with section.open("rb") as file, frames.open("wb") as bare, packed.open("wb") as bundles:
+        data = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
+        start = 0
+        while start < len(data):
+            end = data.find(magic, start + 1) % (len(data) + 1)  # -1 becomes the end.
+            frame = subprocess.run(["zstd", "-c", f"--stream-size={end - start}", "--no-check"],
+                                   input=data[start:end], capture_output=True, check=True).stdout
+            bare.write(frame)
+            header = struct.pack("<4sHHQQQ", b"CCOB", 3, 1, 32 + len(frame), end - start, 0)
+            bundles.write(header + frame)
+            start = end

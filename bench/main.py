@@ -1,0 +1,30 @@
+"""Runs the benchmarks that are named, or all. bench/run first provides what they need."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from growth import growth
+from inputs import library
+from measure import GFXOCC, ROOT
+from pressure import all_pressure, one_kernel, pressure
+from scan import calc, compressed, diff, listing, scan, slow_reader, triton
+
+
+def html(_: Path) -> None:
+    subprocess.run(["node", ROOT / "bench/html.mjs", GFXOCC, library("rocsparse")], check=True)
+
+
+# A child's memory counts from that of this process, which `compressed` makes large; so it is last.
+BENCHMARKS = {run.__name__: run for run in (
+    scan, slow_reader, diff, calc, listing, triton, pressure, one_kernel, all_pressure, growth,
+    html, compressed)}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(BENCHMARKS):
+        sys.exit(f"usage: bench/run [NAME...], with names from {', '.join(BENCHMARKS)}")
+    for name, benchmark in BENCHMARKS.items():
+        if name in (sys.argv[1:] or BENCHMARKS):
+            with tempfile.TemporaryDirectory() as scratch:
+                benchmark(Path(scratch))
