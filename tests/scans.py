@@ -10,9 +10,6 @@ BASE = {"name": "k", "target": "gfx942", "target_features": "", "wave_size": 64,
 
 
 def saved(path, *records):
-    Path(path).write_text(
-        json.dumps({
-            "schema": 1,
-            "kernels": [BASE | record for record in records]
-        }))
+    kernels = [BASE | record for record in records]
+    Path(path).write_text(json.dumps({"schema": 1, "kernels": kernels}))
     return path

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from program import run
-from toolchain import code_object, ir_function, llc, tool
-from wrappers import WRAPPERS, written
+from toolchain import code_object, handwritten_kernel, hip, ir_function, llc, tool
+from wrappers import WRAPPERS, message_pack, written
 
 IR = ir_function("f", vgprs=70, kernel=False) + ir_function("_Z1kIiEvv", agprs=4, calls=["f"])
 SHADER = "define amdgpu_cs void @_amdgpu_cs_main() {\n  ret void\n}\n"
@@ -15,8 +15,45 @@ TRACE = ("Kernel_Name,Agent_Id,Workgroup_Size_X,Workgroup_Size_Y,Grid_Size_X,Gri
          "Group_Segment_Size,Start_Timestamp,End_Timestamp\n"
          '"void k<int>()",2,64,4,"1,024",4,4096,100,200\nother.kd,2,64,1,64,1,0,200,250\n')
 CONFIG = '[[kernel]]\nmatch = "k<"\ntarget = "gfx942"\ndynamic_lds = "32k"\nmin_waves = 1.5\n'
-FUZZ_TARGETS = {".s": "listing", ".ll": None, ".bc": None,
-                **dict.fromkeys([".log", ".yaml", ".json", ".csv", ".toml"], "text")}
+BY_HAND = """.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
+.macro twice n /* of no use */
+  .set doubled, \\n * 2
+.endm
+tiles = 3 // rows
+.if tiles > 2 && (1 << tiles) % 3
+  .equ vgprs, alignto(max(tiles * 5, 0x10), 4)
+.else
+  .set vgprs, ~-8
+.endif
+""" + handwritten_kernel("v_mov_b32 v0, 1", next_free_vgpr="vgprs", accum_offset=4)
+# Loops, a divergent if-else, a call and spills of every kind.
+SOURCE = """#define DEVICE __attribute__((device))
+DEVICE __attribute__((noinline)) float far(float x) { return x * x; }
+DEVICE float near(volatile float* p, int i) { return p[i] > 0 ? p[i + 1] : far(p[0]); }
+__attribute__((global, amdgpu_num_vgpr(12), amdgpu_num_sgpr(24)))
+void k(volatile float* p, int n) {
+  float kept[12];
+  for (int i = 0; i < 12; ++i) kept[i] = p[i + __builtin_amdgcn_workitem_id_x()];
+  for (int j = 0; j < n; ++j) p[j] = near(p, j);
+  for (int i = 0; i < 12; ++i) p[i] = kept[i];
+}
+"""
+FUZZ_TARGETS = {".s": "listing", ".csv": "profile", ".toml": "settings", ".ll": None, ".bc": None,
+                **dict.fromkeys([".log", ".yaml", ".json", ".mir"], "text")}
+SETTINGS = [b'{"num_warps": 4, "num_stages": 2, "shared": 32768, "waves_per_eu": 1}',
+            message_pack({"kpack_search_paths": ["../@GFXARCH@.kpack"], "kernel_name": "libk.so"}),
+            b"MI300X 1.5KiB", b"gfx90a:xnack- 64:256", b"gfx1100 2,4"]
+
+
+def with_lines(output, target, *flags):
+    Path("k.hip").write_text(SOURCE)
+    return hip("k.hip", output, "--no-gpu-bundle-output", "-gline-tables-only", *flags,
+               targets=[target])
+
+
+def machine_code(target):
+    tool("llvm-objcopy", "--dump-section=.text=text", with_lines("code.co", target), os.devnull)
+    return f"{target}\n".encode() + Path("text").read_bytes()
 
 
 def write_seeds():
@@ -30,8 +67,12 @@ def write_seeds():
     log = tool("llc", "-mtriple=amdgcn-amd-amdhsa", "k.ll", "-o", "k.s",
                "-pass-remarks-output=k.yaml", "-pass-remarks-filter=kernel-resource-usage",
                "-pass-remarks-analysis=kernel-resource-usage").stderr
+    tool("llc", "-mtriple=amdgcn-amd-amdhsa", "k.ll", "-stop-after=machine-scheduler",
+         "-o", "k.mir")
     for path in [
-            code, "stripped.co", "k.ll", "k.bc", "k.s", "k.yaml",
+            code, "stripped.co", "k.ll", "k.bc", "k.s", "k.yaml", "k.mir",
+            with_lines("dwarf4.co", "gfx1100", "-gdwarf-4", "-gline-tables-only"),
+            with_lines("dwarf5.co", "gfx90a"),
             llc(IR, "k.o", "gfx942"),
             llc(ir_function(), "v2.o", *v2, version=16),
             llc(ir_function(), "v2.s", *v2, version=16),
@@ -39,12 +80,8 @@ def write_seeds():
             llc(SHADER, "pal.s", "gfx1030", triple="amdgcn--amdpal")
     ]:
         seeds[str(path)] = Path(path).read_bytes()
-    texts = {
-        "k.log": log,
-        "k.json": run("k.s", "-f", "json").stdout,
-        "k.csv": TRACE,
-        "k.toml": CONFIG
-    }
+    texts = {"k.log": log, "k.json": run("k.s", "-f", "json").stdout, "k.csv": TRACE,
+             "k.toml": CONFIG, "by-hand.s": BY_HAND}
     return seeds | {name: text.encode() for name, text in texts.items()}
 
 
@@ -55,3 +92,8 @@ if __name__ == "__main__":
         for name, data in write_seeds().items():
             if target := FUZZ_TARGETS.get(Path(name).suffix, "binary"):
                 written(corpus / target / name, data)
+        for target in ("gfx803", "gfx908", "gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1201",
+                       "gfx1250"):
+            written(corpus / "machine_code" / target, machine_code(target))
+        for number, data in enumerate(SETTINGS):
+            written(corpus / "settings" / str(number), data)

@@ -21,10 +21,9 @@ def rerun(text):
     commands = [command for block in BLOCK.findall(text) for command in COMMAND.findall(block)]
     script = "".join(f"{command}\nstatus=$?; echo '{SEPARATOR}'; (exit $status)\n"
                      for command in commands)
+    environment = {**os.environ, "PATH": f"{EXECUTABLE.parent}:{os.environ['PATH']}"}
     done = subprocess.run(["bash", "-c", script], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                          text=True, env={
-                              **os.environ, "PATH": f"{EXECUTABLE.parent}:{os.environ['PATH']}"
-                          })
+                          text=True, env=environment)
     outputs = iter(done.stdout.split(SEPARATOR + "\n"))
     return BLOCK.sub(lambda block: "".join(f"$ {command}\n{next(outputs)}"
                                            for command in COMMAND.findall(block[0])), text)

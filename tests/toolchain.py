@@ -42,6 +42,25 @@ def ir_function(name="k", *, vgprs=0, agprs=0, sgprs=0, lds=0, size=(1, 256), at
         + "".join(f"  {line}\n" for line in body) + "  ret void\n}\n")
 
 
+def handwritten_kernel(body="", functions="", **directives):
+    """Assembly for the kernel `k`, with a descriptor of these `.amdhsa_` directives."""
+    fields = {"next_free_vgpr": 8, "next_free_sgpr": 8, **directives}
+    return "\n".join([
+        ".text", ".globl k", ".p2align 8", ".type k,@function", "k:", body, "s_endpgm", functions,
+        ".rodata", ".p2align 6", ".amdhsa_kernel k",
+        *(f".amdhsa_{name} {value}" for name, value in fields.items()), ".end_amdhsa_kernel", ""])
+
+
+def handwritten_metadata(**keys):
+    """Metadata for that kernel: what the assembler demands, and these keys."""
+    fields = {"name": "k", "symbol": "k.kd", "kernarg_segment_size": 0, "kernarg_segment_align": 4,
+              "group_segment_fixed_size": 0, "private_segment_fixed_size": 0, "wavefront_size": 64,
+              "max_flat_workgroup_size": 256, **keys}
+    entry = ", ".join(f".{key}: {value}" for key, value in fields.items())
+    return (f".amdgpu_metadata\namdhsa.version: [1, 0]\namdhsa.kernels:\n  - {{{entry}}}\n"
+            ".end_amdgpu_metadata\n")
+
+
 def llc(ir, output, target, *flags, version=22, triple="amdgcn-amd-amdhsa"):
     """Compiles IR text to `output`: a listing if that ends in .s, else a relocatable object."""
     kind = "asm" if str(output).endswith(".s") else "obj"

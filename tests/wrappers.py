@@ -74,6 +74,10 @@ def archive(code, flags="rc"):
     return Path(f"lib{flags}.a")
 
 
+def wheel(code):
+    return zipped("k.whl", {"k/__init__.py": "", "k/lib/libk.a": archive(code).read_bytes()})
+
+
 def coff_object(code):
     return host_object("k.obj", {".hip_fatbin": [plain_bundle(code)]}, "x86_64-pc-windows-msvc")
 
@@ -87,6 +91,10 @@ def offload_binary(code):
     tool("llvm-offload-binary", "-o", "k.offload",
          f"--image=file={code},triple=amdgcn-amd-amdhsa,arch=gfx942,kind=openmp")
     return Path("k.offload")
+
+
+def openmp_object(code):
+    return host_object("omp.o", {".llvm.offloading": [offload_binary(code)]})
 
 
 def kpack(code, path="k.kpack", compress=False):
@@ -129,16 +137,11 @@ WRAPPERS = {
     "library-without-sections": (without_sections, "+0x"),
     "archive": (archive, "hip.o!.hip_fatbin"),
     "thin-archive": (lambda code: archive(code, "rcT"), "hip.o!.hip_fatbin"),
-    "wheel": (lambda code: zipped("k.whl", {
-        "k/__init__.py": "",
-        "k/lib/libk.a": archive(code).read_bytes()
-    }), "k/lib/libk.a!hip.o!.hip_fatbin!hipv4"),
+    "wheel": (wheel, "k/lib/libk.a!hip.o!.hip_fatbin!hipv4"),
     "coff": (coff_object, ".hip_fatbin"),
     "dll": (dll, ".hip_fat!"),
     "offload-binary": (offload_binary, "gfx942"),
-    "openmp-object":
-    (lambda code: host_object("omp.o", {".llvm.offloading": [offload_binary(code)]}),
-     ".llvm.offloading!gfx942"),
+    "openmp-object": (openmp_object, ".llvm.offloading!gfx942"),
     "kpack": (kpack, "lib/libk.so#0!gfx942"),
     "kpack-zstd": (lambda code: kpack(code, compress=True), "lib/libk.so#0"),
     "split-library": (split_library, "blas_gfx94X.kpack!lib/libk.so#0"),

@@ -1,14 +1,7 @@
 #include "gfxocc/config.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-
-// With NDEBUG, toml++ 3.3 lets the optimiser assume things that a malformed header like `[[=`
-// makes false. Without it and without assertions, the parser reports such a line.
-#pragma push_macro("NDEBUG")
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#include <toml++/toml.h>
-#pragma pop_macro("NDEBUG")
+#include <re2/re2.h>
 
 #include <filesystem>
 
@@ -18,6 +11,7 @@
 #include "support/numbers.hpp"
 #include "support/regex.hpp"
 #include "support/text_file.hpp"
+#include "support/toml.hpp"
 
 namespace gfxocc {
 namespace {
@@ -111,6 +105,9 @@ toml::table parse_file(const std::string& path) {
   try {
     const std::optional<Bytes> text = as_text(Bytes::map_file(path));
     if (!text) fail("it is not a text file");
+    // toml++ bounds the nesting of values, but recurses on the parts of a key without end.
+    static const RE2 deep_key(R"((?:(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*\.[ \t]*){32})");
+    if (RE2::PartialMatch(text->view(), deep_key)) fail("a key in it has more than 32 parts");
     return toml::parse(text->view());
   } catch (const InputError& error) {
     throw UsageError(formatted("{}: {}", path, error.what()));

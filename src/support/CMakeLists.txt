@@ -1,6 +1,7 @@
 target_sources(gfxocc_library PRIVATE
   bytes.cpp
   csv_input.cpp
+  demangle.cpp
   format.cpp
   json_input.cpp
   numbers.cpp

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/Demangle/Demangle.h>
-
 #include <string>
 #include <string_view>
 
@@ -12,8 +10,7 @@ inline bool is_worth_demangling(std::string_view name) {
   return name.starts_with("_Z") && name.size() <= 16384;
 }
 
-inline std::string demangled(std::string_view name) {
-  return is_worth_demangling(name) ? llvm::demangle(name) : std::string(name);
-}
+/// The name as it is if it is not mangled, not valid, or would grow beyond reason.
+std::string demangled(std::string_view name);
 
 }  // namespace gfxocc

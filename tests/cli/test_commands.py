@@ -47,15 +47,10 @@ def test_explanations_show_the_slots_and_the_change_in_the_users_terms():
 
 def test_targets():
     listed = report("targets")
-    assert {"gfx600", "gfx940", "gfx1310", "gfx12-generic"
-            } <= {t["name"]
-                  for t in listed["targets"]}
-    assert {
-        "name": "MI250X",
-        "target": "gfx90a",
-        "compute_units": 110,
-        "devices": 2
-    } in listed["products"]
+    names = {target["name"] for target in listed["targets"]}
+    assert {"gfx600", "gfx940", "gfx1310", "gfx12-generic"} <= names
+    two_dies = {"name": "MI250X", "target": "gfx90a", "compute_units": 110, "devices": 2}
+    assert two_dies in listed["products"]
     levels = report("targets", "MI300X")["levels"]
     assert [level["total_vgprs"] for level in levels] == [64, 72, 80, 96, 128, 168, 256, 512]
     assert re.search(r"^gfx1010 +32 +WGP +20 ", run("targets").stdout, re.M)

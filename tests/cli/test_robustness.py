@@ -4,15 +4,17 @@ import os
 import random
 import resource
 import signal
+import string
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
 
-from program import EXECUTABLE, report, run
+from program import EXECUTABLE, kernels, report, run
+from scans import saved
 from seeds import write_seeds
-from toolchain import code_object
+from toolchain import code_object, tool
 
 
 def damaged(data, rng, count):
@@ -41,6 +43,8 @@ def test_every_format_survives_damage():
         arguments = paths
         if name.endswith(".csv"):
             arguments = ["k.co", *(word for path in paths for word in ("--trace", path))]
+        if name.endswith((".mir", ".co")):
+            arguments = ["pressure", *paths]
         result = report(*arguments, exit=None, preexec_fn=limit_memory)
         assert all(error["message"] and "memory" not in error["message"]
                    for error in result["errors"])
@@ -49,11 +53,19 @@ def test_every_format_survives_damage():
                     for entry in result["kernels"] + result["errors"]} == set(paths), name
 
 
-@pytest.mark.parametrize("kind", ["table", "json", "csv", "markdown"])
-def test_same_bytes_on_any_threads_and_in_any_locale(librocrand, kind):
-    settings = [(1, "C"), (8, "de_DE.UTF-8"), (3, "no-such-locale")]
-    assert len({run(librocrand, "--wg", 320, "-f", kind, "-j", jobs, env={"LC_ALL": locale}).stdout
-                for jobs, locale in settings}) == 1
+@pytest.mark.parametrize("command", [
+    *(f"scan LIB LIB --wg 320 -f {kind}" for kind in ("table", "json", "csv", "markdown", "html")),
+    "explain LIB", "pressure LIB -t gfx90a -f json", "diff LIB LIB -f json",
+    "check LIB --min-waves 9 -f sarif", "scan . -f json", "sweep k.ll -t gfx942 --waves 1..4"])
+def test_same_bytes_on_any_threads_and_in_any_locale(librocrand, command):
+    if "LIB" not in command:
+        write_seeds()
+    arguments = [librocrand if word == "LIB" else word for word in command.split()]
+    arguments += ["--memory-limit", "1024T"]  # ThreadSanitizer reserves terabytes of addresses.
+    runs = [run(*arguments, "-j", jobs, exit=None, env={**os.environ, "LC_ALL": locale})
+            for jobs, locale in [(1, "C"), (8, "de_DE.UTF-8"), (3, "no-such-locale")]]
+    assert len({(done.returncode, done.stdout, done.stderr) for done in runs}) == 1
+    assert "gfx9" in runs[0].stdout or "html" in command
 
 
 @pytest.mark.parametrize("disposition", [signal.SIG_DFL, signal.SIG_IGN])
@@ -64,6 +76,13 @@ def test_a_closed_pipe_ends_quietly(librocrand, disposition):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode in (0, -signal.SIGPIPE)
+
+
+def test_a_reader_that_waits_still_gets_everything(librocrand):
+    arguments = [librocrand] * 10 + ["-f", "json", "-j", "4"]
+    with subprocess.Popen([EXECUTABLE, *arguments], stdout=subprocess.PIPE, text=True) as process:
+        time.sleep(0.3)
+        assert process.stdout.read() == run(*arguments).stdout
 
 
 def test_a_full_disk_is_an_error(librocrand):
@@ -131,3 +150,34 @@ def test_a_signal_leaves_no_child_and_no_file(arguments, processes, stop, tmp_pa
     process.wait()
     wait_until(lambda: living_in_session(process.pid) == 0)
     assert os.listdir("tmp") == []
+
+
+def doubling_name(times):
+    """Each parameter is a template of the one before it, twice."""
+    digits = "123456789" + string.ascii_uppercase
+    return "_Z1f1A1BIS_S_E" + "".join(f"S0_IS{n}_S{n}_E" for n in digits[:times])
+
+
+def test_a_name_that_would_demangle_to_gigabytes_stays_mangled():
+    modest, huge = doubling_name(6), doubling_name(35)
+    found = kernels(saved("k.json", {"name": modest}, {"name": huge}), preexec_fn=limit_memory)
+    assert [record["demangled"] for record in found] == \
+        [tool("llvm-cxxfilt", modest).stdout.strip(), huge]
+
+
+DEEP = 200_000
+UNKNOWN_TARGET = '.amdgcn_target "amdgcn-amd-amdhsa--gfx9999"\n'
+
+
+@pytest.mark.parametrize("name, text", [
+    ("k.json", '{"schema": 1, "kernels": ' + "[" * DEEP + "]" * DEEP + "}"),
+    ("k.s", UNKNOWN_TARGET + ".amdgpu_metadata\n" + "[" * DEEP),
+    ("k.s", UNKNOWN_TARGET + ".set a, " + "(" * DEEP),
+    ("k.s", UNKNOWN_TARGET + ".if 1\n" * DEEP),
+    ("gfxocc.toml", "a = " + "[" * DEEP),
+    ("gfxocc.toml", "a." * DEEP + "a = 1"),
+    ("gfxocc.toml", "[" + "'a' . \"b\"." * DEEP + "c]"),
+], ids=lambda value: value[:12])
+def test_endless_nesting_is_an_error(name, text):
+    Path(name).write_text(text)
+    assert name in run(name, exit=2 if name.endswith(".toml") else 3).stderr

@@ -33,13 +33,8 @@ def test_each_budget_holds_at_its_value(rule, limit, beyond):
 
 
 def test_later_entries_override_and_reasons_are_printed():
-    saved("k.json", {
-        "name": "_Z9attentionILi64EEvv",
-        "vgpr_spills": 8
-    }, {
-        "name": "other",
-        "vgpr_spills": 1
-    })
+    saved("k.json", {"name": "_Z9attentionILi64EEvv", "vgpr_spills": 8},
+          {"name": "other", "vgpr_spills": 1})
     config('[[kernel]]\nmax_spills = 0\n[[kernel]]\nmatch = "attention<"\ntarget = "MI300X"\n'
            'max_spills = 8\nreason = "outside the loop"\n')
     assert rules("k.json") == [("other", "max_spills")]
@@ -58,8 +53,8 @@ def test_launch_facts_serve_every_command_from_any_folder_below(monkeypatch):
     record = kernel(built)
     assert (record["workgroup_size"], record["workgroup_size_from"]) == (128, "config")
     assert record["dynamic_lds_bytes"] == 32768
-    assert report(built)["config"] == "../../gfxocc.toml" and "../../gfxocc.toml" in run(
-        built).stderr
+    assert report(built)["config"] == "../../gfxocc.toml"
+    assert "../../gfxocc.toml" in run(built).stderr
     assert kernel(built, "--wg", 64)["workgroup_size_from"] == "option"
 
 
@@ -77,6 +72,7 @@ def test_launch_facts_serve_every_command_from_any_folder_below(monkeypatch):
     ('[[kernel]]\nmatch = "renamed"', "matches no kernel"),
     ("[[kernel", "gfxocc.toml:1"),
     ("[[=", "gfxocc.toml:1"),
+    ("[[kernel]]\né = 1", "gfxocc.toml:2"),
 ])
 def test_a_bad_configuration_fails(text, words):
     config(text)

@@ -11,7 +11,7 @@ import pytest
 
 from program import report, run
 from scans import saved
-from toolchain import EXAMPLES, assemble, hip
+from toolchain import EXAMPLES, assemble, handwritten_kernel, handwritten_metadata, hip
 
 SPILL = "scratch_store_dword off, v1, off offset:4\nscratch_load_dword v1, off, off offset:4\n"
 
@@ -19,40 +19,19 @@ SPILL = "scratch_store_dword off, v1, off offset:4\nscratch_load_dword v1, off, 
 def spilling(output, depth, padding=""):
     """A kernel with two nested loops and one spill, at this depth."""
     at = [SPILL if level == depth else "" for level in range(3)]
-    return assemble(f"""{padding}
-.globl k
-.type k,@function
-k: v_mov_b32 v1, 0
-{padding}{at[0]}outer: {at[1]}
-s_nop 0
-inner: {at[2]}
-s_cbranch_scc0 inner
-s_cbranch_vccz outer
-s_endpgm
-.rodata
-.p2align 6
-.amdhsa_kernel k
-.amdhsa_next_free_vgpr 8
-.amdhsa_next_free_sgpr 8
-.amdhsa_accum_offset 8
-.amdhsa_private_segment_fixed_size 8
-.end_amdhsa_kernel
-.amdgpu_metadata
-amdhsa.version: [1, 0]
-amdhsa.kernels:
-  - {{.name: k, .symbol: k.kd, .kernarg_segment_size: 0, .kernarg_segment_align: 4,
-      .group_segment_fixed_size: 0, .private_segment_fixed_size: 8, .wavefront_size: 64,
-      .max_flat_workgroup_size: 256, .sgpr_count: 14, .vgpr_count: 8, .vgpr_spill_count: 1,
-      .sgpr_spill_count: 0}}
-.end_amdgpu_metadata
-""", output)
+    body = (f"v_mov_b32 v1, 0\n{padding}{at[0]}outer: {at[1]}\ns_nop 0\ninner: {at[2]}\n"
+            "s_cbranch_scc0 inner\ns_cbranch_vccz outer")
+    metadata = handwritten_metadata(private_segment_fixed_size=8, sgpr_count=14, vgpr_count=8,
+                                    vgpr_spill_count=1, sgpr_spill_count=0)
+    code = handwritten_kernel(body, accum_offset=8, private_segment_fixed_size=8)
+    return assemble(padding + code + metadata, output)
 
 
 @pytest.mark.parametrize("old, new, verdict", [(0, 1, "worse"), (1, 2, "worse"), (2, 0, "better"),
                                                (1, 1, "same")])
 def test_a_spill_that_changes_loops(old, new, verdict):
-    [change] = report("diff", spilling("old.o", old), spilling("new.o", new,
-                                                               "s_nop 1\n"))["changes"]
+    [change] = report("diff", spilling("old.o", old),
+                      spilling("new.o", new, "s_nop 1\n"))["changes"]
     assert change["verdict"] == verdict
     assert ("loop depth" in change["reason"]) == (verdict != "same")
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import program
-from toolchain import hip, tool
+from toolchain import handwritten_kernel, hip, tool
 
 HIP_PRELUDE = """#define __global__ extern "C" __attribute__((global))
 #define __device__ __attribute__((device))
@@ -44,15 +44,13 @@ def assemble(source, target, *flags):
 def handwritten(target, body, functions="", wave=None):
     """An object whose kernel is `body`, which is launched with v0 and s0."""
     is_rdna = re.fullmatch(r"gfx1\d\d\d", target)
-    settings = [".amdhsa_next_free_vgpr 64", ".amdhsa_next_free_sgpr 40"]
+    settings = {"next_free_vgpr": 64, "next_free_sgpr": 40}
     if target in ("gfx90a", "gfx942", "gfx950"):
-        settings.append(".amdhsa_accum_offset 32")
+        settings["accum_offset"] = 32
     features = ["+real-true16"] if target.startswith(("gfx11", "gfx12")) else []
     if is_rdna:
-        settings.append(f".amdhsa_wavefront_size32 {int(wave != 64)}")
+        settings["wavefront_size32"] = int(wave != 64)
         features.append(f"+wavefrontsize{wave or 32}")
     source = Path("k.s")
-    source.write_text("\n".join([
-        ".text", ".globl k", ".type k,@function", "k:", body, "s_endpgm", functions,
-        ".rodata", ".p2align 6", ".amdhsa_kernel k", *settings, ".end_amdhsa_kernel", ""]))
+    source.write_text(handwritten_kernel(body, functions, **settings))
     return assemble(source, target, f"-mattr={','.join(features)}")

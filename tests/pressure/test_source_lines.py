@@ -174,6 +174,11 @@ def test_source_is_found_where_it_was_moved_and_stays_text():
     assert "neither a folder" in run("pressure", path, "--source-dir", "nowhere", exit=2).stderr
 
 
+def test_code_stripped_of_its_sections_has_the_same_peak(window):
+    tool("llvm-objcopy", "--strip-sections", window, "bare.co")
+    assert kernel("bare.co")["pressure"]["peak"] == kernel(window)["pressure"]["peak"]
+
+
 def test_a_log_has_no_pressure():
     compile_hip(WINDOW, "gfx942", "-Rpass-analysis=kernel-resource-usage")
     found = kernel("k.o.log", "-t", "gfx942")

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from program import codes, kernel, kernels, note, placeless, report, run
-from toolchain import assemble, code_object, ir_function, link, llc, readelf_kernels, tool
+from toolchain import (assemble, code_object, handwritten_kernel, handwritten_metadata, ir_function,
+                       link, llc, readelf_kernels, tool)
 
 METADATA_KEYS = {
     "name": ".name", "total_vgprs": ".vgpr_count", "sgprs": ".sgpr_count",
@@ -16,27 +17,9 @@ METADATA_KEYS = {
 }
 
 
-def hand_written(next_free_vgpr, metadata):
-    return f"""
-.text
-k: s_endpgm
-.rodata
-.p2align 6
-.amdhsa_kernel k
-  .amdhsa_next_free_vgpr {next_free_vgpr}
-  .amdhsa_next_free_sgpr 20
-  .amdhsa_accum_offset 128
-  .amdhsa_group_segment_fixed_size 2080
-.end_amdhsa_kernel
-""" + (f"""
-.amdgpu_metadata
-amdhsa.version: [1, 0]
-amdhsa.kernels:
-  - {{.name: k, .symbol: k.kd, .kernarg_segment_size: 0, .kernarg_segment_align: 4,
-      .private_segment_fixed_size: 0, .wavefront_size: 64, .max_flat_workgroup_size: 256,
-      .sgpr_count: 26, {metadata}}}
-.end_amdgpu_metadata
-""" if metadata else "")
+def hand_written(next_free_vgpr):
+    return handwritten_kernel(next_free_vgpr=next_free_vgpr, next_free_sgpr=20, accum_offset=128,
+                              group_segment_fixed_size=2080)
 
 
 def test_every_kernel_of_librocrand_equals_readelf(librocrand):
@@ -139,8 +122,8 @@ def test_padding_by_the_compiler_is_named():
 
 
 def test_the_descriptor_wins_over_hand_written_metadata():
-    text = hand_written(200, ".vgpr_count: 128, .group_segment_fixed_size: 2048")
-    record = kernel(assemble(text, "k.o"))
+    metadata = handwritten_metadata(vgpr_count=128, sgpr_count=26, group_segment_fixed_size=2048)
+    record = kernel(assemble(hand_written(200) + metadata, "k.o"))
     assert (record["vgprs"], record["agprs"], record["total_vgprs"]) == (128, 72, 200)
     assert (record["lds_bytes"], record["vgpr_spills"]) == (2080, None)
     assert record["occupancy"]["limited_by"] == ["vgprs"]
@@ -148,9 +131,9 @@ def test_the_descriptor_wins_over_hand_written_metadata():
 
 
 def test_a_descriptor_without_metadata_is_a_kernel():
-    record = kernel(assemble(hand_written(130, None), "k.o"))
-    assert (record["name"], record["total_vgprs"], record["occupancy"]["workgroups"]) == ("k", 136,
-                                                                                          3)
+    record = kernel(assemble(hand_written(130), "k.o"))
+    assert (record["name"], record["total_vgprs"], record["occupancy"]["workgroups"]) == \
+        ("k", 136, 3)
     assert {"no_metadata", "assumed_workgroup_size"} <= set(codes(record))
 
 

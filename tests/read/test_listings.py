@@ -141,6 +141,22 @@ def test_expressions_are_evaluated_as_the_assembler_does():
         {k["name"]: k["scratch_bytes"] for k in assembled}
 
 
+def test_nested_conditions_are_followed_as_the_assembler_does():
+    rng = random.Random(4)
+
+    def branches(depth):
+        if depth == 0:
+            return f".set x, (x * 3 + {rng.randrange(1, 99)}) & 0xffff\n"
+        heads = [f".if {rng.randrange(2)}", f".elseif {rng.randrange(2)}", ".else"]
+        return "".join(f"{head}\n{branches(depth - 1)}" for head in heads) + ".endif\n"
+
+    text = ".set x, 0\n" + "".join(branches(3) for _ in range(20))
+    assembled, from_text = (kernel(listing("x % 500 + 4", before=text, body=body))
+                            for body in ("s_nop 0", "v_from_the_future"))
+    assert "not_assembled" not in codes(assembled) and "not_assembled" in codes(from_text)
+    assert from_text["total_vgprs"] == assembled["total_vgprs"]
+
+
 @pytest.mark.parametrize("old, new", [
     ("s_endpgm", "s_from_the_future"),
     ('"amdgcn-amd-amdhsa', '"amdgpu9.0a-amd-amdhsa'),
