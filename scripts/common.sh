@@ -20,6 +20,21 @@ cores=$(getconf _NPROCESSORS_ONLN)
 python=python3
 if is_debian_12; then python=/usr/bin/python3; fi
 
+# Debian 12 has LLVM 22 only in its security archive, which a bare debootstrap root lacks. It lies
+# beside the main one on Debian's mirrors. The arguments are the command that makes one root.
+add_security_archive() {
+  local mirror list=/etc/apt/sources.list.d/bookworm-security.list
+  # shellcheck disable=SC2016 # The variable is apt's.
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)
+  say "Adding Debian's security archive, which has LLVM 22, in $list"
+  echo "deb ${mirror%/}-security bookworm-security main" | "$@" tee "$list" >/dev/null
+  "$@" apt-get update -qq --error-on=any >&2 </dev/null || {
+    "$@" rm "$list"
+    say "Your mirror lacks it. Add bookworm-security to apt's sources, then try again."
+    return 1
+  }
+}
+
 # Installs Debian packages that are missing. Other systems name theirs differently, so there the
 # build is tried as it is, and CMake names what it cannot find.
 install_packages() {
@@ -39,11 +54,9 @@ install_packages() {
   fi
   say "Installing ${missing[*]}"
   "${as_root[@]}" apt-get update -qq >&2 </dev/null
+  apt-cache show llvm-22-dev &>/dev/null || add_security_archive "${as_root[@]}"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null || {
-    say "LLVM 22 is in Debian's bookworm-security archive; check that apt's sources include it."
-    return 1
-  }
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
 # Debian's npm conflicts with a Node.js from elsewhere.
