@@ -9,6 +9,7 @@ add_executable(gfxocc
   llvm_calc_occupancy.cpp
   main.cpp
   manual.cpp
+  pending_file.cpp
   pressure.cpp
   scan.cpp
   sweep.cpp

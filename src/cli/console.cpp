@@ -4,6 +4,7 @@
 #include <llvm/Support/Process.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "cli/pending_file.hpp"
 #include "gfxocc/names.hpp"
 #include "render/escape.hpp"
 #include "support/format.hpp"
@@ -38,22 +39,13 @@ void write_stream(llvm::raw_fd_ostream& stream, std::string_view name, Output ou
   write(output);
 }
 
-/// Writes beside the file and renames, so that a failure or a signal leaves the old one intact.
-void replace_file(const std::string& path, const Output& output, const Writer& write) {
-  llvm::SmallString<256> real_path;
-  if (fs::real_path(path, real_path)) real_path = path;
-  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(real_path + ".%%%%%%.tmp");
-  if (!temporary) return check_written(llvm::errorToErrorCode(temporary.takeError()), path);
-  try {
-    llvm::raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
-    write_stream(stream, path, output, write);
-    if (const auto permissions = fs::getPermissions(real_path))
-      check_written(fs::setPermissions(temporary->FD, *permissions), path);
-  } catch (...) {
-    llvm::consumeError(temporary->discard());
-    throw;
-  }
-  check_written(llvm::errorToErrorCode(temporary->keep(real_path)), path);
+void replace_file(const std::string& path, const Output& output, const Writer& write) try {
+  PendingFile file(path);
+  llvm::raw_fd_ostream stream(file.descriptor(), /*shouldClose=*/false);
+  write_stream(stream, path, output, write);
+  file.keep();
+} catch (const std::system_error& error) {
+  check_written(error.code(), path);
 }
 
 bool wants_colour() {

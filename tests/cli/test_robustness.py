@@ -104,6 +104,15 @@ def test_a_failed_write_or_scan_leaves_the_old_file(librocrand):
     assert "cannot write" in run(librocrand, "-o", "no/such/folder", exit=3).stderr
 
 
+def test_the_output_follows_a_link_and_keeps_the_permissions():
+    os.mkdir("100%")
+    Path("100%/real.csv").touch(0o600)
+    Path("link.csv").symlink_to("100%/real.csv")
+    run("targets", "-o", "link.csv")
+    assert Path("link.csv").is_symlink() and "gfx942" in Path("100%/real.csv").read_text()
+    assert os.stat("100%/real.csv").st_mode & 0o777 == 0o600
+
+
 def test_the_output_never_replaces_an_input():
     data = code_object("k.co").read_bytes()
     run("k.co", "-o", "./k.co", exit=2)
@@ -129,27 +138,34 @@ def living_in_session(session):
     return living
 
 
-@pytest.mark.parametrize(
-    "stop", [lambda pid: os.kill(pid, signal.SIGKILL), lambda pid: os.killpg(pid, signal.SIGINT)],
-    ids=["kill", "ctrl-c"])
-@pytest.mark.parametrize(
-    "arguments, processes",
-    [(["slow.s", "--time-limit", "600"], 2),
-     (["sweep", "--set", "T=600", "--", "sh", "-c", "exec sleep {T}", "{out}"], 3)],
-    ids=["assembler", "sweep"])
+STOPS = {"kill -9": lambda pid: os.kill(pid, signal.SIGKILL),
+         "kill": lambda pid: os.kill(pid, signal.SIGTERM),
+         "ctrl-c": lambda pid: os.killpg(pid, signal.SIGINT)}
+
+
+@pytest.mark.parametrize("stop", STOPS.values(), ids=STOPS)
+@pytest.mark.parametrize("arguments, processes", [
+    (["k.co", "slow.s", "--time-limit", "600", "-j1", "-o", "old.json"], 2),
+    (["check", "k.co", "slow.s", "--time-limit", "600", "--baseline", "old.json",
+      "--update-baseline"], 2),
+    (["sweep", "--set", "T=600", "--", "sh", "-c", "exec sleep {T}", "{out}"], 3),
+], ids=["output", "baseline", "sweep"])
 def test_a_signal_leaves_no_child_and_no_file(arguments, processes, stop, tmp_path):
     Path("slow.s").write_text('.amdgcn_target "amdgcn-amd-amdhsa--gfx942"\n'
                               + ".rept 999\n" * 4 + ".set a, 1\n" + ".endr\n" * 4)
     os.mkdir("tmp")
+    code_object("k.co")
+    old = Path(saved("old.json", {})).read_text()
     process = subprocess.Popen([EXECUTABLE, *arguments], start_new_session=True,
                                env={**os.environ, "TMPDIR": str(tmp_path / "tmp")},
                                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    wait_until(lambda: living_in_session(process.pid) == processes and len(os.listdir("tmp")) ==
-               processes - 2)
+    wait_until(lambda: living_in_session(process.pid) == processes
+               and len(os.listdir("tmp")) == processes - 2)
     stop(process.pid)
     process.wait()
     wait_until(lambda: living_in_session(process.pid) == 0)
-    assert os.listdir("tmp") == []
+    assert os.listdir("tmp") == [] and Path("old.json").read_text() == old
+    assert sorted(os.listdir()) == ["k.co", "old.json", "slow.s", "tmp"]
 
 
 def doubling_name(times):

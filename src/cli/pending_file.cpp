@@ -1,0 +1,75 @@
+// The text is written beside the file, which is then replaced by a rename. A signal handler removes
+// the temporary file, but none can act on `kill -9`. So where Linux allows it, that file gets a
+// name only once it is whole.
+#include "cli/pending_file.hpp"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Signals.h>
+
+#ifdef __linux__
+#include <fcntl.h>
+#include <unistd.h>
+#endif
+
+#include "support/format.hpp"
+
+namespace gfxocc::cli {
+namespace {
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::Process;
+
+void check(std::error_code error) {
+  if (error) throw std::system_error(error);
+}
+
+std::string behind_links(const std::string& path) {
+  llvm::SmallString<256> real_path;
+  return fs::real_path(path, real_path) ? path : real_path.str().str();
+}
+
+#ifdef __linux__
+/// -1 if it cannot be done there.
+int open_nameless(const std::string& folder) {
+  if (!fs::exists("/proc/self/fd")) return -1;
+  return open(folder.empty() ? "." : folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+}
+
+void give_name(int descriptor, const std::string& name) {
+  const std::string link = formatted("/proc/self/fd/{}", descriptor);
+  if (linkat(AT_FDCWD, link.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    check(llvm::errnoAsErrorCode());
+}
+#else
+int open_nameless(const std::string& /*folder*/) { return -1; }
+void give_name(int /*descriptor*/, const std::string& /*name*/) {}
+#endif
+
+}  // namespace
+
+// Not LLVM's TempFile, which would put a random digit in place of every `%` of the user's path.
+PendingFile::PendingFile(const std::string& path)
+    : path_(behind_links(path)),
+      temporary_path_(formatted("{}.{:08x}.tmp", path_, Process::GetRandomNumber())),
+      descriptor_(open_nameless(llvm::sys::path::parent_path(path_).str())),
+      is_nameless_(descriptor_ >= 0) {
+  if (!is_nameless_) check(fs::openFileForWrite(temporary_path_, descriptor_, fs::CD_CreateNew));
+  llvm::sys::RemoveFileOnSignal(temporary_path_);
+}
+
+PendingFile::~PendingFile() {
+  std::ignore = Process::SafelyCloseFileDescriptor(descriptor_);
+  std::ignore = fs::remove(temporary_path_);
+  llvm::sys::DontRemoveFileOnSignal(temporary_path_);
+}
+
+void PendingFile::keep() {
+  if (const auto permissions = fs::getPermissions(path_))
+    check(fs::setPermissions(descriptor_, *permissions));
+  if (is_nameless_) give_name(descriptor_, temporary_path_);
+  check(fs::rename(temporary_path_, path_));
+}
+
+}  // namespace gfxocc::cli

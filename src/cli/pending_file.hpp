@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <system_error>
+
+namespace gfxocc::cli {
+
+/// A file that takes the place of `path` when it is kept, and otherwise leaves no trace. Its
+/// functions throw std::system_error.
+class PendingFile {
+ public:
+  explicit PendingFile(const std::string& path);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  void keep();
+
+ private:
+  std::string path_;
+  std::string temporary_path_;
+  int descriptor_;
+  bool is_nameless_;
+};
+
+}  // namespace gfxocc::cli
