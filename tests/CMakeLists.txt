@@ -19,7 +19,8 @@ gfxocc_test(model_tests gfxocc::model
   model/laws_test.cpp)
 
 if(GFXOCC_TOOL)
-  gfxocc_test(pressure_tests gfxocc::gfxocc pressure/depths_test.cpp)
+  gfxocc_test(pressure_tests gfxocc::gfxocc pressure/decoder_test.cpp pressure/depths_test.cpp)
+  gfxocc_internal(pressure_tests)
   target_compile_definitions(pressure_tests PRIVATE GFXOCC_PROGRAM="$<TARGET_FILE:gfxocc>")
   gfxocc_link_options(pressure_tests)
   add_dependencies(pressure_tests gfxocc)

@@ -69,10 +69,13 @@ def write_seeds():
                "-pass-remarks-analysis=kernel-resource-usage").stderr
     tool("llc", "-mtriple=amdgcn-amd-amdhsa", "k.ll", "-stop-after=machine-scheduler",
          "-o", "k.mir")
+    with_debug_info = with_lines("lines.ll", "gfx942", "-S", "-emit-llvm").read_text()
+    llc(with_debug_info, "relocatable.co", "gfx942")
+    tool("llvm-objcopy", "--compress-debug-sections", "relocatable.co", "zipped-dwarf.co")
     for path in [
             code, "stripped.co", "k.ll", "k.bc", "k.s", "k.yaml", "k.mir",
             with_lines("dwarf4.co", "gfx1100", "-gdwarf-4", "-gline-tables-only"),
-            with_lines("dwarf5.co", "gfx90a"),
+            with_lines("dwarf5.co", "gfx90a"), "relocatable.co", "zipped-dwarf.co",
             llc(IR, "k.o", "gfx942"),
             llc(ir_function(), "v2.o", *v2, version=16),
             llc(ir_function(), "v2.s", *v2, version=16),

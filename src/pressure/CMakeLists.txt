@@ -1,12 +1,13 @@
 target_sources(gfxocc_library PRIVATE
   analysed_routine.cpp
   debug_info.cpp
+  debug_sections.cpp
   decoder.cpp
+  dwarf_checks.cpp
   else_arms.cpp
   flow_graph.cpp
   goal.cpp
   image.cpp
-  line_header.cpp
   liveness.cpp
   loops.cpp
   machine_code.cpp
@@ -19,6 +20,7 @@ target_sources(gfxocc_library PRIVATE
   source_files.cpp
   spills.cpp
   summary.cpp
+  unsafe_encodings.cpp
   mir/function.cpp
   mir/kernels.cpp
   mir/live_lanes.cpp

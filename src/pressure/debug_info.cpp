@@ -1,6 +1,6 @@
-// LLVM's own look-up by address ignores the section when it seeks a function, so in a relocatable
-// object with a section per function it can give another function's inline chain. Here functions
-// and line sequences are indexed by the image's addresses, which include the section.
+// LLVM's own look-up by address first indexes every inlined call of a unit, and then it recurses.
+// Here only functions and line sequences are indexed, and a chain is followed where it is asked
+// for.
 #include "pressure/debug_info.hpp"
 
 #include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
@@ -9,7 +9,8 @@
 #include <algorithm>
 #include <span>
 
-#include "pressure/line_header.hpp"
+#include "pressure/debug_sections.hpp"
+#include "pressure/dwarf_checks.hpp"
 #include "support/demangle.hpp"
 
 namespace gfxocc::pressure {
@@ -36,8 +37,8 @@ std::uint64_t attribute(const llvm::DWARFDie& entry, llvm::dwarf::Attribute name
   return llvm::dwarf::toUnsigned(entry.find(name), 0);
 }
 
-/// The child, of a function or of a block in it, that covers an address in the function's section.
-llvm::DWARFDie child_at(const llvm::DWARFDie& parent, std::uint64_t address) {
+/// The child, of a function or of a block in it, that covers an address.
+llvm::DWARFDie child_at(const llvm::DWARFDie& parent, Address address) {
   for (llvm::DWARFDie child = parent.getFirstChild(); child && !child.isNULL();
        child = child.getSibling())
     if (child.addressRangeContainsAddress(address)) return child;
@@ -51,6 +52,7 @@ struct DebugInfo::State {
 
   const Image& image;
   SourceFiles& files;
+  DebugSections sections;
   std::unique_ptr<llvm::DWARFContext> context;
   std::vector<Sequence> sequences;  ///< By address.
   llvm::DenseMap<std::pair<const llvm::DWARFUnit*, std::uint64_t>, std::optional<std::uint32_t>>
@@ -58,17 +60,16 @@ struct DebugInfo::State {
   std::map<const llvm::DWARFUnit*, std::map<Address, llvm::DWARFDie>> functions;
 
   void read_line_tables() {
-    context = llvm::DWARFContext::create(image.object(),
-                                         llvm::DWARFContext::ProcessDebugRelocations::Process,
-                                         nullptr, "", ignore, ignore);
+    sections = debug_sections_of(image);
+    context = llvm::DWARFContext::create(sections, sizeof(Address), /*isLittleEndian=*/true, ignore,
+                                         ignore);
     for (const auto& unit : context->compile_units()) {
-      if (!has_safe_line_header(*unit)) continue;
+      if (!is_safe_for_llvm(*unit)) continue;
       const LineTable* table = context->getLineTableForUnit(unit.get());
       if (table == nullptr) continue;
       for (const auto& sequence : table->Sequences)
         sequences.push_back(
-            {image.address_of(sequence.SectionIndex, sequence.LowPC),
-             image.address_of(sequence.SectionIndex, sequence.HighPC),
+            {sequence.LowPC, sequence.HighPC,
              std::span(table->Rows).first(sequence.LastRowIndex).subspan(sequence.FirstRowIndex),
              unit.get()});
     }
@@ -106,19 +107,15 @@ struct DebugInfo::State {
       for (const llvm::DWARFDebugInfoEntry& each : sequence->unit->dies()) {
         const llvm::DWARFDie entry(sequence->unit, &each);
         if (!entry.isSubprogramDIE()) continue;
-        if (const auto start =
-                llvm::dwarf::toSectionedAddress(entry.find(llvm::dwarf::DW_AT_low_pc)))
-          known->second.emplace(image.address_of(start->SectionIndex, start->Address), entry);
+        if (const auto start = llvm::dwarf::toAddress(entry.find(llvm::dwarf::DW_AT_low_pc)))
+          known->second.emplace(*start, entry);
       }
     }
     const auto after = known->second.upper_bound(function.address);
     if (after == known->second.begin()) return {};
     // In code object v2 a function starts with its header.
     const llvm::DWARFDie entry = std::prev(after)->second;
-    const bool is_in_section = std::prev(after)->first >> 32 == function.address >> 32;
-    return is_in_section && entry.addressRangeContainsAddress(image.printed(function.address))
-               ? entry
-               : llvm::DWARFDie();
+    return entry.addressRangeContainsAddress(function.address) ? entry : llvm::DWARFDie();
   }
 };
 
@@ -130,7 +127,7 @@ DebugInfo::~DebugInfo() = default;
 Position DebugInfo::position_of(Address address) {
   const Sequence* sequence = state_->sequence_at(address);
   if (sequence == nullptr) return {};
-  const auto after = std::ranges::upper_bound(sequence->rows, state_->image.printed(address), {},
+  const auto after = std::ranges::upper_bound(sequence->rows, address, {},
                                               [](const Row& row) { return row.Address.Address; });
   if (after == sequence->rows.begin()) return {};
   const Row& row = *std::prev(after);
@@ -140,7 +137,7 @@ Position DebugInfo::position_of(Address address) {
 std::vector<Scope> DebugInfo::scopes_of(Address address, const Function& function) {
   std::vector<Scope> scopes{{demangled(function.name), {}}};
   for (llvm::DWARFDie entry = state_->entry_of(function, address); entry;
-       entry = child_at(entry, state_->image.printed(address))) {
+       entry = child_at(entry, address)) {
     if (entry.getTag() != llvm::dwarf::DW_TAG_inlined_subroutine) continue;
     scopes.back().position =
         state_->position_in(entry.getDwarfUnit(), attribute(entry, llvm::dwarf::DW_AT_call_file),

@@ -23,6 +23,7 @@
 #include <deque>
 
 #include "pressure/operands.hpp"
+#include "pressure/unsafe_encodings.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc::pressure {
@@ -102,10 +103,12 @@ const llvm::Target& amdgpu(const llvm::Triple& triple) {
 
 struct Decoder::State {
   State(const Target& target, int wave_size)
-      : is_wave32(wave_size == 32),
+      : target(target),
+        is_wave32(wave_size == 32),
         subtarget(backend.createMCSubtargetInfo(triple, processor_of(target),
                                                 features_of(target, wave_size))) {}
 
+  const Target& target;
   bool is_wave32;
   llvm::Triple triple{"amdgcn-amd-amdhsa"};
   const llvm::Target& backend = amdgpu(triple);
@@ -155,12 +158,20 @@ struct Decoder::State {
   std::size_t disassemble(std::string_view code, llvm::MCInst& instruction) {
     std::array<std::uint8_t, window_size> padded{};
     std::copy_n(code.begin(), std::min(code.size(), padded.size()), padded.begin());
+    std::array<std::uint32_t, window_size / word_size> words{};
+    for (std::size_t at = 0; at < words.size(); ++at)
+      words[at] = llvm::support::endian::read32le(&padded[at * word_size]);
+    if (is_unsafe_to_decode(target, words)) return 0;
+
     std::uint64_t size = 0;
     const auto status =
         disassembler->getInstruction(instruction, size, padded, /*Address=*/0, comments);
-    const bool is_valid = status != llvm::MCDisassembler::Fail &&
-                          llvm::all_of(instruction, [](auto& each) { return each.isValid(); });
-    return is_valid && size <= code.size() && size % word_size == 0 ? size : 0;
+    const bool is_valid =
+        status != llvm::MCDisassembler::Fail && size <= code.size() && size % word_size == 0 &&
+        llvm::all_of(instruction, [](auto& each) { return each.isValid(); }) &&
+        !is_unsafe_to_print(opcode_info->getName(instruction.getOpcode()), instruction,
+                            std::span(words).first(size / word_size));
+    return is_valid ? size : 0;
   }
 
   Operand describe(llvm::MCRegister id) {

@@ -1,17 +1,14 @@
 #include "pressure/image.hpp"
 
-#include <llvm/Object/ELFObjectFile.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/BinaryFormat/ELF.h>
 
 #include <algorithm>
 
 #include "read/objects/descriptor.hpp"
-#include "support/input_error.hpp"
 
 namespace gfxocc::pressure {
 namespace {
-
-using Object = llvm::object::ELF64LEObjectFile;
-using File = llvm::object::ELF64LEFile;
 
 // The kernel descriptor and the `amd_kernel_code_t` of code object v2 agree on both.
 constexpr std::uint64_t entry_offset_at = 16;
@@ -41,24 +38,12 @@ std::uint32_t launch_settings_of(const Symbol& descriptor) {
   return descriptor.rest_of_section.read<std::uint32_t>(launch_settings_at, "a kernel descriptor");
 }
 
-/// LLVM reads the tables in place, and a member of an archive may lie at any offset.
-Bytes aligned(const Bytes& bytes) {
-  if (llvm::isAddrAligned(llvm::Align(8), bytes.view().data())) return bytes;
-  return Bytes(std::string(bytes.view()));
-}
-
 }  // namespace
 
-Image::Image(const Bytes& elf)
-    : elf_(aligned(elf)),
-      object_(std::make_unique<Object>(
-          require(Object::create({elf_.bytes().view(), "code object"}), "the code object"))),
-      is_relocatable_(elf_.is_relocatable()) {
+Image::Image(const Bytes& elf) : elf_(elf), is_relocatable_(elf_.is_relocatable()) {
   read_functions();
   read_relocations();
 }
-
-Image::~Image() = default;
 
 void Image::read_functions() {
   std::vector<Symbol> symbols = symbols_of(elf_, *this);
@@ -95,34 +80,19 @@ void Image::read_functions() {
 }
 
 void Image::read_relocations() {
-  const File& elf = llvm::cast<Object>(*object_).getELFFile();
-  const auto sections = require(elf.sections(), "the section table");
-  const auto is_code = [&](std::size_t index) {
-    return index < sections.size() && (sections[index].sh_flags & llvm::ELF::SHF_EXECINSTR) != 0;
-  };
-  const File::Elf_Shdr* table_of_addresses = nullptr;
-  for (const auto& section : sections)
-    if (require(elf.getSectionName(section), "a section's name") == ".got")
-      table_of_addresses = &section;
-
-  for (const auto& section : sections) {
-    const bool matters =
-        is_relocatable_ ? is_code(section.sh_info) : (section.sh_flags & llvm::ELF::SHF_ALLOC) != 0;
-    if (section.sh_type != llvm::ELF::SHT_RELA || !matters) continue;
-    const auto* table = require(elf.getSection(section.sh_link), "the relocations' symbols");
-    for (const auto& entry : require(elf.relas(section), "the relocations")) {
-      const auto* symbol = require(elf.getRelocationSymbol(entry, table), "a relocation's symbol");
-      Relocation& relocation = relocations_[address_of(section.sh_info, entry.r_offset)];
-      relocation.is_table_entry =
-          entry.getType(/*isMips64EL=*/false) == llvm::ELF::R_AMDGPU_GOTPCREL32_LO ||
-          (table_of_addresses &&
-           entry.r_offset - table_of_addresses->sh_addr < table_of_addresses->sh_size);
-      if (symbol == nullptr)
-        relocation.symbol = entry.r_addend;
-      else if (symbol->isDefined())
-        relocation.symbol = address_of(symbol->st_shndx, symbol->st_value) + entry.r_addend;
-    }
-  }
+  const std::span<const Section> sections = elf_.sections();
+  const auto addresses = std::ranges::find(sections, ".got", &Section::name);
+  const auto is_code = [&](unsigned section) { return sections[section].is_code; };
+  elf_.for_each_relocation(is_code, [&](const ElfRelocation& entry) {
+    Relocation& relocation = relocations_[address_of(entry.section, entry.offset)];
+    relocation.is_table_entry = entry.type == llvm::ELF::R_AMDGPU_GOTPCREL32_LO ||
+                                (addresses != sections.end() &&
+                                 entry.offset - addresses->address < addresses->bytes.size());
+    if (!entry.symbol)
+      relocation.symbol = entry.addend;
+    else if (entry.symbol->section != llvm::ELF::SHN_UNDEF)
+      relocation.symbol = address_of(entry.symbol->section, entry.symbol->value) + entry.addend;
+  });
 }
 
 const Function* Image::function_named(std::string_view name) const {

@@ -3,17 +3,12 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "read/elf.hpp"
-
-namespace llvm::object {
-class ObjectFile;
-}
 
 namespace gfxocc::pressure {
 
@@ -35,7 +30,8 @@ class Image {
  public:
   /// Throws InputError.
   explicit Image(const Bytes& elf);
-  ~Image();
+  Image(const Image&) = delete;
+  Image& operator=(const Image&) = delete;
 
   [[nodiscard]] const Function* function_named(std::string_view name) const;
   [[nodiscard]] const Function* function_at(Address address) const;
@@ -49,14 +45,13 @@ class Image {
     return is_relocatable_ ? static_cast<std::uint32_t>(address) : address;
   }
 
-  [[nodiscard]] const llvm::object::ObjectFile& object() const { return *object_; }
+  [[nodiscard]] const Elf& elf() const { return elf_; }
 
  private:
   void read_functions();
   void read_relocations();
 
   Elf elf_;
-  std::unique_ptr<llvm::object::ObjectFile> object_;
   bool is_relocatable_ = false;
   std::vector<Function> functions_;  ///< By address.
   std::unordered_map<std::string_view, const Function*> by_name_;

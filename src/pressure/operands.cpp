@@ -78,21 +78,20 @@ void select_by_number(Operands& operands, Test drops_high_half) {
 
 /// Returns whether the result keeps bits that halves cannot describe.
 bool select_sdwa(Operands& operands) {
-  constexpr std::array by_selector{low_half, low_half,  high_half,   high_half,
-                                   low_half, high_half, both_halves, both_halves};
+  constexpr std::array by_selector{low_half, low_half,  high_half,  high_half,
+                                   low_half, high_half, both_halves};
   constexpr unsigned first_word_selector = 4;
   constexpr unsigned preserve = 2;
-  const std::uint32_t control = operands.last_word;
+  const SdwaSelectors selectors(operands.last_word);
   if (operands.sources.size() > 3) {
-    narrow(operands.sources[1].registers, by_selector.at(control >> 16 & 7));
-    narrow(operands.sources[3].registers, by_selector.at(control >> 24 & 7));
+    narrow(operands.sources[1].registers, by_selector.at(selectors.sources[0]));
+    narrow(operands.sources[3].registers, by_selector.at(selectors.sources[1]));
   }
   const bool has_vector_result =
       !operands.results.empty() && operands.results.front().registers.is_vector();
-  if (!has_vector_result || (control >> 11 & 3) != preserve) return false;
-  const unsigned selector = control >> 8 & 7;
-  narrow(operands.results.front().registers, by_selector.at(selector));
-  return selector < first_word_selector;
+  if (!has_vector_result || selectors.rest_of_result != preserve) return false;
+  narrow(operands.results.front().registers, by_selector.at(selectors.result));
+  return selectors.result < first_word_selector;
 }
 
 /// With all rows and banks enabled and `bound_ctrl`, every lane gets a new value.

@@ -17,6 +17,18 @@ struct Operands {
   std::uint32_t last_word = 0;  ///< Of the encoding, where SDWA and DPP have their controls.
 };
 
+/// The parts of its registers that an SDWA instruction takes.
+struct SdwaSelectors {
+  explicit SdwaSelectors(std::uint32_t control)
+      : result(control >> 8 & 7),
+        rest_of_result(control >> 11 & 3),
+        sources{control >> 16 & 7, control >> 24 & 7} {}
+
+  unsigned result;
+  unsigned rest_of_result;
+  std::array<unsigned, 2> sources;
+};
+
 /// Corrects the operand lists to what the hardware reads and writes.
 Operation interpret(const Opcode& opcode, Operands operands);
 

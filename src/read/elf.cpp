@@ -97,6 +97,18 @@ Symbols symbols_of(const Bytes& bytes, SymbolTable wanted) {
           contents(bytes, *require(file.getSection(table->sh_link), "the string table"))};
 }
 
+ElfSymbol symbol_of(const Types::Sym& entry, std::string_view names) {
+  return {names, entry.getType(), entry.st_shndx, entry.st_value, entry.st_size};
+}
+
+ElfRelocation relocation_of(const File& file, const Types::Shdr& table, const Types::Rel& entry,
+                            std::int64_t addend) {
+  const auto* symbols = require(file.getSection(table.sh_link), "the relocations' symbols");
+  const auto* symbol = require(file.getRelocationSymbol(entry, symbols), "a relocation's symbol");
+  return {table.sh_info, entry.r_offset, entry.getType(/*isMips64EL=*/false), addend,
+          symbol != nullptr ? std::optional(symbol_of(*symbol, {})) : std::nullopt};
+}
+
 std::vector<Section> segments_as_sections(const Bytes& bytes, const File& file) {
   std::vector<Section> all;
   for (const Types::Phdr& segment : segments(file))
@@ -122,6 +134,7 @@ std::vector<Section> named_sections(const Bytes& bytes, const File& file) {
                    .bytes = contents(bytes, header).view(),
                    .is_data = header.sh_type == ELF::SHT_PROGBITS && is_loaded && !is_code,
                    .is_code = is_code,
+                   .is_compressed = (header.sh_flags & ELF::SHF_COMPRESSED) != 0,
                    .address = file.getHeader().e_type == ELF::ET_REL ? 0 : header.sh_addr.value()});
   }
   return all;
@@ -179,8 +192,24 @@ void Elf::for_each_defined_symbol(SymbolTable table,
   for (const Types::Sym& entry : entries) {
     if (entry.isUndefined()) continue;
     if (entry.st_name >= names.size()) damaged("a symbol's name lies outside the string table");
-    visit({names.substr(entry.st_name), entry.getType(), entry.st_shndx, entry.st_value,
-           entry.st_size});
+    visit(symbol_of(entry, names.substr(entry.st_name)));
+  }
+}
+
+void Elf::for_each_relocation(llvm::function_ref<bool(unsigned section)> is_wanted,
+                              llvm::function_ref<void(const ElfRelocation&)> visit) const {
+  const File file = parse(bytes_);
+  for (const Types::Shdr& table : section_headers(file)) {
+    if (table.sh_type != ELF::SHT_RELA && table.sh_type != ELF::SHT_REL) continue;
+    const bool matters = is_relocatable()
+                             ? table.sh_info < sections_.size() && is_wanted(table.sh_info)
+                             : (table.sh_flags & ELF::SHF_ALLOC) != 0;
+    if (matters && table.sh_type == ELF::SHT_RELA)
+      for (const Types::Rela& entry : require(file.relas(table), "the relocations"))
+        visit(relocation_of(file, table, entry, entry.r_addend));
+    if (matters && table.sh_type == ELF::SHT_REL)
+      for (const Types::Rel& entry : require(file.rels(table), "the relocations"))
+        visit(relocation_of(file, table, entry, 0));
   }
 }
 

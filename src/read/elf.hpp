@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,7 @@ struct Section {
   std::string_view bytes;
   bool is_data = false;  ///< Loaded, initialised and not executable.
   bool is_code = false;
+  bool is_compressed = false;
   std::uint64_t address = 0;  ///< The value of a symbol at its first byte.
 };
 
@@ -35,6 +37,14 @@ struct ElfSymbol {
 
   /// Found on demand: a library's names are tens of megabytes, and half of them are of no interest.
   [[nodiscard]] std::string_view name() const { return names.substr(0, names.find('\0')); }
+};
+
+struct ElfRelocation {
+  unsigned section;  ///< The one that it changes, in a relocatable file.
+  std::uint64_t offset;
+  unsigned type;
+  std::int64_t addend;
+  std::optional<ElfSymbol> symbol;  ///< Without its name; in section 0 if it is not defined.
 };
 
 enum class SymbolTable {
@@ -64,6 +74,9 @@ class Elf {
   [[nodiscard]] std::vector<ElfNote> notes() const;
   void for_each_defined_symbol(SymbolTable table,
                                llvm::function_ref<void(const ElfSymbol&)> visit) const;
+  /// Of a relocatable file, those of the sections that are wanted; of a linked one, the loader's.
+  void for_each_relocation(llvm::function_ref<bool(unsigned section)> is_wanted,
+                           llvm::function_ref<void(const ElfRelocation&)> visit) const;
   /// Null unless the symbol points at some section's contents.
   [[nodiscard]] const Section* section_of(const ElfSymbol& symbol) const;
   /// From the symbol to the end of its section. They live as long as the file's.

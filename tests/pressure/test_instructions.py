@@ -187,3 +187,20 @@ def test_a_target_without_a_disassembler_has_unknown_pressure():
     found = kernel(handwritten("gfx700", "v_mov_b32 v1, v0"))
     assert found["pressure"] is None
     assert "pressure_unknown" in codes(found)
+
+
+def test_a_small_matrix_may_lie_at_the_end_of_the_file():
+    code = "v_mfma_f32_16x16x128_f8f6f4 v[0:3], v[252:255], v[4:7], v[0:3] cbsz:4 blgp:4"
+    assert live_before("gfx950", code) == expand("v[0:7]")
+
+
+@pytest.mark.parametrize("controls", [0x06060702, 0x06061E02, 0x06070602, 0x07060602])
+def test_a_reserved_sdwa_selector_is_no_instruction(controls):
+    found = kernel(handwritten("gfx906", f".long 0x020206f9, {controls}"), "--instructions")
+    assert found["pressure"]["instructions"][0]["text"] == ".long 0x020206f9"
+    assert "pressure_undecoded" in codes(found)
+
+
+def test_a_barrier_named_by_a_literal_is_no_instruction():
+    found = kernel(handwritten("gfx1201", ".long 0xbe804eff, 0xbf800000"), "--instructions")
+    assert found["pressure"]["instructions"][0]["text"] == ".long 0xbe804eff"

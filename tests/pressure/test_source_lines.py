@@ -2,15 +2,16 @@
 
 import csv
 import io
+import os
 import random
 import re
 from pathlib import Path
 
 import pytest
 
-from pressure.kit import compile_hip, kernel, kernels, line_of
+from pressure.kit import compile_hip, handwritten, kernel, kernels, line_of
 from program import codes, in_terminal, run
-from toolchain import tool
+from toolchain import link, llc, tool
 
 # 56 values are loaded on one line and all needed in each round of another.
 WINDOW = """
@@ -179,23 +180,69 @@ def test_code_stripped_of_its_sections_has_the_same_peak(window):
     assert kernel("bare.co")["pressure"]["peak"] == kernel(window)["pressure"]["peak"]
 
 
+def relocatable_window(*flags):
+    ir = compile_hip(WINDOW, "gfx942", *flags, "-S", "-emit-llvm", output="k.ll")
+    return llc(ir.read_text(), "k.o", "gfx942")
+
+
+@pytest.mark.parametrize("flags", [[LINES], ["-g", "-gdwarf-4"]])
+@pytest.mark.parametrize("method", ["zlib", "zstd"])
+def test_relocated_and_compressed_dwarf(flags, method):
+    assert chain_of(kernel(relocatable_window(*flags))) == CHAIN
+    tool("llvm-objcopy", f"--compress-debug-sections={method}", "k.o")
+    assert chain_of(kernel("k.o")) == chain_of(kernel(link("k.co", "k.o"))) == CHAIN
+
+
+@pytest.mark.parametrize("section, field", [(".debug_str", "claimed size"),
+                                            (".rela.debug_info", "entry size")])
+def test_dwarf_that_would_end_llvm_gives_no_lines(section, field):
+    tool("llvm-objcopy", "--compress-debug-sections", relocatable_window(LINES))
+    index, offset = re.search(rf"\[ *(\d+)\] {section} +\w+ +\w+ (\w+)",
+                              tool("llvm-readelf", "-SW", "k.o").stdout).groups()
+    data = bytearray(Path("k.o").read_bytes())
+    headers = int.from_bytes(data[40:48], "little")
+    at = int(offset, 16) + 8 if field == "claimed size" else headers + 64 * int(index) + 56
+    data[at:at + 8] = (1 << 40).to_bytes(8, "little")
+    Path("k.o").write_bytes(data)
+    assert "pressure_no_lines" in codes(kernel("k.o"))
+
+
 def test_a_log_has_no_pressure():
     compile_hip(WINDOW, "gfx942", "-Rpass-analysis=kernel-resource-usage")
     found = kernel("k.o.log", "-t", "gfx942")
     assert found["pressure"] is None and "pressure_unknown" in codes(found)
 
 
-def test_damaged_code_and_dwarf_neither_crash_nor_print(window):
+def test_a_dwarf_value_that_leaves_its_section_gives_no_lines():
+    # The unit's entry has a block of 4 GiB, and then a number that must be read to be skipped.
+    dwarf = """.section .debug_abbrev
+.byte 1, 0x11, 0, 0x02, 0x04, 0x0b, 0x0f, 0, 0, 0
+.section .debug_info
+.long 13
+.short 4
+.long 0
+.byte 8, 1
+.long 0xfffffff0
+.byte 0"""
+    assert "pressure_no_lines" in codes(kernel(handwritten("gfx906", "", dwarf)))
+
+
+@pytest.mark.parametrize("is_linked, flags", [(True, [LINES]), (False, ["-g", "-gdwarf-4"]),
+                                              (False, ["-g"])])
+def test_damaged_code_and_dwarf_neither_crash_nor_print(is_linked, flags):
+    """Most of this runs inside LLVM, where the fuzzers are blind. GFXOCC_DAMAGED is how many."""
+    count = int(os.environ.get("GFXOCC_DAMAGED", 150))
+    path = compile_hip(WINDOW, "gfx942", *flags) if is_linked else relocatable_window(*flags)
     sections = re.findall(r"\.(?:text|debug_\w+) +PROGBITS +\w+ (\w+) (\w+)",
-                          tool("llvm-readelf", "-SW", window).stdout)
+                          tool("llvm-readelf", "-SW", path).stdout)
     dice = random.Random(1)
-    for number in range(300):
-        data = bytearray(window.read_bytes())
+    os.mkdir("damaged")
+    for number in range(count):
+        data = bytearray(path.read_bytes())
         start, size = (int(each, 16) for each in dice.choice(sections))
         for _ in range(dice.choice([1, 4, size // 4])):
-            data[start + dice.randrange(size)] = dice.randrange(256)
-        Path(f"{number}.co").write_bytes(data)
-    window.unlink()
-    result = run("pressure", ".", "--instructions")
+            data[start + dice.randrange(size)] = dice.choice([dice.randrange(256), 4, 255])
+        Path(f"damaged/{number}.co").write_bytes(data)
+    result = run("pressure", "damaged", "--instructions")
     assert result.stderr == ""
-    assert result.stdout.count("filter on gfx908") == 300
+    assert result.stdout.count("filter on gfx942") == count
