@@ -1,5 +1,5 @@
 // LLVM's disassembler trusts its input, and the fuzzers cannot see into it. So this sweeps every
-// opcode with random operands. GFXOCC_DAMAGED sets how often.
+// opcode with random operands. GFXOCC_ROUNDS sets how often.
 #include "pressure/decoder.hpp"
 
 #include <gtest/gtest.h>
@@ -38,7 +38,7 @@ int tries_for(std::uint32_t opcode) {
 class EveryOpcode : public testing::TestWithParam<const char*> {};
 
 TEST_P(EveryOpcode, IsPrintedAsItIsDecoded) {
-  const char* asked = std::getenv("GFXOCC_DAMAGED");
+  const char* asked = std::getenv("GFXOCC_ROUNDS");
   const long rounds = asked != nullptr ? std::strtol(asked, nullptr, 10) : 1;
   const Target& target = *find_target(GetParam());
   std::mt19937 dice(1);

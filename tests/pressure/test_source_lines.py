@@ -230,8 +230,8 @@ def test_a_dwarf_value_that_leaves_its_section_gives_no_lines():
 @pytest.mark.parametrize("is_linked, flags", [(True, [LINES]), (False, ["-g", "-gdwarf-4"]),
                                               (False, ["-g"])])
 def test_damaged_code_and_dwarf_neither_crash_nor_print(is_linked, flags):
-    """Most of this runs inside LLVM, where the fuzzers are blind. GFXOCC_DAMAGED is how many."""
-    count = int(os.environ.get("GFXOCC_DAMAGED", 150))
+    """Most of this runs inside LLVM, where the fuzzers are blind."""
+    count = 150 * int(os.environ.get("GFXOCC_ROUNDS", 1))
     path = compile_hip(WINDOW, "gfx942", *flags) if is_linked else relocatable_window(*flags)
     sections = re.findall(r"\.(?:text|debug_\w+) +PROGBITS +\w+ (\w+) (\w+)",
                           tool("llvm-readelf", "-SW", path).stdout)
