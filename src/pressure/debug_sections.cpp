@@ -8,6 +8,7 @@
 #include <map>
 
 #include "gfxocc/scan.hpp"
+#include "support/bounds.hpp"
 #include "support/input_error.hpp"
 
 namespace gfxocc::pressure {
@@ -38,7 +39,8 @@ Buffer copy_of(const Section& section) {
                                                            /*IsLE=*/true, /*Is64Bit=*/true),
                         section.name);
   const std::uint64_t size = stream.getDecompressedSize();
-  if (size > section.bytes.size() * ReadLimits().ratio) damaged("a section claims too many bytes");
+  if (size > harmless_unpacked_size && size > section.bytes.size() * ReadLimits().ratio)
+    damaged("a section claims too many bytes");
   Buffer unpacked = allocate(size);
   require(stream.decompress({reinterpret_cast<std::uint8_t*>(unpacked->getBufferStart()), size}),
           section.name);

@@ -2,15 +2,10 @@
 
 #include <filesystem>
 
+#include "support/bounds.hpp"
 #include "support/input_error.hpp"
 
 namespace gfxocc {
-namespace {
-
-// Small members compress extremely well for honest reasons, and cost little.
-constexpr std::uint64_t harmless_size = 64 << 20;
-
-}  // namespace
 
 Place Place::inside(std::string_view name, Role member_role) const {
   Place inner = *this;
@@ -29,7 +24,7 @@ void Place::unpack(std::uint64_t packed, std::uint64_t size) {
   if (size > static_cast<std::uint64_t>(limits.unpacked))
     fail("it unpacks to {} bytes, over the limit of {}; if that is intended, raise --max-unpacked",
          size, limits.unpacked);
-  if (size > harmless_size && expansion > limits.ratio)
+  if (size > harmless_unpacked_size && expansion > limits.ratio)
     fail(
         "it unpacks to {} bytes, {:.0f} times its size in the file, like a decompression bomb; if "
         "that is intended, raise --max-ratio",

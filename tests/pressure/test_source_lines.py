@@ -193,6 +193,15 @@ def test_relocated_and_compressed_dwarf(flags, method):
     assert chain_of(kernel("k.o")) == chain_of(kernel(link("k.co", "k.o"))) == CHAIN
 
 
+def test_dwarf_that_compresses_very_well_keeps_its_lines():
+    """As a large object's string offsets do, which are all 0 until they are relocated."""
+    tool("llvm-objcopy", "--dump-section=.debug_str_offsets=offsets", relocatable_window(LINES))
+    Path("offsets").write_bytes(Path("offsets").read_bytes() + bytes(1 << 20))
+    tool("llvm-objcopy", "--update-section=.debug_str_offsets=offsets", "k.o")
+    tool("llvm-objcopy", "--compress-debug-sections=zstd", "k.o")
+    assert chain_of(kernel("k.o")) == CHAIN
+
+
 @pytest.mark.parametrize("section, field", [(".debug_str", "claimed size"),
                                             (".rela.debug_info", "entry size")])
 def test_dwarf_that_would_end_llvm_gives_no_lines(section, field):
