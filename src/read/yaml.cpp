@@ -1,5 +1,6 @@
 #include "read/yaml.hpp"
 
+#include <llvm/ADT/SmallString.h>
 #include <llvm/BinaryFormat/MsgPackWriter.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLParser.h>

@@ -13,10 +13,17 @@
 namespace gfxocc {
 namespace records {
 
-/// Some columns, or as a pointer the first of them.
-template <auto First, std::size_t Size = 1>
+template <const auto& List>
 struct Constant {
-  constexpr auto operator->() const { return First; }
+  static constexpr std::span columns{List};
+};
+
+/// Points to one column of such a list, and is the list of that column's members. The address
+/// itself is no template argument for g++ 12.
+template <class List, std::size_t At>
+struct ConstantAt {
+  static constexpr auto columns = List::columns[At].members();
+  constexpr auto operator->() const { return &List::columns[At]; }
 };
 
 /// Calls `visit(pointer to the column, list of its members)`.
@@ -25,10 +32,10 @@ void for_each_column(std::span<const Column<Row>> columns, const Visit& visit) {
   for (const Column<Row>& column : columns) visit(&column, column.members());
 }
 
-template <auto First, std::size_t Size, class Visit>
-void for_each_column(Constant<First, Size> /*columns*/, const Visit& visit) {
+template <class List, class Visit, std::size_t Size = List::columns.size()>
+void for_each_column(List /*columns*/, const Visit& visit) {
   [&]<std::size_t... At>(std::index_sequence<At...>) {
-    (visit(Constant<First + At>(), Constant<First[At].group, First[At].group_size>()), ...);
+    (visit(ConstantAt<List, At>(), ConstantAt<List, At>()), ...);
   }(std::make_index_sequence<Size>());
 }
 
@@ -71,7 +78,7 @@ void append_fields(List columns, const Row* row, Buffer& out) {
 /// A constant list of columns, for rows that come in great numbers.
 template <class Row, const auto& List>
 constexpr Columns<Row> unrolled() {
-  using Constant = records::Constant<List.data(), List.size()>;
+  using Constant = records::Constant<List>;
   Columns<Row> columns = List;
   columns.unrolled_json = [](const Row& row, Buffer& out) {
     records::append_object(Constant(), row, out);
