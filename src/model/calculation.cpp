@@ -7,7 +7,8 @@ namespace {
 
 // Far beyond any hardware, so that "too many" is an answer, and far from overflow.
 constexpr int largest_count = 1 << 20;
-constexpr ByteCount largest_size = ByteCount{1} << 40;
+// What a kernel descriptor can state, and so the most that a saved scan may hold.
+constexpr ByteCount largest_size = 0xffff'ffff;
 
 template <class Number>
 void check_range(std::string_view what, std::optional<Number> value, Number least, Number most) {

@@ -98,3 +98,13 @@ def test_a_saved_scan_reads_back_as_itself(librocrand):
                       ["calc", "-t", "gfx906", "--lds", 7168]]:
         run(*arguments, "-o", "saved.json")
         assert report("saved.json") == json.loads(Path("saved.json").read_text())
+
+
+def test_the_largest_calculation_reads_back():
+    largest = ["calc", "-t", "gfx942"]
+    for option in ("--vgprs", "--agprs", "--sgprs", "--wg"):
+        largest += [option, 1 << 20]
+    run(*largest, "--lds", 2**32 - 1, "--dynamic-lds", 2**32 - 1, "-o", "saved.json")
+    assert report("saved.json") == json.loads(Path("saved.json").read_text())
+    for option in ("--lds", "--dynamic-lds"):
+        assert "to 4294967295" in run(*largest, option, 2**32, exit=2).stderr
