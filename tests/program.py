@@ -12,6 +12,8 @@ from pathlib import Path
 from toolchain import ROOT
 
 EXECUTABLE = Path(os.environ.get("GFXOCC", ROOT / "build/release/gfxocc"))
+# For what `scripts/test threads` runs: ThreadSanitizer reserves terabytes of addresses.
+ANY_MEMORY = ["--memory-limit", "1024T"]
 
 
 def run(*arguments, exit=0, **options):

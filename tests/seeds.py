@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from program import run
+from program import ANY_MEMORY, run
 from toolchain import code_object, handwritten_kernel, hip, ir_function, llc, tool
 from wrappers import WRAPPERS, message_pack, written
 
@@ -83,7 +83,8 @@ def write_seeds():
             llc(SHADER, "pal.s", "gfx1030", triple="amdgcn--amdpal")
     ]:
         seeds[str(path)] = Path(path).read_bytes()
-    texts = {"k.log": log, "k.json": run("k.s", "-f", "json").stdout, "k.csv": TRACE,
+    saved = run("k.s", "-f", "json", *ANY_MEMORY).stdout
+    texts = {"k.log": log, "k.json": saved, "k.csv": TRACE,
              "k.toml": CONFIG, "by-hand.s": BY_HAND}
     return seeds | {name: text.encode() for name, text in texts.items()}
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from program import EXECUTABLE, kernels, report, run
+from program import ANY_MEMORY, EXECUTABLE, kernels, report, run
 from scans import saved
 from seeds import write_seeds
 from toolchain import code_object, tool
@@ -61,7 +61,7 @@ def test_same_bytes_on_any_threads_and_in_any_locale(librocrand, command):
     if "LIB" not in command:
         write_seeds()
     arguments = [librocrand if word == "LIB" else word for word in command.split()]
-    arguments += ["--memory-limit", "1024T"]  # ThreadSanitizer reserves terabytes of addresses.
+    arguments += ANY_MEMORY
     runs = [run(*arguments, "-j", jobs, exit=None, env={**os.environ, "LC_ALL": locale})
             for jobs, locale in [(1, "C"), (8, "de_DE.UTF-8"), (3, "no-such-locale")]]
     assert len({(done.returncode, done.stdout, done.stderr) for done in runs}) == 1
