@@ -20,7 +20,15 @@ namespace gfxocc {
 namespace {
 
 /// The worker's arguments. The command follows them.
-enum BuildArgument { folder_at, directory_at, seconds_at, options_at, subfolder_at, command_at };
+enum BuildArgument {
+  folder_at,
+  directory_at,
+  seconds_at,
+  options_at,
+  subfolder_at,
+  confined_at,
+  command_at
+};
 
 /// In the worker, once it has made it.
 std::string made_folder;
@@ -46,12 +54,11 @@ OwnedDescriptor prepare_folder(std::span<const std::string> arguments, std::stri
 void prepare_environment(std::span<const std::string> arguments) {
   // A driver that is killed leaves its own temporary files.
   setenv("TMPDIR", (arguments[folder_at] + "/tmp").c_str(), 1);
+  setenv("CLANG_MODULE_CACHE_PATH", (arguments[folder_at] + "/tmp").c_str(), 1);
   setenv("CCACHE_DISABLE", "1", 1);
-  if (const std::string& options = arguments[options_at]; !options.empty()) {
-    const char* own = getenv("CCC_OVERRIDE_OPTIONS");
-    const std::string all = options + ' ' + llvm::StringRef(own).ltrim('#').str();
-    setenv("CCC_OVERRIDE_OPTIONS", all.c_str(), 1);
-  }
+  const char* own = getenv("CCC_OVERRIDE_OPTIONS");
+  const std::string all = arguments[options_at] + ' ' + llvm::StringRef(own).ltrim('#').str();
+  setenv("CCC_OVERRIDE_OPTIONS", all.c_str(), 1);
   if (const std::string& directory = arguments[directory_at]; !directory.empty()) {
     std::error_code error;
     setenv("PWD", std::filesystem::absolute(directory, error).c_str(), 1);
@@ -67,7 +74,9 @@ std::string run_build(std::span<const std::string> arguments, std::string_view t
   const std::chrono::seconds limit(std::stoi(arguments[seconds_at]));
   const Clock::time_point start = Clock::now();
 
-  ProcessTree build(arguments.subspan(command_at), log.number());
+  const bool is_confined = !arguments[confined_at].empty();
+  ProcessTree build(arguments.subspan(command_at), log.number(),
+                    is_confined ? arguments[folder_at] : "");
   std::optional<int> status;
   while (!(status = build.status())) {
     if (worker_must_stop(std::chrono::milliseconds(5))) fail("the build was interrupted");
@@ -79,6 +88,8 @@ std::string run_build(std::span<const std::string> arguments, std::string_view t
   const std::string error = first_error(Bytes::map_file(arguments[folder_at] + "/log").view());
   if (status < 0) fail("the command crashed or was killed{}{}", error.empty() ? "" : ": ", error);
   if (error.empty()) fail("the command exited with status {}", *status);
+  if (is_confined && llvm::StringRef(error).contains(llvm::sys::StrError(EACCES)))
+    fail("{} (a trial build may write only to its temporary folder)", error);
   fail("{}", error);
 }
 
@@ -121,6 +132,7 @@ void BuildFolder::run(const Invocation& invocation, std::string_view attributes,
   arguments[seconds_at] = std::to_string(options.build_seconds.value_or(0));
   arguments[options_at] = invocation.compiler_options;
   arguments[subfolder_at] = invocation.needs_output_folder ? "outputs/out" : "";
+  arguments[confined_at] = invocation.is_confined ? "1" : "";
   llvm::append_range(arguments, invocation.words);
   worker_.emplace(build_task, arguments, attributes, options).reply();
 } catch (const InputError& error) {

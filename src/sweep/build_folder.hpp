@@ -19,7 +19,7 @@ class BuildFolder {
   [[nodiscard]] std::string log() const { return path_ + "/log"; }
   [[nodiscard]] std::string attribute_table() const { return path_ + "/attributes.csv"; }
 
-  /// Makes the folder and runs the command. Throws InputError with its first error.
+  /// Makes the folder anew and runs the command. Throws InputError with its first error.
   void run(const Invocation& invocation, std::string_view attributes, const WorkerOptions& options);
 
   /// `text` with `name` for the output's path, so that a message is the same in every run.

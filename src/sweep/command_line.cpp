@@ -7,6 +7,7 @@
 #include <re2/re2.h>
 
 #include "gfxocc/error.hpp"
+#include "sweep/known_compilers.hpp"
 
 namespace gfxocc {
 namespace {
@@ -19,26 +20,6 @@ bool is_like(StringRef word, const RE2& pattern) {
 }
 
 bool has_placeholder(StringRef word) { return word.contains(output_placeholder); }
-
-/// A cache would fill with variants, and no other machine has the table of attributes.
-void drop_launchers(Words& words) {
-  static const RE2 launcher("s?ccache|buildcache|distcc|icecc");
-  static const RE2 assignment(R"((?s)\w+=.*)");
-  while (words.size() > 1 && is_like(llvm::sys::path::filename(words[0]), launcher) &&
-         !words[1].starts_with('-'))
-    words.erase(words.begin());
-  if (is_like(words[0], assignment)) words.insert(words.begin(), "env");
-}
-
-/// Whether its options are not a compiler's. A script that is named alone may be a wrapper.
-bool is_script(const Words& words) {
-  static const RE2 prefix(R"((?s)(.*/)?(env|nice|time|timeout)|\w+=.*|-.*|[\d.]+[smh]?)");
-  static const RE2 runner(
-      R"((ba|da|k|z)?sh|g?make|ninja|cmake|meson|bazel|(python|pytest|uv)[\d.]*)");
-  const auto program =
-      std::ranges::find_if_not(words, [](StringRef word) { return is_like(word, prefix); });
-  return program != words.end() && is_like(llvm::sys::path::filename(*program), runner);
-}
 
 Words with_response_files(const Words& words, const std::string& directory) {
   llvm::BumpPtrAllocator memory;
@@ -53,16 +34,19 @@ Words with_response_files(const Words& words, const std::string& directory) {
   return {all.begin(), all.end()};
 }
 
-/// The options of clang, gcc and their linkers that write files of their own and change no code.
+/// The options of clang, gcc and their linkers that write files of their own. Even with
+/// `-save-temps=obj`, the linking of GPU code leaves its files in the current folder.
 int side_output_length(StringRef word) {
   static const RE2 with_value(
       "-M[FTQJ]|--?(serialize-diagnostics|serialize-diagnostic-file|dependency-file|dependency-dot|"
-      "gen-cdb-fragment-path|dumpdir|dumpbase|opt-record-file|stack-usage-file|Map)");
+      "gen-cdb-fragment-path|dumpdir|dumpbase|opt-record-file|stack-usage-file|Map|reproduce)");
   static const RE2 alone(
       "(?s)-MM?D|-M[PGV]|-M[FTQJ].+|--write-(user-)?dependencies|-Wp,-MM?D,.*|"
-      "-gsplit-dwarf(=.*)?|-fstack-usage|--?(save-stats|stats-file|dependency-file|Map)(=.*)?|"
+      "-gsplit-dwarf(=.*)?|-fstack-usage|"
+      "--?(save-temps|save-stats|stats-file|dependency-file|Map|reproduce|thinlto-cache-dir)(=.*)?|"
       "-f(time-trace|save-optimization-record|optimization-record-file|optimization-record-passes|"
-      "proc-stat-report|crash-diagnostics-dir|module-output|thin-link-bitcode)(=.*)?");
+      "proc-stat-report|crash-diagnostics-dir|module-output|thin-link-bitcode|modules-cache-path)"
+      "(=.*)?");
   if (is_like(word, with_value)) return 2;
   return is_like(word, alone) ? 1 : 0;
 }
@@ -98,16 +82,12 @@ class OptionFilter {
     static const RE2 forwards("-mllvm|-X(clang|linker|assembler|preprocessor|arch_.*|o.*)");
     static const RE2 joined_output("(?s)--output=.*|-o.+");
     static const RE2 other_o("-(objc|object|offload|openmp|opt-|order_file).*");
-    static const RE2 save_temps("--?save-temps(=.*)?");
     if (word == "-o" || word == "--output") {
       read_output(word, take());
     } else if (!is_directed_ && is_like(word, joined_output) && !is_like(word, other_o)) {
       read_output("-o", word);
     } else if (is_like(word, forwards) && !rest_.empty()) {
       read_forwarded(word, take());
-    } else if (is_like(word, save_temps)) {
-      // Kept, since the detour through files can change the code.
-      kept.emplace_back("-save-temps=obj");
     } else if (word.starts_with("-Wl,")) {
       if (std::string left = without_side_outputs(word); !left.empty()) kept.push_back(left);
     } else if (const int length = has_placeholder(word) ? 0 : side_output_length(word)) {
@@ -126,8 +106,7 @@ class OptionFilter {
 
   void read_forwarded(const std::string& forward, const std::string& option) {
     const int length = forward == "-mllvm" ? 0 : side_output_length(option);
-    if (length == 0 && !StringRef(option).ltrim('-').starts_with("save-temps"))
-      kept.insert(kept.end(), {forward, option});
+    if (length == 0) kept.insert(kept.end(), {forward, option});
     if (length == 2 && take() == forward) take();
   }
 
@@ -144,6 +123,13 @@ void add_options(Words& words, const Words& options) {
       });
   words.insert(has_only_inputs_after ? dashes.base() - 1 : words.end(), options.begin(),
                options.end());
+}
+
+/// Modules are written to `folder`, and are still found where the user's build left them.
+void redirect_fortran_modules(Words& words, const std::string& folder) {
+  static const RE2 module_folder("^(-J|-module-dir)");
+  for (std::string& word : words) RE2::Replace(&word, module_folder, "-I");
+  add_options(words, {"-J" + folder});
 }
 
 Words compiler_words(const Words& given, const std::string& directory) {
@@ -166,18 +152,32 @@ Invocation redirected(const UserBuild& build, const std::string& output,
   if (build.command.empty()) throw UsageError("there is no command to run");
   Invocation result{build.command, build.directory};
   Words& words = result.words;
-  drop_launchers(words);
+  const std::optional<std::size_t> compiler = find_compiler(words);
   const Words forcing{"-mllvm", "-forceattrs-csv-path=" + attribute_table};
-  if (!is_script(words)) {
-    words = compiler_words(words, build.directory);
-    if (!build.attributes.empty()) add_options(words, forcing);
+  // For a clang that a script runs, or that hipcc gives options from the environment. Parallel
+  // builds would otherwise share these files, and read each other's.
+  result.compiler_options = "#";
+  for (const char* place : {"", "=cwd", "=obj"})
+    result.compiler_options += formatted(" x-save-temps{0} x--save-temps{0}", place);
+
+  if (compiler) {
+    const auto program = words.begin() + static_cast<std::ptrdiff_t>(*compiler);
+    Words own = compiler_words({program, words.end()}, build.directory);
+    if (!build.attributes.empty()) add_options(own, forcing);
+    if (is_fortran_compiler(*program))
+      redirect_fortran_modules(own, llvm::sys::path::parent_path(attribute_table).str());
+    result.is_confined = !is_users_wrapper(*program, build.directory);
+    words.resize(*compiler);
+    llvm::append_range(words, own);
   } else if (std::ranges::none_of(words, has_placeholder)) {
-    throw UsageError(
-        formatted("gfxocc cannot tell what {} writes; put {} where the command names its output "
-                  "file or folder",
-                  words.front(), output_placeholder));
-  } else if (!build.attributes.empty()) {
-    result.compiler_options = "# +" + llvm::join(forcing, " +");
+    throw UsageError(formatted(
+        "gfxocc cannot tell what `{}` writes, since it does not start with a known "
+        "compiler; put {} where the command names its output file or folder",
+        llvm::join(llvm::ArrayRef(words).take_front(4), " ") + (words.size() > 4 ? " ..." : ""),
+        output_placeholder));
+  } else {
+    if (passes_compiler_options(words)) words = compiler_words(words, build.directory);
+    if (!build.attributes.empty()) result.compiler_options += " +" + llvm::join(forcing, " +");
   }
   result.source = source_in(words);
   for (std::string& word : words) {

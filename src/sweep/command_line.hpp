@@ -14,6 +14,7 @@ struct Invocation {
   std::string source;            ///< The first source file that it names, else the program.
   std::string compiler_options;  ///< For clang's environment, where a script stands between.
   bool needs_output_folder = false;
+  bool is_confined = false;  ///< It has no reason to write outside its folder, and is kept from it.
 };
 
 /// Writes to `output`, and takes its attributes, if it has any, from `attribute_table`.

@@ -13,6 +13,17 @@ ForcedAttribute forced_bound(const Kernel& kernel, int bound) {
           formatted("1,{}", bound)};
 }
 
+bool shows_settings(const Kernel& built, const Kernel& unchanged) {
+  return resources_of(built) != resources_of(unchanged) ||
+         built.declared_workgroup_size != unchanged.declared_workgroup_size;
+}
+
+std::optional<int> control_bound(const Kernel& kernel) {
+  const Range sizes = kernel.declared_workgroup_size.value_or(any_workgroup_size);
+  if (sizes.min == sizes.max) return std::nullopt;
+  return sizes.max == max_workgroup_size ? sizes.max / 2 : max_workgroup_size;
+}
+
 std::optional<std::string> why_waves_are_idle(const Kernel& kernel, int waves) {
   if (kernel.compiled_for == nullptr) return std::nullopt;
   const Compiler compiler(compiled_unit_of(kernel), kernel.compiler.llvm,

@@ -9,9 +9,11 @@
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <sstream>
 #include <thread>
 
+#include "support/confinement.hpp"
 #include "support/process.hpp"
 
 namespace gfxocc {
@@ -40,9 +42,14 @@ void kill_children() {
 
 }  // namespace
 
-ProcessTree::ProcessTree(std::span<const std::string> command, int output) {
+ProcessTree::ProcessTree(std::span<const std::string> command, int output,
+                         const std::string& only_folder) {
   adopt_orphans();
-  root_ = start_process(command, {.output = output, .has_own_group = true});
+  // On a thread of its own, since a confinement is for good, and this one must remove the folder.
+  root_ = std::async(std::launch::async, [&] {
+            if (!only_folder.empty()) confine_writes_to(only_folder);
+            return start_process(command, {.output = output, .has_own_group = true});
+          }).get();
 }
 
 ProcessTree::~ProcessTree() {

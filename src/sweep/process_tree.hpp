@@ -10,8 +10,8 @@ namespace gfxocc {
 /// for a process that has no other children.
 class ProcessTree {
  public:
-  /// Throws InputError.
-  ProcessTree(std::span<const std::string> command, int output);
+  /// Unless `only_folder` is empty, they can write nowhere else. Throws InputError.
+  ProcessTree(std::span<const std::string> command, int output, const std::string& only_folder);
   ProcessTree(const ProcessTree&) = delete;
   ProcessTree& operator=(const ProcessTree&) = delete;
   ~ProcessTree();

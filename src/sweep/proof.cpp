@@ -11,6 +11,7 @@
 #include "model/note_code.hpp"
 #include "scan/selection.hpp"
 #include "support/parallel.hpp"
+#include "sweep/forced.hpp"
 
 namespace gfxocc {
 namespace {
@@ -22,6 +23,7 @@ struct Rebuild {
   Plan plan;
   Report report{};
   std::optional<std::string> failure{};
+  bool is_control = false;
 };
 
 /// One of the user's commands.
@@ -29,7 +31,8 @@ struct Translation {
   const UserBuild* build;
   Report report{};
   std::vector<Rebuild> rebuilds{};
-  std::size_t built = 0;  ///< Of the rebuilds.
+  std::size_t built = 0;       ///< Of the rebuilds.
+  bool is_unselected = false;  ///< Its only error is that the selection leaves none of its kernels.
 };
 
 std::vector<ForcedAttribute> attributes_of(const Plan& plan) {
@@ -103,25 +106,36 @@ void plan_trials(Translation& unit) {
   }
 }
 
-bool has_any_effect(const Translation& unit) {
+/// Those that had settings to try, and are the same in every rebuild.
+std::vector<const Kernel*> unmoved_kernels(const Translation& unit) {
   const Counterparts counterparts(unit.rebuilds);
+  std::set<std::string_view> moved;
   for (const Rebuild& rebuild : unit.rebuilds)
     for (const Kernel& kernel : unit.report.kernels)
       if (const Kernel* built = counterparts.find(rebuild, kernel))
-        if (resources_of(*built) != resources_of(kernel) ||
-            built->declared_workgroup_size != kernel.declared_workgroup_size)
-          return true;
-  return false;
+        if (shows_settings(*built, kernel)) moved.insert(kernel.name.view());
+  std::vector<const Kernel*> unmoved;
+  for (const Kernel& kernel : unit.report.kernels)
+    if (unit.rebuilds.front().plan.contains(kernel.name.view()) &&
+        !moved.contains(kernel.name.view()))
+      unmoved.push_back(&kernel);
+  // A required size hides the control, so such a kernel goes by the others.
+  if (!moved.empty())
+    std::erase_if(unmoved, [](const Kernel* kernel) { return !control_bound(*kernel); });
+  return unmoved;
 }
 
-/// A bound always shows in the binary, so it tells a compiler that ignores the settings from a
-/// kernel that none of them changes.
+/// One more build, with a bound for each kernel that may not have received its settings.
 void plan_control(Translation& unit) {
-  if (unit.rebuilds.empty() || has_any_effect(unit)) return;
-  const Kernel& kernel = unit.report.kernels.front();
-  const int bound = kernel.declared_workgroup_size.value_or(any_workgroup_size).max;
-  const int other = bound == max_workgroup_size ? bound / 2 : max_workgroup_size;
-  unit.rebuilds.push_back({{{kernel.name.view(), {.max_workgroup_size = other}}}});
+  if (unit.rebuilds.empty()) return;
+  const std::vector<const Kernel*> unmoved = unmoved_kernels(unit);
+  if (unmoved.empty()) return;
+  Plan plan;
+  for (const Kernel& kernel : unit.report.kernels)
+    if (const std::optional<int> bound = control_bound(kernel))
+      if (plan.empty() || llvm::is_contained(unmoved, &kernel))
+        plan[kernel.name.view()] = {.max_workgroup_size = bound};
+  if (!plan.empty()) unit.rebuilds.push_back({.plan = std::move(plan), .is_control = true});
 }
 
 void take_trials(Translation& unit) {
@@ -129,15 +143,17 @@ void take_trials(Translation& unit) {
   const std::string_view file = unit.report.kernels.front().file.view();
   const auto has_failed = [](const Rebuild& each) { return each.failure.has_value(); };
   const auto failed = llvm::find_if(unit.rebuilds, has_failed);
-  if (!has_any_effect(unit)) {
-    unit.report.warnings.push_back(formatted("{}: the advice is not proved: {}", file,
-                                             failed != unit.rebuilds.end()
-                                                 ? *failed->failure
-                                                 : "the command ignores the settings that -mllvm "
-                                                   "-forceattrs-csv-path gives, as at -O0"));
-    return;
-  }
-  if (failed != unit.rebuilds.end())
+  const std::vector<const Kernel*> unmoved = unmoved_kernels(unit);
+  if (!unmoved.empty())
+    unit.report.warnings.push_back(formatted(
+        "{}: the advice is not proved for {}{}: {}", file, display_name(*unmoved.front()),
+        unmoved.size() > 1 ? formatted(" and {} more", unmoved.size() - 1) : "",
+        failed != unit.rebuilds.end()
+            ? *failed->failure
+            : formatted(
+                  "the command ignores the settings that -mllvm -forceattrs-csv-path gives; {}",
+                  why_settings_get_lost)));
+  else if (failed != unit.rebuilds.end())
     unit.report.warnings.push_back(formatted("{}: {} of {} with other settings failed: {}", file,
                                              llvm::count_if(unit.rebuilds, has_failed),
                                              counted(unit.rebuilds.size(), "build"),
@@ -145,12 +161,13 @@ void take_trials(Translation& unit) {
 
   const Counterparts counterparts(unit.rebuilds);
   for (Kernel& kernel : unit.report.kernels) {
+    if (llvm::is_contained(unmoved, &kernel)) continue;
     const std::vector<SourceChange> wanted = settings_to_try(kernel);
     std::vector<Trial> trials;
     for (const Rebuild& rebuild : unit.rebuilds) {
       const auto planned = rebuild.plan.find(kernel.name.view());
       const Kernel* built = counterparts.find(rebuild, kernel);
-      if (built == nullptr || planned == rebuild.plan.end() ||
+      if (built == nullptr || rebuild.is_control || planned == rebuild.plan.end() ||
           !llvm::is_contained(wanted, planned->second))
         continue;
       const std::optional<int> bound = planned->second.max_workgroup_size;
@@ -242,6 +259,7 @@ class Prover {
         for (Kernel& kernel : unit.report.kernels)
           if (kernel.advice && kernel.min_waves_per_eu) advise_again(kernel, {});
       } catch (const InputError& error) {
+        unit.is_unselected = dynamic_cast<const NothingSelected*>(&error) != nullptr;
         const UserBuild& build = *unit.build;
         unit.report.errors.push_back(
             {build.label.empty() ? build.command.front() : build.label, {}, error.what()});
@@ -275,7 +293,10 @@ class Prover {
   Report merged() {
     if (units_.size() == 1) return std::move(units_.front().report);
     Report all{.config_path = options_.config.path};
+    const bool has_kernels =
+        llvm::any_of(units_, [](const Translation& unit) { return !unit.report.kernels.empty(); });
     for (Translation& unit : units_) {
+      if (unit.is_unselected && has_kernels) continue;
       llvm::move(unit.report.kernels, std::back_inserter(all.kernels));
       llvm::append_range(all.errors, unit.report.errors);
       llvm::append_range(all.skipped, unit.report.skipped);

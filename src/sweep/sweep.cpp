@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "gfxocc/names.hpp"
 #include "model/note_code.hpp"
 #include "scan/selection.hpp"
 #include "support/parallel.hpp"
@@ -88,6 +89,37 @@ void find_idle_settings(Trial& trial) {
   }
 }
 
+/// The same for a kernel in every build of one command.
+using KernelKey = std::array<std::string, 4>;
+
+KernelKey key_of(const Kernel& kernel) {
+  return {kernel.name.str(), kernel.member.str(), kernel.variant.str(), full_target(kernel)};
+}
+
+using KernelsByKey = std::map<KernelKey, const Kernel*>;
+
+/// Takes those out of `unchanged` that show in `built` that they received a setting.
+void drop_reached(KernelsByKey& unchanged, const std::vector<Kernel>& built) {
+  for (const Kernel& kernel : built)
+    if (const auto found = unchanged.find(key_of(kernel));
+        found != unchanged.end() && shows_settings(kernel, *found->second))
+      unchanged.erase(found);
+}
+
+/// Attributes go by name, so a kernel that the unchanged build named otherwise got none.
+void drop_unforced(Report& report, const std::vector<ForcedAttribute>& attributes) {
+  std::set<std::string_view> names;
+  for (const ForcedAttribute& attribute : attributes) names.insert(attribute.kernel);
+  std::erase_if(report.kernels, [&](const Kernel& kernel) {
+    if (names.contains(kernel.entry_symbol())) return false;
+    report.errors.push_back(
+        {kernel.file, kernel.member,
+         formatted("the settings cannot reach {}, whose symbol is different in every build",
+                   display_name(kernel))});
+    return true;
+  });
+}
+
 class Sweeper {
  public:
   Sweeper(const SweepPlan& plan, const ScanOptions& options)
@@ -110,6 +142,8 @@ class Sweeper {
     const std::size_t first = plan_.command.empty() ? trials_.size() : plain;
     build_all(std::span(trials_).first(first));
     build_all(std::span(trials_).subspan(first));
+    if (!plan_.command.empty() && !plan_.waves.empty())
+      parallel_for(plain, options_.jobs, [&](std::size_t index) { find_lost_waves(index); });
 
     std::vector<Variant> variants;
     variants.reserve(trials_.size() + 1);
@@ -139,6 +173,39 @@ class Sweeper {
     });
   }
 
+  /// A binary does not keep its minimum of waves, so a kernel that is the same in all trials may
+  /// never have received one. One more build tells.
+  void find_lost_waves(std::size_t unchanged) {
+    const Variant& plain = trials_[unchanged].variant;
+    std::vector<Variant*> forced;
+    for (Trial& trial : trials_)
+      if (trial.unchanged == unchanged && trial.waves && !trial.variant.kernels.empty())
+        forced.push_back(&trial.variant);
+    if (forced.empty()) return;
+    KernelsByKey lost;
+    for (const Kernel& kernel : plain.kernels)
+      if (control_bound(kernel)) lost[key_of(kernel)] = &kernel;
+    for (const Variant* variant : forced) drop_reached(lost, variant->kernels);
+
+    UserBuild control{.command = command_of(plain, plan_.command)};
+    for (const Kernel* kernel : llvm::make_second_range(lost))
+      control.attributes.push_back(forced_bound(*kernel, *control_bound(*kernel)));
+    try {
+      if (!lost.empty()) drop_reached(lost, build_and_scan(control, each_).kernels);
+    } catch (const InputError&) {
+      lost.clear();  // Only the bound, having arrived, can have broken it.
+    }
+
+    for (Variant* variant : forced)
+      for (auto [kernel, standing] : llvm::zip_equal(variant->kernels, variant->standings)) {
+        if (!lost.contains(key_of(kernel))) continue;
+        std::erase_if(standing.no_effect,
+                      [](const IdleSetting& idle) { return idle.setting == "waves"; });
+        standing.no_effect.push_back(
+            {"waves", formatted("it did not reach the compiler; {}", why_settings_get_lost)});
+      }
+  }
+
   [[nodiscard]] Report run_command(const Trial& trial) const {
     UserBuild build{.command = command_of(trial.variant, plan_.command),
                     .label = trial.variant.label()};
@@ -149,7 +216,9 @@ class Sweeper {
       if (trial.bound) build.attributes.push_back(forced_bound(kernel, *trial.bound));
       if (trial.waves) build.attributes.push_back(forced_waves(kernel, *trial.waves));
     }
-    return build_and_scan(build, each_);
+    Report report = build_and_scan(build, each_);
+    drop_unforced(report, build.attributes);
+    return report;
   }
 
   [[nodiscard]] Report compile_ir(const Trial& trial) const {

@@ -6,6 +6,7 @@
 
 #include "support/bytes.hpp"
 #include "sweep/build_folder.hpp"
+#include "sweep/bundled_ir.hpp"
 #include "sweep/command_line.hpp"
 
 namespace gfxocc {
@@ -49,6 +50,14 @@ void take_missed_minimums(re2::StringPiece log, std::vector<Kernel>& kernels) {
     if (const int waves = minimums.lookup(kernel.name.view())) kernel.min_waves_per_eu = waves;
 }
 
+bool is_all_unselected(const std::string& path, const ScanOptions& options) {
+  if (options.kernel.empty() && options.exclude.empty() && options.targets.empty()) return false;
+  const ScanOptions everything{.jobs = 1, .limits = options.limits, .worker = options.worker};
+  Report all = scan({{path}}, everything);
+  if (all.kernels.empty()) all = scan_bundled_ir(path, everything).value_or(Report());
+  return !all.kernels.empty() && all.errors.empty();
+}
+
 Report scan_outputs(const BuildFolder& folder, const std::string& label,
                     const ScanOptions& options) {
   namespace fs = llvm::sys::fs;
@@ -58,15 +67,40 @@ Report scan_outputs(const BuildFolder& folder, const std::string& label,
   if (fs::is_directory(path) && fs::directory_iterator(path, error) == fs::directory_iterator())
     fail("the command wrote no file to {}", output_placeholder);
   Report report = scan({{path}}, options);
+  if (report.kernels.empty())
+    if (std::optional<Report> estimate = scan_bundled_ir(path, options))
+      report = std::move(*estimate);
   name_after(label, folder, report);
+  if (report.kernels.empty() && !report.errors.empty() && is_all_unselected(path, options))
+    throw NothingSelected(report.errors.back().message);
   take_missed_minimums(Bytes::map_file(folder.log()).view(), report.kernels);
   return report;
 }
 
-}  // namespace
+/// Under `-fgpu-rdc` the name of a `static` kernel ends in a hash of the compiler's whole command,
+/// and so differs in every build folder. This cuts it off, unless two kernels would then have one
+/// name, and returns the whole names by the cut ones.
+llvm::StringMap<std::string> cut_hashes(std::vector<Kernel>& kernels) {
+  static const RE2 hash(R"(\.intern\.\w+| \(\.intern\.\w+\))");
+  const auto cut = [](std::string_view name) {
+    std::string text(name);
+    RE2::Replace(&text, hash, "");
+    return text;
+  };
+  llvm::StringMap<std::set<std::string>> namesakes;
+  for (const Kernel& kernel : kernels) namesakes[cut(kernel.name.view())].insert(kernel.name.str());
+  llvm::StringMap<std::string> whole_names;
+  for (Kernel& kernel : kernels) {
+    const std::string name = cut(kernel.name.view());
+    if (name == kernel.name.view() || namesakes[name].size() > 1) continue;
+    whole_names[name] = kernel.name.str();
+    kernel.name = name;
+    kernel.demangled = cut(kernel.demangled.view());
+  }
+  return whole_names;
+}
 
-Report build_and_scan(const UserBuild& build, const ScanOptions& options) {
-  BuildFolder folder;
+Report build_in(BuildFolder& folder, const UserBuild& build, const ScanOptions& options) {
   const Invocation invocation = redirected(build, folder.output(), folder.attribute_table());
   try {
     folder.run(invocation, attribute_table(build.attributes), options.worker);
@@ -84,6 +118,26 @@ Report build_and_scan(const UserBuild& build, const ScanOptions& options) {
   reading.progress = nullptr;
   if (!build.directory.empty()) reading.pressure.source_dirs.push_back(build.directory);
   return scan_outputs(folder, build.label.empty() ? invocation.source : build.label, reading);
+}
+
+}  // namespace
+
+Report build_and_scan(const UserBuild& build, const ScanOptions& options) {
+  BuildFolder folder;
+  Report report = build_in(folder, build, options);
+  const llvm::StringMap<std::string> whole_names = cut_hashes(report.kernels);
+  UserBuild renamed = build;
+  bool has_missed = false;
+  for (ForcedAttribute& attribute : renamed.attributes)
+    if (const auto whole = whole_names.find(attribute.kernel); whole != whole_names.end()) {
+      attribute.kernel = whole->second;
+      has_missed = true;
+    }
+  if (!has_missed) return report;
+  // In the same folder the command is the same, and so are the hashes.
+  report = build_in(folder, renamed, options);
+  cut_hashes(report.kernels);
+  return report;
 }
 
 }  // namespace gfxocc

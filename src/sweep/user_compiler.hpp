@@ -32,9 +32,16 @@ class FlagRefused : public InputError {
   using InputError::InputError;
 };
 
+/// The build has kernels, but `-k`, `--exclude` or `-t` chooses none of them.
+class NothingSelected : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// Runs it and scans what it wrote. Throws InputError with the compiler's first error, and
 /// UsageError for a command whose output cannot be redirected. Several threads may call it at once.
-/// Nothing says that an attribute took effect: a script or `-O0` may ignore it.
+/// Nothing says that an attribute took effect: a script or `-O0` may ignore it. A kernel's name
+/// comes without the hash that `-fgpu-rdc` adds to a `static` one, here and in the attributes.
 Report build_and_scan(const UserBuild& build, const ScanOptions& options);
 
 /// The entries of BUILD/compile_commands.json, or of that file itself, for these sources. A source
