@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "cli/commands.hpp"
@@ -118,6 +119,14 @@ Kind<Llvm> llvm_version() {
 
 Kind<int> wave_size() { return one_of<int>({{"32", 32}, {"64", 64}}); }
 
+Kind<std::string> source_dir() {
+  return {"DIR|OLD=NEW", "a folder or OLD=NEW", [](const std::string& value) {
+            const bool valid =
+                llvm::StringRef(value).contains('=') || llvm::sys::fs::is_directory(value);
+            return valid ? std::optional(value) : std::nullopt;
+          }};
+}
+
 void reading_arguments(Command& command) {
   ScanOptions& scan = command.options.scan;
   command.each(
@@ -140,6 +149,9 @@ void reading_arguments(Command& command) {
   command.value("--config", command.options.config_path, path("FILE"),
                 "Launch facts and budgets; default: the nearest gfxocc.toml");
   command.flag("--no-config", command.options.no_config, "Do not look for gfxocc.toml");
+  command.list("--source-dir", scan.pressure.source_dirs, source_dir(),
+               "Look for source files here, or replace the start of their paths");
+  command.flag("--no-source", command.options.no_source, "Put no source text in any output");
   command.value("--llvm", scan.llvm, llvm_version(),
                 "The LLVM release for the compiler's answer; default: the input's producer");
   command.value("-j,--jobs", scan.jobs, number(0, 1024),
@@ -320,8 +332,6 @@ void pressure_arguments(Command& command) {
   formats.emplace_back("llvm", Format::llvm);
   kernel_list_arguments(command, formats);
   command.flag("--instructions", command.options.instructions, "List every instruction");
-  command.list("--source-dir", command.options.scan.pressure.source_dirs, text("DIR|OLD=NEW"),
-               "Look for source files here, or replace the start of their paths");
 }
 
 void memory_arguments(Command& command) { kernel_list_arguments(command, common_formats()); }

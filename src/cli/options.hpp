@@ -1,6 +1,7 @@
 // The command line as plain values.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -47,9 +48,18 @@ struct Options {
 
   Format format = Format::table;
   std::string output_path;  ///< Empty for standard output.
+  /// If set, it is called last before that file is replaced, and throws to keep the old one.
+  std::function<void()> before_replacing;
+  bool no_source = false;
   bool instructions = false;
   bool all = false;
   bool full_names = false;
+
+  /// The pages of `scan` and `check` are those that CI publishes, so they must be asked for source.
+  [[nodiscard]] bool quotes_source() const {
+    const bool is_published = command_name == "scan" || command_name == "check";
+    return !no_source && (!is_published || !scan.pressure.source_dirs.empty());
+  }
 };
 
 /// The options, or the text that answers `--help` or `--version`. Throws UsageError.

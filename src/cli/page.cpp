@@ -1,8 +1,11 @@
 #include "cli/page.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
+#include "cli/console.hpp"
 #include "scan/reread.hpp"
+#include "support/format.hpp"
 
 namespace gfxocc::cli {
 
@@ -18,7 +21,12 @@ Bytes prepare_page(Options& options) {
 html::Origin origin_of(const Options& options) {
   html::Origin origin{.command = options.command_name,
                       .options = options.given,
-                      .by_family = options.arrangement.by_family};
+                      .by_family = options.arrangement.by_family,
+                      .quotes_source = options.quotes_source()};
+  origin.on_quoted = [](const std::set<std::string>& files) {
+    say("note", formatted("the page holds source lines from {}; --no-source leaves them out",
+                          llvm::join(files, ", ")));
+  };
   for (const Input& input : options.inputs) origin.inputs.push_back(input.path);
   if (!options.compiler_command.empty())
     llvm::append_range(origin.options.emplace_back(1, "--"), options.compiler_command);

@@ -33,6 +33,13 @@ std::string name_of(const llvm::DWARFDie& function) {
   return name != nullptr ? demangled(name) : "?";
 }
 
+/// Empty before DWARF 5, and where the producer left zeros for a file that it had not read.
+std::string checksum_of(const LineTable& table, std::uint64_t file) {
+  const llvm::MD5::MD5Result& sum = table.Prologue.getFileNameEntry(file).Checksum;
+  const bool is_recorded = table.Prologue.ContentTypes.HasMD5 && (sum.low() | sum.high()) != 0;
+  return is_recorded ? sum.digest().str().str() : "";
+}
+
 std::uint64_t attribute(const llvm::DWARFDie& entry, llvm::dwarf::Attribute name) {
   return llvm::dwarf::toUnsigned(entry.find(name), 0);
 }
@@ -107,7 +114,8 @@ struct DebugInfo::State {
       if (table != nullptr &&
           table->getFileNameByIndex(
               file, "", llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath, name))
-        entry->second = files.add({name, llvm::StringRef(unit->getCompilationDir()).str()});
+        entry->second = files.add(
+            {name, llvm::StringRef(unit->getCompilationDir()).str(), checksum_of(*table, file)});
     }
     if (!entry->second || line == 0) return {};
     return {*entry->second, static_cast<std::uint32_t>(line)};

@@ -4,6 +4,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "debug/quotable.hpp"
 #include "support/input_error.hpp"
 #include "support/text_file.hpp"
 
@@ -42,17 +43,19 @@ std::vector<std::string> places_to_look(llvm::StringRef name, llvm::StringRef re
   return places;
 }
 
-Bytes read_first(const std::vector<std::string>& places) {
-  for (const std::string& place : places) {
-    // A pipe or a device would block.
-    if (!llvm::sys::fs::is_regular_file(place)) continue;
-    try {
-      return as_text(Bytes::map_file(place)).value_or(Bytes());
-    } catch (const InputError&) {
-      continue;
-    }
-  }
-  return {};
+/// Also behind its links, one of which may be called `k.hip` and lead to anything.
+bool is_named_as_source(const std::string& place) {
+  llvm::SmallString<256> real;
+  return has_source_extension(place) && !llvm::sys::fs::real_path(place, real) &&
+         has_source_extension(real.str());
+}
+
+std::optional<Bytes> read_regular_file(const std::string& place) try {
+  // A pipe or a device would block.
+  if (!llvm::sys::fs::is_regular_file(place)) return std::nullopt;
+  return Bytes::map_file(place);
+} catch (const InputError&) {
+  return std::nullopt;
 }
 
 }  // namespace
@@ -62,9 +65,11 @@ std::uint32_t SourceFiles::add(const SourcePath& source) {
                            path::is_absolute(source.name, path::Style::posix) ||
                            path::is_absolute(source.name, path::Style::windows);
   const std::string whole = tidy(is_complete ? source.name : source.folder + "/" + source.name);
-  const auto [entry, is_new] = numbers_.try_emplace(whole, files_.size());
-  if (is_new)
+  const auto [entry, is_new] = numbers_.try_emplace({whole, source.checksum}, files_.size());
+  if (is_new) {
     files_.push_back({source, std::make_shared<SourceFile>(SourceFile{tidy(source.name), whole})});
+    numbers_by_names_[files_.back().names.get()] = entry->second;
+  }
   return entry->second;
 }
 
@@ -82,20 +87,39 @@ Location SourceFiles::location_of(Position position) const {
 }
 
 Position SourceFiles::position_of(const Location& location) const {
-  return {numbers_.at(location.file->path), static_cast<std::uint32_t>(location.line)};
+  return {numbers_by_names_.at(location.file.get()), static_cast<std::uint32_t>(location.line)};
 }
 
 std::string SourceFiles::text_of(Position position) {
   return llvm::StringRef(line_at(position).value_or("")).trim().str();
 }
 
+const SourceFiles::File& SourceFiles::loaded(std::uint32_t number) {
+  File& file = files_.at(number);
+  if (file.contents) return file;
+  file.contents.emplace();
+  const std::string& checksum = file.source.checksum;
+  for (const std::string& place :
+       places_to_look(file.names->name, file.names->path, source_dirs_)) {
+    if (checksum.empty() && !is_named_as_source(place)) continue;
+    const std::optional<Bytes> bytes = read_regular_file(place);
+    if (!bytes) continue;
+    file.has_changed = !checksum.empty() && !has_checksum(*bytes, checksum);
+    if (file.has_changed) continue;
+    file.contents = as_text(*bytes).value_or(Bytes());
+    file.lines = lines_of(file.contents->view());
+    break;
+  }
+  return file;
+}
+
+bool SourceFiles::has_changed(Position position) {
+  return position && loaded(position.file).has_changed;
+}
+
 std::optional<std::string_view> SourceFiles::line_at(Position position) {
   if (!position) return std::nullopt;
-  File& file = files_.at(position.file);
-  if (!file.contents) {
-    file.contents = read_first(places_to_look(file.names->name, file.names->path, source_dirs_));
-    file.lines = lines_of(file.contents->view());
-  }
+  const File& file = loaded(position.file);
   if (position.line > file.lines.size()) return std::nullopt;
   const llvm::StringRef line = llvm::StringRef(file.lines[position.line - 1]).rtrim();
   return line.take_front(line.size() - line.ltrim().size() + longest_line);

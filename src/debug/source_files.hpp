@@ -30,9 +30,12 @@ struct Scope {
 struct SourcePath {
   std::string name;    ///< As the compiler was given it.
   std::string folder;  ///< Where the compiler ran.
+  std::string
+      checksum{};  ///< Of what the compiler read, in hexadecimal; empty if none is recorded.
 };
 
-/// The source files that one input refers to.
+/// The source files that one input refers to. A file is quoted only if it has the recorded
+/// checksum or, where none is recorded, a source file's extension.
 class SourceFiles {
  public:
   explicit SourceFiles(std::vector<std::string> source_dirs = {})
@@ -52,6 +55,8 @@ class SourceFiles {
   std::string text_of(Position position);
   /// With its indentation; absent if the file cannot be found, or ends before.
   std::optional<std::string_view> line_at(Position position);
+  /// Whether its file was found, but only with other contents than the build saw.
+  bool has_changed(Position position);
 
  private:
   struct File {
@@ -59,11 +64,16 @@ class SourceFiles {
     std::shared_ptr<const SourceFile> names;
     std::optional<Bytes> contents;  ///< Absent until it has been looked for.
     std::vector<std::string_view> lines;
+    bool has_changed = false;
   };
+
+  const File& loaded(std::uint32_t number);
 
   std::vector<std::string> source_dirs_;
   std::vector<File> files_;
-  std::map<std::string, std::uint32_t> numbers_;
+  /// By path and checksum, since two units may have been built from two versions of a header.
+  std::map<std::pair<std::string, std::string>, std::uint32_t> numbers_;
+  std::map<const SourceFile*, std::uint32_t> numbers_by_names_;
 };
 
 }  // namespace gfxocc::machine

@@ -161,18 +161,18 @@ def test_llvms_format_needs_mir(window):
 def test_source_is_found_where_it_was_moved_and_stays_text():
     built, moved = Path.cwd(), Path("moved")
     moved.mkdir()
-    path = compile_hip(WINDOW, "gfx942", LINES)
+    text = WINDOW.replace("// PEAK", "// \x1b[2J <b>|")
+    path = compile_hip(text, "gfx942", LINES)
     Path("k.hip").unlink()
     assert "kept" not in run("pressure", path).stdout
 
-    text = WINDOW.replace("// PEAK", "\x1b[2J <b>|").replace("\n", "\r\n")
-    (moved / "k.hip").write_bytes(b"\xef\xbb\xbf" + text.encode())
+    (moved / "k.hip").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
     for folder in (moved, f"{built}={moved}"):
         shown = run("pressure", path, "--source-dir", folder).stdout
         assert "// LOAD\n" in shown and "\\x1b[2J" in shown and "\x1b" not in shown
     markdown = run("pressure", path, "--source-dir", moved, "-f", "markdown").stdout
     assert "2J" in markdown and "<b>|" not in markdown
-    assert "neither a folder" in run("pressure", path, "--source-dir", "nowhere", exit=2).stderr
+    assert "not a folder" in run("pressure", path, "--source-dir", "nowhere", exit=2).stderr
 
 
 def test_code_stripped_of_its_sections_has_the_same_peak(window):

@@ -151,6 +151,10 @@ interface Listing {
   loops: Loop[];
   calls: { parent: Count; function: string; at: string }[];
   source: { file: string; first: number; lines: string[] }[];
+  /** The page was made without source. */
+  is_source_left_out: boolean;
+  /** Not quoted, since they changed after the build. */
+  changed_files: string[];
   accesses: Access[];
   /** In a diff. */
   old_total_vgprs?: number[];

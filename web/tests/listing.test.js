@@ -15,6 +15,7 @@ import {
   report,
   rocrand,
   run,
+  write,
 } from "./program.js";
 import { hex, inBrowsers, numbersIn, placeOf } from "./suite.js";
 
@@ -413,4 +414,14 @@ inBrowsers("standard input, MIR and code without its source have listings too", 
   );
   await reader.visit(html(["pressure", moved, "-k", "scale"]));
   assert.match(await reader.text(".source .heading"), /gone\.hip \(not found\)/);
+});
+
+inBrowsers("a listing says why it has no source", async (reader) => {
+  const object = compiled("edited", "__global__ void k(float* p) { p[THREAD] *= p[0]; }");
+  await reader.visit(html(["scan", object]));
+  assert.equal(await reader.text(".source .heading"), "edited.hip");
+  assert.match(await reader.text(".listing"), /holds no source/);
+  write("edited.hip", "// newer");
+  await reader.visit(html(["pressure", object]));
+  assert.equal(await reader.text(".source .heading"), "edited.hip (changed since the build)");
 });

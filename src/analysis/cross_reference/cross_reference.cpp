@@ -3,40 +3,43 @@
 #include <numeric>
 #include <set>
 
+#include "analysis/cross_reference/excerpts.hpp"
 #include "analysis/kernel_code.hpp"
 #include "gfxocc/names.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
-constexpr std::uint32_t lines_of_context = 3;
-/// Up to this many lines between two excerpts are shown too.
-constexpr std::uint32_t longest_gap = 12;
+void add_line(const SourceFiles& files, const Location& location, std::set<Position>& lines) {
+  if (location.file) lines.insert(files.position_of(location));
+}
 
-std::vector<SourceExcerpt> excerpts_around(SourceFiles& files, const Pressure& pressure,
-                                           std::span<const InlinedCall> calls,
-                                           const Location& definition) {
-  std::set<Position> wanted;
-  const auto want = [&](const Location& location) {
-    if (location.file) wanted.insert(files.position_of(location));
+std::set<Position> lines_with_code(const SourceFiles& files, const Pressure& pressure,
+                                   const Location& definition, std::span<const InlinedCall> calls) {
+  std::set<Position> lines;
+  add_line(files, definition, lines);
+  for (const LinePressure& line : pressure.lines) add_line(files, line.location, lines);
+  for (const InlinedCall& call : calls) add_line(files, call.location, lines);
+  return lines;
+}
+
+/// The lines of the kernel itself, and then those of each inlined call.
+std::vector<std::set<Position>> bodies_of(KernelCode& code, const CrossReference& linked) {
+  std::vector<std::set<Position>> bodies(linked.calls.size() + 1);
+  const auto body_of = [&](std::optional<int> call) -> std::set<Position>& {
+    return bodies[call.value_or(-1) + 1];
   };
-  want(definition);
-  for (const LinePressure& line : pressure.lines) want(line.location);
-  for (const InlinedCall& call : calls) want(call.location);
-
-  std::vector<SourceExcerpt> excerpts;
-  Position end;  // Of the last excerpt.
-  for (const auto [file, line] : wanted) {
-    if (!files.line_at({file, line})) continue;
-    const Position first{file, line - std::min(line - 1, lines_of_context)};
-    if (!end || end.file != file || first.line > end.line + longest_gap) {
-      excerpts.push_back({files.location_of(first)});
-      end = first;
-    }
-    for (; end.line <= line + lines_of_context && files.line_at(end); ++end.line)
-      excerpts.back().lines.emplace_back(*files.line_at(end));
+  add_line(code.context.files, code.definition(), bodies.front());
+  for (const InlinedCall& call : linked.calls)
+    add_line(code.context.files, call.location, body_of(call.parent));
+  // An instruction without a line of its own goes on with the one before it, even past the end of
+  // an inlined call. So only the first of a run tells which function a line is in.
+  Position before;
+  for (const auto [point, link] : llvm::zip(code.lines().points(), linked.links)) {
+    if (point.position && point.position != before) body_of(link.call).insert(point.position);
+    before = point.position;
   }
-  return excerpts;
+  return bodies;
 }
 
 void link_calls(KernelCode& code, CrossReference& result) {
@@ -150,12 +153,16 @@ CrossReference cross_reference_of(KernelCode& code, const Pressure& pressure) {
   link_calls(code, result);
   link_flow(code, pressure, result.links);
   link_registers(code, result.links);
-  result.source = excerpts_around(code.context.files, pressure, result.calls, code.definition());
+  SourceFiles& files = code.context.files;
+  add_excerpts(files, lines_with_code(files, pressure, code.definition(), result.calls),
+               bodies_of(code, result), result);
   return result;
 }
 
 CrossReference cross_reference_of(SourceFiles& files, const Pressure& pressure) {
-  return {.source = excerpts_around(files, pressure, {}, pressure.definition)};
+  CrossReference result;
+  add_excerpts(files, lines_with_code(files, pressure, pressure.definition, {}), {}, result);
+  return result;
 }
 
 }  // namespace gfxocc::machine

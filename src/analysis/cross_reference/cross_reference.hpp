@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,7 +37,10 @@ struct InstructionLinks {
 };
 
 struct CrossReference {
-  std::vector<SourceExcerpt> source;  ///< Around the lines that have code, in order in each file.
+  std::vector<SourceExcerpt>
+      source;  ///< Of the kernel and its inlined calls, in order in each file.
+  std::set<std::string>
+      changed_files;  ///< Those that are not quoted, having changed since the build.
   std::vector<InlinedCall> calls;
   std::vector<InstructionLinks> links;  ///< By instruction; empty for MIR.
 };

@@ -1,5 +1,6 @@
 #include "render/html/details.hpp"
 
+#include "analysis/cross_reference/cross_reference.hpp"
 #include "gfxocc/code_change.hpp"
 #include "render/columns/kernel.hpp"
 #include "render/html/advice.hpp"
@@ -41,6 +42,7 @@ Rereading reread_first(const Origin& origin, const Contents& contents) {
   PressureOptions all{.memory = MemoryDepth::lanes, .cross_reference = true};
   request_curves(all);
   all.depth = PressureDepth::instructions;
+  all.read_source = origin.quotes_source;
   return {origin.reread(after, all), origin.reread(before, {.depth = PressureDepth::instructions})};
 }
 
@@ -91,17 +93,15 @@ void write_reports(Json& json, const Kernel& kernel, const Change* change) {
 class DetailWriter {
  public:
   DetailWriter(Json& json, const Origin& origin, const Contents& contents)
-      : json_(json),
-        contents_(contents),
-        can_reread_(origin.reread),
-        again_(reread_first(origin, contents)) {}
+      : json_(json), origin_(origin), contents_(contents), again_(reread_first(origin, contents)) {}
 
   void write() {
-    if (can_reread_) json_.attribute("rows_read_again", again_.after.size());
+    if (origin_.reread) json_.attribute("rows_read_again", again_.after.size());
     json_.attributeArray("details", [&] {
       for (std::size_t row = 0; row < std::min(contents_.kernels.size(), most_details); ++row)
         json_.object([&] { write_row(row); });
     });
+    if (origin_.on_quoted && !quoted_files_.empty()) origin_.on_quoted(quoted_files_);
   }
 
  private:
@@ -110,7 +110,10 @@ class DetailWriter {
     const Kernel& kernel = is_reread ? *again_.after[row] : contents_.kernels[row];
     const Change* change = contents_.before(row) != nullptr ? contents_.changes[row] : nullptr;
     write_reports(json_, kernel, change);
-    if (!kernel.pressure || kernel.pressure->curve.empty()) return;
+    if (!kernel.pressure) return;
+    for (const SourceText& line : kernel.pressure->source)
+      if (!line.text.empty()) quoted_files_.insert(line.location.file->name);
+    if (kernel.pressure->curve.empty()) return;
 
     const std::size_t length = kernel.pressure->instructions.size();
     if (is_reread) {
@@ -125,16 +128,21 @@ class DetailWriter {
     listed_ += length;
     json_.attributeObject("listing", [&] {
       write_listing(json_, kernel);
+      const CrossReference& code = *kernel.pressure->cross_reference;
+      write_source(json_, origin_.quotes_source ? &code : nullptr);
+      if (origin_.quotes_source)
+        for (const SourceExcerpt& each : code.source) quoted_files_.insert(each.first.file->name);
       if (const std::optional<Kernel>& old = again_.before[row]; old && old->pressure)
         write_old_side(json_, *old->pressure, change->code.get());
     });
   }
 
   Json& json_;
+  const Origin& origin_;
   const Contents& contents_;
-  bool can_reread_;
   Rereading again_;
   std::size_t listed_ = 0;
+  std::set<std::string> quoted_files_;
 };
 
 }  // namespace

@@ -98,13 +98,22 @@ void write_listing(Json& json, const Kernel& kernel) {
     json.attribute("function", json_text(call.function));
     json.attribute("at", json_text(describe(call.location)));
   });
-  write_objects(json, "source", pressure.cross_reference->source, [&](const SourceExcerpt& each) {
+  json.attributeArray("accesses", [&] {
+    if (kernel.memory) write_access_list(json, *kernel.memory);
+  });
+}
+
+void write_source(Json& json, const CrossReference* code) {
+  const CrossReference none;
+  const CrossReference& quoted = code != nullptr ? *code : none;
+  json.attribute("is_source_left_out", code == nullptr);
+  write_objects(json, "source", quoted.source, [&](const SourceExcerpt& each) {
     json.attribute("file", json_text(each.first.file->name));
     json.attribute("first", each.first.line);
     json.attribute("lines", texts_of(each.lines));
   });
-  json.attributeArray("accesses", [&] {
-    if (kernel.memory) write_access_list(json, *kernel.memory);
+  json.attributeArray("changed_files", [&] {
+    for (const std::string& name : quoted.changed_files) json.value(json_text(name));
   });
 }
 

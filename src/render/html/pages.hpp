@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,9 @@ struct Origin {
   /// Gives kernels once more, with these analyses. Without it the page has no listings.
   std::function<std::vector<std::optional<Kernel>>(std::span<const Kernel* const>, PressureOptions)>
       reread{};
+  bool quotes_source = true;
+  /// Is told the names of the source files that the page holds lines of, if there are any.
+  std::function<void(const std::set<std::string>&)> on_quoted{};
 };
 
 /// Throws UsageError if the program was built without the page.

@@ -1,4 +1,4 @@
-// The source: for each file, the stretches around the lines that have code.
+// The source: for each file, the lines of the kernel and of the calls inlined in it.
 import { addTo, valueAt } from "../data.js";
 import { h } from "../dom.js";
 import { splitPlace } from "./code.js";
@@ -14,7 +14,7 @@ import { createPane } from "./pane.js";
  * The file with the most instructions, which is the kernel's own, comes first.
  * @param {Code} code @returns {Item[]}
  */
-function itemsOf({ lines, texts }) {
+function itemsOf({ lines, texts, is_source_left_out, changed_files }) {
   /** @type {Map<string, number[]>} */
   const files = new Map();
   /** @type {Map<string, number>} */
@@ -32,7 +32,8 @@ function itemsOf({ lines, texts }) {
         const item = { place: `${file}:${line}`, line };
         return isFound && line > numbers[at - 1] + 1 ? [{ heading: "⋮" }, item] : item;
       });
-      return [{ heading: isFound ? file : `${file} (not found)` }, ...items];
+      const lack = changed_files.includes(file) ? "changed since the build" : "not found";
+      return [{ heading: isFound || is_source_left_out ? file : `${file} (${lack})` }, ...items];
     });
 }
 

@@ -97,13 +97,15 @@ function linkerOf(code, open) {
 }
 
 /** @param {Code} code */
-function sourceHint({ lines, texts }) {
+function sourceHint({ lines, texts, is_source_left_out, changed_files }) {
   if (lines.size === 0)
     return "There are no source lines; build with -gline-tables-only to get them.";
+  if (is_source_left_out)
+    return "This page holds no source. To get it, give --source-dir and leave out --no-source.";
+  if (changed_files.length > 0)
+    return "Source that changed since the build is not shown; build again to see it.";
   const isWhole = [...lines.keys()].every((place) => texts.has(place));
-  return (
-    !isWhole && "Some source was not found; `gfxocc pressure --source-dir` says where to look."
-  );
+  return !isWhole && "Some source was not found; --source-dir says where to look.";
 }
 
 /**
