@@ -82,6 +82,7 @@ Listed list_as_they_come(const Options& options, KernelView view) {
 
 ScanOptions configured(const Options& options) {
   ScanOptions scan = options.scan;
+  if (!options.quotes_source()) scan.pressure.read_source = false;
   std::string path = options.config_path;
   if (path.empty() && !options.no_config) path = find_config(".").value_or("");
   if (path.empty()) return scan;

@@ -1,14 +1,10 @@
 #include "render/columns/pressure.hpp"
 
-#include <llvm/Support/FileSystem.h>
-
 #include "cli/commands.hpp"
 #include "cli/kernel_lists.hpp"
 #include "render/html/pages.hpp"
 #include "render/text/pressure/findings.hpp"
 #include "render/text/pressure/pictures.hpp"
-#include "support/format.hpp"
-#include "support/text_file.hpp"
 
 namespace gfxocc::cli {
 namespace {
@@ -24,18 +20,11 @@ void write_scheduler_lines(const Output& output, const Report& report) {
   write_pressure(output, report);
 }
 
-void check_source_dirs(const std::vector<std::string>& source_dirs) {
-  for (const std::string& dir : source_dirs)
-    if (!contains(dir, "=") && !llvm::sys::fs::is_directory(dir))
-      throw UsageError(formatted("--source-dir: '{}' is neither a folder nor OLD=NEW", dir));
-}
-
 }  // namespace
 
 Exit run_pressure(const Options& given) {
   Options options = given;
   PressureOptions& pressure = options.scan.pressure;
-  check_source_dirs(pressure.source_dirs);
   pressure.depth = options.instructions ? PressureDepth::instructions : PressureDepth::peaks;
   const bool is_for_people = options.format == Format::table || options.format == Format::markdown;
   pressure.curve_points = is_for_people ? text_curve_points : 0;

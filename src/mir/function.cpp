@@ -34,7 +34,11 @@ class Positions {
   Position of(const llvm::DIFile* file, unsigned line) {
     if (file == nullptr || line == 0) return {};
     const auto [entry, is_new] = numbers_.try_emplace(file);
-    if (is_new) entry->second = files_.add({file->getFilename().str(), file->getDirectory().str()});
+    if (is_new) {
+      const auto checksum = file->getChecksum();
+      entry->second = files_.add({file->getFilename().str(), file->getDirectory().str(),
+                                  checksum ? checksum->Value.str() : ""});
+    }
     return {entry->second, line};
   }
 

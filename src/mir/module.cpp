@@ -36,7 +36,7 @@ class Transfer {
     for (auto& item : list) transfer(item);
   }
 
-  void transfer(SourcePath& file) { (*this)(file.name, file.folder); }
+  void transfer(SourcePath& file) { (*this)(file.name, file.folder, file.checksum); }
   void transfer(Scope& scope) { (*this)(scope.function, scope.position); }
   void transfer(MirBlock& block) { (*this)(block.name, block.live_in, block.peak); }
   void transfer(MirFunction& function) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/pressure/source_text.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {
@@ -28,6 +29,7 @@ LineTable::LineTable(const Pressure& pressure, std::vector<Heading> headings)
 void LineTable::add(std::vector<Shown> cells, const Location& location) {
   if (!pressure_.source.empty()) {
     std::string text(pressure_.text_of(location));
+    if (machine::has_changed(pressure_, location)) text = "(the file changed since the build)";
     std::ranges::replace(text, '\t', ' ');
     cells.emplace_back(std::move(text), Tone::faint);
   }
