@@ -42,14 +42,16 @@ void write_stream(llvm::raw_fd_ostream& stream, std::string_view name, Output ou
   write(output);
 }
 
-void replace_file(const std::string& path, const Output& output, const Writer& write) try {
+void replace_file(const Options& options, const Output& output, const Writer& write) try {
+  const std::string& path = options.output_path;
   PendingFile file(path);
   llvm::raw_fd_ostream stream(file.descriptor(), /*shouldClose=*/false);
   write_stream(stream, path, output, write);
   require_whole_files();
+  if (options.before_replacing) options.before_replacing();
   file.keep();
 } catch (const std::system_error& error) {
-  check_written(error.code(), path);
+  check_written(error.code(), options.output_path);
 }
 
 /// The descriptor that a path such as /dev/stdout stands for. A new file in its place would take
@@ -66,12 +68,13 @@ std::optional<int> open_descriptor(llvm::StringRef path) {
   return std::nullopt;
 }
 
-void write_to_path(const std::string& path, const Output& output, const Writer& write) {
+void write_to_path(const Options& options, const Output& output, const Writer& write) {
+  const std::string& path = options.output_path;
   if (const std::optional<int> descriptor = open_descriptor(path)) {
     llvm::raw_fd_ostream stream(*descriptor, /*shouldClose=*/false);
     return write_stream(stream, path, output, write);
   }
-  if (!fs::exists(path) || fs::is_regular_file(path)) return replace_file(path, output, write);
+  if (!fs::exists(path) || fs::is_regular_file(path)) return replace_file(options, output, write);
 
   // A device or a pipe cannot be replaced.
   std::error_code error;
@@ -110,7 +113,7 @@ bool write_output(const Options& options, const Writer& write) try {
   if (options.output_path.empty())
     write_stream(llvm::outs(), "the output", output, write);
   else
-    write_to_path(options.output_path, output, write);
+    write_to_path(options, output, write);
   return true;
 } catch (const KeepOldFile&) {
   return true;

@@ -4,7 +4,8 @@
 
 namespace gfxocc::cli {
 
-/// Throws UsageError if `-o` would replace something that the command reads.
-void protect_inputs(const Options& options);
+/// Throws UsageError if `-o` or `--update-baseline` would replace something that the command reads.
+/// What shows only while it runs is left to `Options::before_replacing`, which this sets.
+void protect_inputs(Options& options);
 
 }  // namespace gfxocc::cli

@@ -1,5 +1,6 @@
 """`-o` loses nobody's data, and writes what the file's name says."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -8,7 +9,7 @@ import pytest
 
 from program import EXECUTABLE, run
 from scans import saved
-from toolchain import code_object, ir_function, llc
+from toolchain import code_object, hip_command, ir_function, llc
 
 
 @pytest.mark.parametrize("path, number", [("/dev/stdout", 1), ("/dev/stderr", 2), ("/dev/fd/3", 3),
@@ -35,6 +36,57 @@ def test_nothing_that_is_read_is_overwritten(arguments):
     before = {path: path.read_bytes() for path in Path().glob("**/*.*")}
     assert "would overwrite" in run(*arguments.split(), exit=2).stderr
     assert {path: path.read_bytes() for path in Path().glob("**/*.*")} == before
+
+
+COMPILE = [*hip_command("k.hip"), "--offload-device-only", "-c", "@flags"]
+
+
+@pytest.mark.parametrize("output", ["k.hip", "link", "flags", "table.csv", "hard.txt", "unused.h",
+                                    "sub/../compile_commands.json"])
+def test_nothing_that_a_build_reads_is_overwritten(output):
+    os.mkdir("sub")
+    Path("k.hip").write_text('__attribute__((global)) void k(int* p) { *p = \n'
+                             '#include "table.csv"\n; }')
+    for name, text in [("table.csv", "1"), ("unused.h", "int x;"), ("flags", "-O2")]:
+        Path(name).write_text(text)
+    Path("link").symlink_to("k.hip")
+    os.link("table.csv", "hard.txt")
+    Path("compile_commands.json").write_text(
+        json.dumps([{"directory": ".", "file": "k.hip", "arguments": COMPILE}]))
+    before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+    commands = [["advise", "-o", output, "-p", ".", "k.hip"]]
+    if "json" not in output:
+        commands += [["advise", "-o", output, "--", *COMPILE],
+                     ["sweep", "--set", "N=1", "-o", output, "--", *COMPILE, "-DN={N}"]]
+    for command in commands:
+        assert "would overwrite" in run(*command, exit=2).stderr
+    assert {path: path.read_bytes() for path in Path().iterdir() if path.is_file()} == before
+
+
+def test_an_earlier_report_of_a_build_is_replaced():
+    code_object("k.co")
+    Path("r.json").write_text("old")
+    run("sweep", "--set", "N=k", "-o", "r.json", "--", "cp", "{N}.co", "{out}")
+    assert json.loads(Path("r.json").read_text())["variants"]
+
+
+def test_what_is_read_without_being_named_is_not_overwritten():
+    code = code_object("k.co").read_bytes()
+    with open("k.co") as file:
+        assert "would overwrite" in run("-", "-o", "k.co", stdin=file, exit=2).stderr
+    assert Path("k.co").read_bytes() == code
+
+    Path("macros").write_text(".set unused, 1\n")
+    listing = llc(ir_function(), "k.s", "gfx942")
+    listing.write_text('.include "macros"\n' + listing.read_text())
+    assert "would overwrite" in run("pressure", "k.s", "-o", "macros", exit=2).stderr
+    assert Path("macros").read_text() == ".set unused, 1\n"
+
+
+def test_a_baseline_does_not_replace_the_scan_that_it_is_made_of():
+    text = Path(saved("k.json", {})).read_text()
+    done = run("check", "k.json", "--baseline", "./k.json", "--update-baseline", exit=2)
+    assert "would overwrite" in done.stderr and Path("k.json").read_text() == text
 
 
 @pytest.mark.parametrize("command", [["scan"], ["explain"], ["pressure", "--instructions"]])
