@@ -24,17 +24,19 @@ enum class Limiter : std::uint8_t {
   wave_slots,
   barriers,
   padding,
-  workgroup_size
+  workgroup_size,
+  scratch  ///< Only by being more than a wave can have.
 };
 
 inline constexpr std::array all_limiters{
-    Limiter::vgprs,    Limiter::sgprs,   Limiter::lds,           Limiter::wave_slots,
-    Limiter::barriers, Limiter::padding, Limiter::workgroup_size};
+    Limiter::vgprs,          Limiter::sgprs,    Limiter::lds,
+    Limiter::wave_slots,     Limiter::barriers, Limiter::padding,
+    Limiter::workgroup_size, Limiter::scratch};
 
 /// The limiter's name in JSON.
 constexpr std::string_view name_of(Limiter limiter) {
   constexpr std::array<std::string_view, all_limiters.size()> names{
-      "vgprs", "sgprs", "lds", "wave_slots", "barriers", "padding", "workgroup_size"};
+      "vgprs", "sgprs", "lds", "wave_slots", "barriers", "padding", "workgroup_size", "scratch"};
   return names.at(static_cast<std::size_t>(limiter));
 }
 
@@ -50,6 +52,7 @@ struct Usage {
   int total_vgprs = 0;   ///< Set it where the total does not follow from `vgprs` and `agprs`.
   int padded_vgprs = 0;  ///< What the descriptor asks for, if that is more than the total.
   int padded_sgprs = 0;
+  ByteCount scratch_bytes = 0;  ///< For each lane.
 };
 
 struct Level {
@@ -105,9 +108,10 @@ struct Limits {
   int wave_slots = unlimited;
   int barriers = unlimited;
   int workgroup_size = unlimited;
+  int scratch = unlimited;
 
   [[nodiscard]] constexpr int workgroups() const {
-    return std::min({vgprs, sgprs, lds, wave_slots, barriers, workgroup_size});
+    return std::min({vgprs, sgprs, lds, wave_slots, barriers, workgroup_size, scratch});
   }
 };
 
@@ -154,6 +158,7 @@ constexpr Limits limits(const Unit& unit, const Usage& usage) {
   if (usage.sgprs > unit.sgprs.max) allowed.sgprs = 0;
   if (usage.lds_bytes > unit.max_lds) allowed.lds = 0;
   if (usage.workgroup_size > max_workgroup_size) allowed.workgroup_size = 0;
+  if (usage.scratch_bytes > unit.max_scratch) allowed.scratch = 0;
   return allowed;
 }
 
@@ -197,7 +202,7 @@ constexpr Usage meeting(const Unit& unit, const Usage& usage, const Needs& needs
   return met;
 }
 
-/// What must fall for `workgroups` to fit; absent if nothing in the kernel can make them.
+/// What must fall for `workgroups` to fit; absent if no register count or LDS size can make them.
 constexpr std::optional<NextLevel> way_to(const Unit& unit, const Usage& usage, int workgroups) {
   Needs needs;
   if (usage.workgroup_size > max_workgroup_size) needs.workgroup_size = max_workgroup_size;
@@ -226,6 +231,7 @@ constexpr Limiters binding(const Limits& allowed) {
   if (allowed.vgprs == resident) limiters.add(Limiter::vgprs);
   if (allowed.sgprs == resident) limiters.add(Limiter::sgprs);
   if (allowed.lds == resident) limiters.add(Limiter::lds);
+  if (allowed.scratch == resident) limiters.add(Limiter::scratch);
   return limiters;
 }
 

@@ -48,6 +48,7 @@ struct Unit {
   int max_lds;
   int lds_granule;
   int barriers;
+  int max_scratch;  ///< Bytes for each lane.
 
   [[nodiscard]] constexpr int waves_in(int workgroup_size) const {
     return std::max(ceil_div(workgroup_size, wave_size), 1);
@@ -67,6 +68,13 @@ constexpr int default_wave_size(const Target& target) {
 constexpr bool offers_wave_size(const Target& target, int wave_size) {
   return (wave_size == 32 && target.architecture->wave32.size != 0) ||
          (wave_size == 64 && target.architecture->wave64.size != 0);
+}
+
+/// A wave's scratch must fit the field that tells the hardware its size: 13 bits of KiB up to
+/// gfx10, and units of 256 bytes in 15 bits on gfx11 and in 18 bits later. Source: llc 22.
+constexpr int max_scratch_per_wave(const Target& target) {
+  if (target.generation <= 10) return ((1 << 13) - 1) * 1024;
+  return ((1 << (target.generation == 11 ? 15 : 18)) - 1) * 256;
 }
 
 namespace detail {
@@ -96,7 +104,8 @@ constexpr Unit make_unit(const Target& target, Mode mode = {}) {
           .lds_pool = row.lds_pool / shares,
           .max_lds = std::min(row.max_lds, row.lds_pool / shares),
           .lds_granule = row.lds_granule,
-          .barriers = row.barriers / shares};
+          .barriers = row.barriers / shares,
+          .max_scratch = max_scratch_per_wave(target) / wave_size};
 }
 
 /// Throws UsageError if no target has this name.

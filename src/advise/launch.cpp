@@ -5,6 +5,7 @@
 #include "advise/phrases.hpp"
 #include "advise/rules.hpp"
 #include "gfxocc/advice.hpp"
+#include "model/known_counts.hpp"
 #include "model/note_code.hpp"
 
 namespace gfxocc::advising {
@@ -25,6 +26,12 @@ void advise_on_launch(const Subject& s, Pieces& pieces) {
     steps.push_back(concat("Cut LDS by ", s.usage.lds_bytes - changed.lds_bytes,
                            " bytes per workgroup: ", dialect.less_lds, "."));
   }
+  if (s.now.limited_by.has(Limiter::scratch)) {
+    advice.gives.scratch_bytes = changed.scratch_bytes = s.unit.max_scratch;
+    steps.push_back(concat("Cut the stack frame by ", s.usage.scratch_bytes - changed.scratch_bytes,
+                           " bytes per lane: make the largest private arrays of the kernel and ",
+                           "its callees smaller, or move them to a buffer in global memory."));
+  }
   // A smaller launch comes first, since registers that are forced down spill.
   if (!largest_launchable_size(s.unit, changed)) {
     const Needs needs = way_to(s.unit, changed, 1).value_or(NextLevel()).needs;
@@ -44,7 +51,9 @@ void advise_on_launch(const Subject& s, Pieces& pieces) {
   }
   advice.remedy = joined(steps, " ");
   advice.edit = s.kernel.is_calculation ? "" : spelling_of(s, advice.change);
-  advice.gives = {.waves_per_simd = s.waves_with(changed), .lds_bytes = advice.change.lds_bytes};
+  advice.gives.lds_bytes = advice.change.lds_bytes;
+  if (!counts_are_known(s.kernel)) return;
+  advice.gives.waves_per_simd = s.waves_with(changed);
   advice.outcome = against_now(s, advice.gives.waves_per_simd);
 }
 

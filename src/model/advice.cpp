@@ -1,6 +1,7 @@
 #include "gfxocc/advice.hpp"
 
 #include "gfxocc/analysis.hpp"
+#include "model/known_counts.hpp"
 #include "model/words.hpp"
 
 namespace gfxocc {
@@ -24,7 +25,7 @@ std::optional<int> unless_unlimited(int workgroups) {
 
 std::string_view label_of(Limiter limiter) {
   constexpr std::array<std::string_view, all_limiters.size()> labels{
-      "VGPRs", "SGPRs", "LDS", "wave slots", "barriers", "padding", "workgroup size"};
+      "VGPRs", "SGPRs", "LDS", "wave slots", "barriers", "padding", "workgroup size", "scratch"};
   return labels.at(static_cast<std::size_t>(limiter));
 }
 
@@ -68,7 +69,7 @@ std::string_view name_of(const Unit& unit) { return unit.is_wgp ? "WGP" : "CU"; 
 std::vector<LimitRow> limit_rows(const Kernel& kernel) {
   const Unit unit = unit_of(kernel);
   const Usage usage = usage_of(kernel);
-  const Allocation& allocated = kernel.occupancy->allocated;
+  const Allocation allocated = allocate(unit, usage);
   const Allocation needed = allocate(unit, without_padding(usage));
   const Limits allowed = limits(unit, without_padding(usage));
   const int waves = unit.waves_in(usage.workgroup_size);
@@ -103,7 +104,12 @@ std::vector<LimitRow> limit_rows(const Kernel& kernel) {
   if (allowed.workgroup_size == 0)
     rows.push_back(
         {Limiter::workgroup_size, concat(usage.workgroup_size), "", concat(max_workgroup_size), 0});
+  if (allowed.scratch == 0)
+    rows.push_back({Limiter::scratch, concat(usage.scratch_bytes), "",
+                    concat(unit.max_scratch, " per lane"), 0});
   for (LimitRow& row : rows) row.binds = kernel.occupancy->limited_by.has(row.limiter);
+  if (!counts_are_known(kernel))
+    std::erase_if(rows, [](const LimitRow& row) { return !row.binds; });
   return rows;
 }
 

@@ -1,13 +1,18 @@
 #include "gfxocc/analysis.hpp"
 
 #include "model/compiler_view.hpp"
+#include "model/known_counts.hpp"
 
 namespace gfxocc {
 namespace {
 
-bool counts_are_known(const Kernel& kernel, const Unit& unit) {
-  return kernel.is_calculation ||
-         (kernel.total_vgprs && kernel.lds_bytes && (kernel.sgprs || unit.sgprs.size == 0));
+/// All that can be said from some of the counts, as from the error of a build that failed.
+std::optional<Occupancy> failure_to_launch(const Kernel& kernel, const Unit& unit) {
+  Occupancy failure;
+  const Limits allowed = limits(unit, usage_of(kernel));
+  if (allowed.lds == 0) failure.limited_by.add(Limiter::lds);
+  if (allowed.scratch == 0) failure.limited_by.add(Limiter::scratch);
+  return failure.limited_by.empty() ? std::nullopt : std::optional(failure);
 }
 
 void complete_compiler_answer(Kernel& kernel, bool trust_printed_waves) {
@@ -46,7 +51,8 @@ Usage usage_of(const Kernel& kernel) {
               .sgprs = kernel.sgprs.value_or(0),
               .lds_bytes = kernel.all_lds_bytes().value_or(0),
               .workgroup_size = kernel.workgroup_size,
-              .total_vgprs = kernel.total_vgprs.value_or(0)};
+              .total_vgprs = kernel.total_vgprs.value_or(0),
+              .scratch_bytes = kernel.scratch_bytes.value_or(0)};
   if (const auto blocks = kernel.stated.vgpr_blocks)
     usage.padded_vgprs = (*blocks + 1) * unit.vgprs.encoding_granule;
   if (const auto blocks = kernel.stated.sgpr_blocks)
@@ -116,7 +122,10 @@ void analyse(Kernel& kernel, std::optional<Llvm> llvm) {
 
   const Unit unit = unit_of(kernel);
   kernel.mode.wave_size = unit.wave_size;
-  if (!counts_are_known(kernel, unit)) return;
+  if (!counts_are_known(kernel)) {
+    kernel.occupancy = failure_to_launch(kernel, unit);
+    return;
+  }
   kernel.occupancy = occupancy(unit, usage_of(kernel));
   if (!kernel.occupancy->launchable()) shrink_open_workgroup_size(kernel, unit);
   if (kernel.is_calculation && !kernel.stated.vgpr_blocks)

@@ -2,6 +2,7 @@
 // that a table of 100,000 kernels can list codes without writing sentences.
 #include "gfxocc/advice.hpp"
 #include "model/compiler_view.hpp"
+#include "model/known_counts.hpp"
 #include "model/note_code.hpp"
 #include "model/words.hpp"
 
@@ -70,6 +71,9 @@ std::string launch_failure(const Subject& s) {
   if (s.limited_by(Limiter::lds))
     causes.push_back(concat("it asks for ", usage.lds_bytes,
                             " bytes of LDS, and a workgroup gets at most ", s.unit.max_lds));
+  if (s.limited_by(Limiter::scratch))
+    causes.push_back(concat("its stack frame takes ", usage.scratch_bytes,
+                            " bytes of scratch, and a lane gets at most ", s.unit.max_scratch));
   const int size = std::min(usage.workgroup_size, max_workgroup_size);
   const Budget most = budget(s.unit, 1, size);
   if (s.limited_by(Limiter::vgprs))
@@ -93,6 +97,7 @@ std::string difference(const Subject& s) {
       concat("LLVM ", static_cast<int>(s.kernel.compiler.llvm), " reports ",
              amount(*s.kernel.compiler.waves, "wave"), " per SIMD, the hardware holds ",
              describe_waves(s.occupancy.waves_per_simd), ": ");
+  if (s.limited_by(Limiter::scratch)) return figures + "LLVM's figure leaves out scratch.";
   if (!s.occupancy.launchable()) return figures + "LLVM does not check that a workgroup fits.";
   return concat(figures, reasons_for_difference(s.kernel), ".");
 }
@@ -185,7 +190,9 @@ constexpr auto rules = std::to_array<Rule>({
                      "size with --wg.");
      }},
     {NoteCode::assumed_workgroup_size,
-     [](S s) { return s.kernel.workgroup_size_from == SizeSource::assumed; },
+     [](S s) {
+       return s.kernel.workgroup_size_from == SizeSource::assumed && counts_are_known(s.kernel);
+     },
      [](S s) {
        return concat("The workgroup size is not given; ", s.usage.workgroup_size,
                      " is assumed. Give it with --wg.");
@@ -265,7 +272,8 @@ constexpr auto rules = std::to_array<Rule>({
        return concat("The hardware's answer does not model dynamic VGPRs: it counts them as a ",
                      "fixed allocation.");
      }},
-    {NoteCode::scratch, [](S s) { return s.kernel.uses_scratch(); },
+    {NoteCode::scratch,
+     [](S s) { return s.kernel.uses_scratch() && !s.limited_by(Limiter::scratch); },
      [](S s) {
        return concat("Scratch (",
                      s.kernel.dynamic_stack == true ? "a dynamic stack, at least " : "",
