@@ -6,6 +6,7 @@
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "model/field.hpp"
+#include "model/known_counts.hpp"
 
 namespace gfxocc::fields {
 
@@ -121,7 +122,7 @@ inline constexpr std::tuple kernel{
     derived("workgroup_size_from", [](K k) { return name_of(k.workgroup_size_from); }).in_baseline(),
     derived("min_workgroup_size",  [](K k) { return k.declared_workgroup_size->min; }, has_declared_size).in_baseline(),
     derived("max_workgroup_size",  [](K k) { return k.declared_workgroup_size->max; }, has_declared_size).in_baseline(),
-    group<allocated>("allocated", "allocated_", has_occupancy),
+    group<allocated>("allocated", "allocated_", [](K k) { return k.occupancy && counts_are_known(k); }),
     group<occupancy>("occupancy", "", has_occupancy).in_baseline(),
     group<compiler>("compiler", "compiler_").in_baseline(),
     group<set_by>("set_by", "set_by_", [](K k) { return k.calls != nullptr; }).optional(),
