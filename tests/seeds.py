@@ -112,6 +112,8 @@ def write_seeds():
     ]:
         seeds[str(path)] = Path(path).read_bytes()
     saved = run("k.s", "-f", "json", *ANY_MEMORY).stdout
+    log += ("error: stack frame size (160016) exceeds limit (131056) in function 'deep'\n"
+            "1 error generated when compiling for gfx942.\n")
     texts = {"k.log": log, "k.json": saved, "k.csv": TRACE,
              "k.toml": CONFIG, "by-hand.s": BY_HAND} | pasted(code, Path("k.s").read_text())
     return seeds | {name: text.encode() for name, text in texts.items()}

@@ -43,11 +43,16 @@ bool is_log(const Part& part) {
 
 bool is_named(const Part& part) { return part.place.role == Role::named; }
 
+bool is_build_log(const Part& part) {
+  return is_remark_log(part) ||
+         ((is_named(part) || is_log(part)) && !limit_errors_in(part.bytes.view()).empty());
+}
+
 /// Manuals, tests and generators quote all of these, so in a folder few files are taken for one.
 constexpr auto pasted_formats = std::to_array<FormatRow>({
     {[](P p) { return is_listing(p) || (is_log(p) && has_compiled_listing(p.bytes.view())); },
      open_listing},
-    {is_remark_log, open_remark_log},
+    {is_build_log, open_remark_log},
     {[](P p) { return (is_named(p) || is_log(p)) && is_openmp_trace(p); }, open_openmp_trace},
     {[](P p) { return (is_named(p) || is_log(p)) && is_shader_statistics(p); },
      open_shader_statistics},
@@ -56,9 +61,9 @@ constexpr auto pasted_formats = std::to_array<FormatRow>({
 });
 
 bool mentions_gpu_code(std::string_view text) {
-  return std::ranges::any_of(std::array{".amd", "GPR", "teamsXthrds"}, [&](const char* word) {
-    return llvm::StringRef(text).contains(word);
-  });
+  return std::ranges::any_of(
+      std::array{".amd", ".include", "GPR", "teamsXthrds"},
+      [&](const char* word) { return llvm::StringRef(text).contains(word); });
 }
 
 bool open_as(std::span<const FormatRow> formats, const Part& part, Contents& contents) {
@@ -71,7 +76,9 @@ bool open_as(std::span<const FormatRow> formats, const Part& part, Contents& con
 
 bool open_text(const Part& part, Contents& contents) {
   if (open_as(text_formats, part, contents)) return true;
-  if (!is_named(part) && !mentions_gpu_code(part.bytes.view())) return false;
+  if (!is_named(part) && !mentions_gpu_code(part.bytes.view()) &&
+      !(is_log(part) && mentions_limit(part.bytes.view())))
+    return false;
   const Part plain{without_decoration(part.bytes), part.place};
   if ((is_named(part) || is_log(part)) && !is_remark_log(plain))
     return open_as(pasted_formats, {without_line_prefix(plain.bytes), part.place}, contents);

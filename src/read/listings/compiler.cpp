@@ -74,9 +74,19 @@ void request_waves(llvm::Module& module, const std::string& waves) {
     if (!function.isDeclaration()) function.addFnAttr("amdgpu-waves-per-eu", waves);
 }
 
+/// Too much LDS or stack does not keep LLVM from writing the listing, whose counts then show that
+/// the kernel cannot launch.
+bool is_about_launch(const llvm::DiagnosticInfo& diagnostic) {
+  const auto* limit = llvm::dyn_cast<llvm::DiagnosticInfoResourceLimit>(&diagnostic);
+  return limit != nullptr && (limit->getKind() == llvm::DK_StackSize ||
+                              llvm::StringRef(limit->getResourceName()) == "local memory");
+}
+
 void keep_first_error(const llvm::DiagnosticInfo* diagnostic, void* first) {
   auto& message = *static_cast<std::string*>(first);
-  if (!message.empty() || diagnostic->getSeverity() != llvm::DS_Error) return;
+  if (!message.empty() || diagnostic->getSeverity() != llvm::DS_Error ||
+      is_about_launch(*diagnostic))
+    return;
   llvm::raw_string_ostream out(message);
   llvm::DiagnosticPrinterRawOStream printer(out);
   diagnostic->print(printer);

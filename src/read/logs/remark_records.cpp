@@ -200,6 +200,8 @@ void add_kernels(const Remarks& remarks, const Place& place, Contents& contents)
       add_note(kernel, NoteCode::inferred_target,
                "The target is taken from the echoed command or the file's name; -t overrides it.");
   }
+  add_kernels_over_limits(remarks.limit_errors, target_of({.targets = remarks.targets}, device),
+                          place, contents);
   if (damaged > 0)
     contents.skipped.push_back(
         formatted("dropped {} that parallel compilers garbled or that {} cut short; build with -j1 "

@@ -119,7 +119,8 @@ bool is_remark_log(const Part& part) {
 }
 
 void open_remark_log(const Part& part, Contents& contents) {
-  Remarks remarks{.producer = producer_of(part.bytes.view())};
+  Remarks remarks{.producer = producer_of(part.bytes.view()),
+                  .limit_errors = limit_errors_in(part.bytes.view())};
   const std::vector<std::string_view> lines = lines_of(part.bytes.view());
   for (const std::string_view line : lines) read_line(line, remarks);
   const bool has_locations = llvm::any_of(

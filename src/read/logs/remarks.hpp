@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "read/logs/limit_errors.hpp"
 #include "read/part.hpp"
 
 namespace gfxocc {
@@ -32,9 +33,11 @@ struct Remarks {
   std::vector<Remark> lines;
   std::vector<std::string> targets;  ///< Those that the log hints at.
   std::optional<int> producer;
+  std::vector<LimitError> limit_errors;
 };
 
 bool is_remark_log(const Part& part);
+/// Also reads the errors of kernels that are over a limit, with remarks or without.
 void open_remark_log(const Part& part, Contents& contents);
 
 bool is_remark_yaml(const Part& part);
