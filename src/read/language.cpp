@@ -32,13 +32,20 @@ bool is_from_triton(const Elf& elf) {
   return strings.starts_with("triton\0"sv) || contains(strings, "\0triton\0"sv);
 }
 
+/// Triton leaves no mark of its LLVM but the linker's. One of clang is a device library's.
+void mark_as_triton(std::optional<int> linker, std::span<Kernel> kernels) {
+  offer_language(Language::triton, kernels);
+  for (Kernel& kernel : kernels) kernel.producer = linker;
+}
+
 }  // namespace
 
 void find_language(const Elf& elf, const Module& module, std::span<Kernel> kernels) {
   const bool is_from_clang = contains(section_named(elf, ".comment"), "clang version");
   if (module.has_hip_symbol || (is_from_clang && has_hip_names(kernels)))
     return offer_language(Language::hip, kernels);
-  if (is_from_triton(elf)) return offer_language(Language::triton, kernels);
+  if (is_from_triton(elf))
+    return mark_as_triton(linker_in(section_named(elf, ".comment")), kernels);
   // Every compiler counts its spills.
   const std::vector<KernelMetadata>& described = module.metadata.kernels;
   if (!is_from_clang && !described.empty() &&
@@ -56,7 +63,7 @@ void find_language_in_listing(std::string_view text, std::span<Kernel> kernels) 
   if (contains(text, hip_symbol_prefix) || (is_from_clang && has_hip_names(kernels)))
     return offer_language(Language::hip, kernels);
   if (has_any({".asciz\t\"triton\"", ".asciz \"triton\""}))
-    return offer_language(Language::triton, kernels);
+    return mark_as_triton(std::nullopt, kernels);
   if (is_from_clang || has_any({"-- Begin function", ".Lfunc_end", "; NumVgprs:", "; %bb."}))
     return;
   // Whatever its metadata has copied from OpenCL's.

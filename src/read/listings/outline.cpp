@@ -143,7 +143,8 @@ class OutlineReader {
     } else if (word == ".type") {
       outline_.data_symbols.push_back(name);
     } else if (word == ".ident") {
-      outline_.target.producer = producer_in(quoted_argument(operands));
+      outline_.target.producer =
+          std::max(outline_.target.producer, producer_in(quoted_argument(operands)));
     } else if (word == ".loc") {
       outline_.has_line_table = true;
     }

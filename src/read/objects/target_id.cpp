@@ -41,6 +41,14 @@ std::string name_in_isa_note(const Elf& elf) {
   return {};
 }
 
+std::optional<int> newest_version(llvm::StringRef comment, llvm::StringRef marker) {
+  std::optional<int> newest;
+  for (llvm::StringRef version : llvm::drop_begin(llvm::split(comment, marker)))
+    if (int major = 0; !version.consumeInteger(10, major))
+      newest = std::max(newest, std::optional(major));
+  return newest;
+}
+
 }  // namespace
 
 Kernel TargetId::new_kernel() const {
@@ -103,11 +111,10 @@ TargetId target_id_of(const Elf& elf, std::string_view stated) {
 }
 
 std::optional<int> producer_in(std::string_view comment) {
-  for (const llvm::StringRef marker : {"clang version ", "LLD "}) {
-    llvm::StringRef version = llvm::StringRef(comment).split(marker).second;
-    if (int major = 0; !version.consumeInteger(10, major)) return major;
-  }
-  return std::nullopt;
+  const std::optional<int> compiler = newest_version(comment, "clang version ");
+  return compiler ? compiler : linker_in(comment);
 }
+
+std::optional<int> linker_in(std::string_view comment) { return newest_version(comment, "LLD "); }
 
 }  // namespace gfxocc

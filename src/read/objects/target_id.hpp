@@ -30,7 +30,10 @@ std::string name_of_isa_version(std::uint32_t major, std::uint32_t minor, std::u
 /// From the ELF header. `stated` is the metadata's target, for files whose header does not tell.
 TargetId target_id_of(const Elf& elf, std::string_view stated);
 
-/// The LLVM major version in a compiler's or linker's identification.
+/// The LLVM major version in a module's identifications: the newest compiler's, or else the
+/// linker's. A device library adds the mark of the compiler that made its bitcode, which cannot be
+/// newer than the one that read it and generated the code.
 std::optional<int> producer_in(std::string_view comment);
+std::optional<int> linker_in(std::string_view comment);
 
 }  // namespace gfxocc
