@@ -106,8 +106,13 @@ void write_results(Json& json, std::span<const Result> results, const char* leve
       json.attributeArray("locations", [&] { json.value(location_of(result)); });
       json.attribute("message", message(formatted("{} on {}: {}", display_name(kernel),
                                                   full_target(kernel), result.message)));
-      json.attribute("partialFingerprints",
-                     Object{{"primaryLocationLineHash", fingerprints.of(result)}});
+      json.attributeObject("partialFingerprints", [&] {
+        const std::string fingerprint = fingerprints.of(result);
+        json.attribute("gfxoccFinding/v1", fingerprint);
+        // GitHub's upload hashes the source at a result's line for this key, and warns if it finds
+        // another value there. It leaves alone a result without a line.
+        if (result.source.line <= 0) json.attribute("primaryLocationLineHash", fingerprint);
+      });
       json.attribute("ruleId", llvm::StringRef(result.rule));
     });
     after_each();
