@@ -8,6 +8,7 @@
 
 #include "gfxocc/names.hpp"
 #include "model/note_code.hpp"
+#include "read/logs/profile_folder.hpp"
 #include "read/logs/trace.hpp"
 #include "support/demangle.hpp"
 #include "support/input_error.hpp"
@@ -118,14 +119,23 @@ Kernel launched(Kernel kernel, const TracedLaunch& launch) {
 
 std::vector<TracedLaunch> read_traces(const std::vector<std::string>& paths, Report& report) {
   std::vector<TracedLaunch> all;
-  for (const std::string& path : paths) {
-    try {
-      Trace trace = read_trace(path);
-      std::ranges::move(trace.launches, std::back_inserter(all));
-      for (const std::string& warning : trace.warnings)
-        report.warnings.push_back(formatted("{}: {}", path, warning));
-    } catch (const InputError& error) {
-      report.errors.push_back({path, {}, error.what()});
+  for (const std::string& named : paths) {
+    const std::vector<std::string> files = profiles_at(named);
+    if (files.empty())
+      report.errors.push_back(
+          {named,
+           {},
+           "it holds no profile that gfxocc knows by its name, such as pmc_perf.csv, "
+           "*_results.db or *_kernel_trace.csv; name the file itself"});
+    for (const std::string& path : files) {
+      try {
+        Trace trace = read_trace(path);
+        std::ranges::move(trace.launches, std::back_inserter(all));
+        for (const std::string& warning : trace.warnings)
+          report.warnings.push_back(formatted("{}: {}", path, warning));
+      } catch (const InputError& error) {
+        report.errors.push_back({path, {}, error.what()});
+      }
     }
   }
   return all;

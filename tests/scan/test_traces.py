@@ -117,3 +117,43 @@ def test_a_bad_trace_is_an_error_and_the_kernels_are_still_listed(library, text,
 
 def test_a_trace_is_no_source_of_registers():
     assert "--trace" in run(write(ROWS), exit=3).stderr
+
+
+COMPUTE = "Kernel_Name,Workgroup_Size,Grid_Size,Start_Timestamp,End_Timestamp".split(",")
+
+
+@pytest.mark.parametrize("start, end, nanoseconds", [
+    ("1731000000000000001.75", "1731000000000000104.25", 102.5),
+    ("731000000000000,5", "731000000000200", 199.5),
+    ("731000000000000.125", "731000000000000.375", 0.25),
+    (repr(2.0**60), repr(2.0**60 + 4096), 4096),
+])
+def test_times_that_are_means(library, start, end, nanoseconds):
+    trace = write([COMPUTE, ["copy", 64, 64, start, end]])
+    assert kernels(library, "--trace", trace)[0]["launch"]["nanoseconds"] == nanoseconds
+
+
+@pytest.mark.parametrize("read, others", [
+    (["w/MI300X/pmc_perf.csv"], ["w/MI300X/pmc_perf_0.csv", "w/MI300X/SQ_LEVEL_WAVES.csv",
+                                 "w/MI300X/out/pmc_1/1_kernel_trace.csv"]),
+    (["pmc_perf_0.csv"], ["pmc_perf_1.csv"]),
+    (["a/1_kernel_trace.csv", "a/2_kernel_trace.csv", "b/3_counter_collection.csv"],
+     ["a/1_counter_collection.csv", "a/1_kernel_stats.csv"]),
+    (["results.csv"], ["results.stats.csv", "results.db"]),
+])
+def test_a_profilers_folder_gives_each_dispatch_once(library, read, others):
+    for name in read + others:
+        Path("out", name).parent.mkdir(parents=True, exist_ok=True)
+        write([COMPUTE, ["copy" if name in read else "idle", 64, 64, 1, 2]], f"out/{name}")
+    assert [(k["name"], k["launch"]["dispatches"]) for k in kernels(library, "--trace", "out")
+            if "launch" in k] == [("copy", len(read))]
+    assert "overwrite" in run(library, "--trace", "out", "-o", f"out/{read[0]}", exit=2).stderr
+
+
+def test_a_workload_names_its_gpu(library):
+    Path("out").mkdir()
+    assert "no profile" in run(library, "--trace", "out", exit=3).stderr
+    write([COMPUTE, ["copy", 64, 640, 1, 2]], "out/pmc_perf.csv")
+    write([["gpu_model", "gpu_arch", "cu_per_gpu"], ["MI300X_A1", "gfx942", 304]],
+          "out/sysinfo.csv")
+    assert "MI300X" in note(kernels(library, "--trace", "out")[0], "small_grid")

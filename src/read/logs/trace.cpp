@@ -1,7 +1,10 @@
 #include "read/logs/trace.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <re2/re2.h>
 
+#include <filesystem>
 #include <map>
 #include <set>
 
@@ -53,10 +56,50 @@ Agents agents_beside(llvm::StringRef path) {
   return agents;
 }
 
+/// rocprof-compute describes its one GPU in sysinfo.csv, beside the counters.
+Agent agent_of_workload(const std::string& path) {
+  const std::filesystem::path file(path);
+  const std::string system = (file.parent_path() / "sysinfo.csv").string();
+  if (!contains(file.filename().string(), "pmc_perf") || !llvm::sys::fs::is_regular_file(system))
+    return {};
+  const Bytes text = as_text(Bytes::map_file(system)).value_or(Bytes());
+  std::optional<CsvTable> table = CsvTable::find(text.view(), "gpuarch");
+  if (!table || !table->next_row()) return {};
+  const auto cell = [&](std::string_view name) { return table->text(table->column({name})); };
+  // A model may have its stepping, as in MI300X_A1.
+  return agent_of(cell("gpuarch"), llvm::StringRef(cell("gpumodel")).split('_').first,
+                  parse_cell_count(cell("cupergpu")));
+}
+
+/// Nanoseconds. A double alone would lose the last digits of a timestamp.
+struct Time {
+  std::int64_t whole = 0;
+  double fraction = 0;
+  auto operator<=>(const Time&) const = default;
+};
+
+/// rocprof-compute writes the mean of its passes, so a time can have a fraction, or from 1e16 on an
+/// exponent. Spreadsheets write theirs with a capital E, and round the digits before it.
+std::optional<Time> parse_time(std::string_view text) {
+  static const RE2 with_fraction(R"((\d+)[.,](\d+))");
+  static const RE2 with_exponent(R"(\d\.\d{10,}e\+1[5-8])");
+  if (const auto count = parse_cell_count(text)) return Time{*count};
+  std::int64_t whole = 0;
+  std::string digits;
+  double number = 0;
+  if (RE2::FullMatch(text, with_fraction, &whole, &digits) && llvm::to_float("0." + digits, number))
+    return Time{whole, number};
+  if (RE2::FullMatch(text, with_exponent) && llvm::to_float(text, number) && number < 0x1p63)
+    return Time{static_cast<std::int64_t>(number)};
+  return std::nullopt;
+}
+
 class TraceReader {
  public:
   TraceReader(CsvTable table, const std::string& path)
-      : table_(std::move(table)), agents_(agents_beside(path)) {
+      : table_(std::move(table)),
+        agents_(agents_beside(path)),
+        only_agent_(agent_of_workload(path)) {
     if (!size_[0])
       fail(
           "it has no column with the workgroup size (Workgroup_Size or wgr); pass the kernel "
@@ -85,10 +128,11 @@ class TraceReader {
   }
 
   std::optional<double> duration() {
-    const auto cell = [&](Column column) { return parse_cell_count(table_.text(column)); };
-    if (const auto given = cell(duration_)) return static_cast<double>(*given);
+    const auto cell = [&](Column column) { return parse_time(table_.text(column)); };
+    if (const auto given = cell(duration_))
+      return static_cast<double>(given->whole) + given->fraction;
     if (const auto start = cell(start_), end = cell(end_); start && end >= start)
-      return static_cast<double>(*end - *start);
+      return static_cast<double>(end->whole - start->whole) + (end->fraction - start->fraction);
     if (warnings_.empty())
       warnings_.push_back(
           start_ ? formatted("line {} has no usable time ('{}' to '{}'; spreadsheets round long "
@@ -108,11 +152,12 @@ class TraceReader {
     if (size < 1 || size > largest_workgroup_size || table_.text(name_).empty())
       fail("line {} is no dispatch: it has no kernel name or no workgroup size", table_.line());
 
-    const auto agent =
+    const auto listed =
         agents_.find({std::string(table_.text(run_)), std::string(table_.text(agent_))});
+    const Agent& agent = listed != agents_.end() ? listed->second : only_agent_;
     dispatches_.add({.name = std::string(without_descriptor_suffix(table_.text(name_))),
-                     .chip = agent != agents_.end() ? agent->second.chip : nullptr,
-                     .product = agent != agents_.end() ? agent->second.product : nullptr,
+                     .chip = agent.chip,
+                     .product = agent.product,
                      .workgroup_size = static_cast<int>(size),
                      .lds_bytes = table_.count(exact_lds_ ? exact_lds_ : rounded_lds_, INT32_MAX),
                      .lds_is_rounded = !exact_lds_,
@@ -132,6 +177,7 @@ class TraceReader {
 
   CsvTable table_;
   Agents agents_;
+  Agent only_agent_;
   const Column name_ = table_.column({name_column});
   const Axes size_ = axes("wgr", "workgroupsize");
   const Axes grid_ = axes("grd", "gridsize");
