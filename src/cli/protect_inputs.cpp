@@ -7,6 +7,7 @@
 
 #include "cli/open_watch.hpp"
 #include "debug/quotable.hpp"
+#include "read/logs/profile_folder.hpp"
 #include "read/saved_scan.hpp"
 #include "support/format.hpp"
 
@@ -46,7 +47,9 @@ bool would_be_read(const std::string& path, const Options& options) {
   if (fs::path(path).extension() == ".json")
     return fs::file_size(path, error) < largest_settings &&
            json_file_at(path) == JsonFile::triton_settings;
-  if (!options.scan.traces.empty() && path.ends_with("agent_info.csv")) return true;
+  if (!options.scan.traces.empty() &&
+      (path.ends_with("agent_info.csv") || path.ends_with("sysinfo.csv")))
+    return true;
   if (scanned_folders(options).empty()) return false;
   const Report report = scan({{path}}, {.functions_suffice = true, .worker = options.scan.worker});
   return report.functions || (!report.kernels.empty() && report.kernels[0].file.view() == path);
@@ -54,7 +57,9 @@ bool would_be_read(const std::string& path, const Options& options) {
 
 /// Every file that the command line names for reading, but the baseline.
 std::vector<std::string> named_inputs(const Options& options) {
-  std::vector<std::string> named = options.scan.traces;
+  std::vector<std::string> named;
+  for (const std::string& trace : options.scan.traces)
+    std::ranges::move(profiles_at(trace), std::back_inserter(named));
   named.insert(named.end(), {options.config_path, find_config(".").value_or("")});
   for (const Input& input : options.inputs)
     named.push_back(input.path == "-" ? "/dev/stdin" : input.path);
