@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <set>
 
+#include "read/listings/includes.hpp"
 #include "read/save_temps.hpp"
 #include "read/skipped.hpp"
 #include "read/triton.hpp"
@@ -79,6 +80,7 @@ class FolderListing {
   std::vector<PendingPart> list(const std::string& root) {
     for (links_ = {root}; !links_.empty(); links_.pop_front()) visit(links_.front());
     std::ranges::sort(parts_, {}, [](const PendingPart& part) { return part.place.file.view(); });
+    drop_included_files(parts_);
     put_temporary_files_last(parts_);
     return std::move(parts_);
   }
@@ -157,6 +159,10 @@ std::vector<Root> roots_of(const std::vector<Input>& inputs, const ReadOptions& 
   std::vector<Root> roots;
   for (const Input& input : inputs)
     if (!copies.includes(input.path)) roots.push_back(root_of(input, options));
+
+  IncludedFiles included;
+  for (const Root& root : roots) included.add_those_of(root.part.place);
+  std::erase_if(roots, [&](const Root& root) { return included.has(root.part.place.path); });
 
   sort_by_stage(roots, [](const Root& root) { return root.part.place.name(); });
   std::vector<Place*> files;

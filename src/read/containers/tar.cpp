@@ -10,6 +10,7 @@
 #include "read/containers/members.hpp"
 #include "read/containers/tar_reader.hpp"
 #include "read/formats.hpp"
+#include "read/listings/includes.hpp"
 #include "read/save_temps.hpp"
 #include "read/skipped.hpp"
 #include "read/triton.hpp"
@@ -63,9 +64,14 @@ class Tar final : public Members {
 
   static void add_parts(const std::shared_ptr<Tar>& tar, Contents& contents) {
     const TritonCopies copies(tar->names(), *tar);
+    IncludedFiles included;
+    // To open any other member would take a pass of its own.
+    for (const Member& member : tar->members_)
+      if (member.held) included.add_those_of(place_among(tar, tar->part_.place, member.name));
     std::vector<const Member*> wanted;
     for (const Member& member : tar->members_)
-      if ((member.is_promising || member.why_skipped) && !copies.includes(member.name))
+      if ((member.is_promising || member.why_skipped) && !copies.includes(member.name) &&
+          !included.has(member.name))
         wanted.push_back(&member);
     // The order in which they are opened, which the second pass must follow.
     sort_by_stage(wanted, [](const Member* member) { return member->name; });

@@ -8,6 +8,7 @@
 #include "read/containers/members.hpp"
 #include "read/containers/stream.hpp"
 #include "read/formats.hpp"
+#include "read/listings/includes.hpp"
 #include "read/save_temps.hpp"
 #include "read/triton.hpp"
 #include "support/input_error.hpp"
@@ -171,6 +172,7 @@ void open_zip(const Part& part, Contents& contents) {
       contents.parts.push_back(
           {place_among(zip, part.place, member.name),
            [zip, &member](Place& at) { return zip->load_if_promising(member, at); }});
+  drop_included_files(contents.parts);
   put_temporary_files_last(contents.parts);
 }
 

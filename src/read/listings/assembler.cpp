@@ -18,7 +18,9 @@
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/TargetSelect.h>
 
+#include "read/listings/excerpts.hpp"
 #include "read/listings/expression.hpp"
+#include "support/text_file.hpp"
 
 namespace gfxocc {
 namespace {
@@ -45,21 +47,35 @@ Fault fault_of(const llvm::SMDiagnostic& diagnostic) {
 }
 
 struct Faults {
+  std::string_view text;
+  std::string path;
   llvm::MCStreamer* streamer = nullptr;
   Assembled result;
   std::string fatal;
 
+  /// LLVM gives a handler the line in the text that it read, without regard to line markers.
+  [[nodiscard]] std::string message_of(const llvm::SMDiagnostic& diagnostic) const {
+    if (diagnostic.getLineNo() <= 0 || diagnostic.getFilename() == "<instantiation>")
+      return diagnostic.getMessage().str();
+    ListingLine at{diagnostic.getFilename().str(),
+                   static_cast<std::size_t>(diagnostic.getLineNo())};
+    if (at.path == path) {
+      const std::vector<std::string_view> lines = lines_of(text);
+      const auto before = llvm::ArrayRef(lines).take_front(std::exchange(at.number, 1) - 1);
+      for (const std::string_view line : before) at.move_past(line);
+    }
+    return formatted("line {}{}: {}", at.number, at.path == path ? "" : " of " + at.path,
+                     diagnostic.getMessage().str());
+  }
+
   void add(const llvm::SMDiagnostic& diagnostic, Fault fault) {
     if (!fatal.empty() || diagnostic.getKind() != llvm::SourceMgr::DK_Error) return;
-    std::string message = diagnostic.getMessage().str();
-    if (diagnostic.getLineNo() > 0 && diagnostic.getFilename() != "<instantiation>")
-      message = formatted("line {}: {}", diagnostic.getLineNo(), message);
     if (fault == Fault::fatal) {
-      fatal = message;
-      llvm::errs() << "error: " << message << '\n';  // For the parent, if LLVM goes on to die.
+      fatal = message_of(diagnostic);
+      llvm::errs() << "error: " << fatal << '\n';  // For the parent, if LLVM goes on to die.
       return;
     }
-    if (result.lines_left_out++ == 0) result.first_fault = message;
+    if (result.lines_left_out++ == 0) result.first_fault = message_of(diagnostic);
     if (fault != Fault::instruction || !streamer->getCurrentSectionOnly()->isText()) return;
     ++result.instructions_left_out;
     streamer->emitInt32(0xffff'ffff);
@@ -88,7 +104,7 @@ std::string run_assembler(std::span<const std::string> arguments, std::string_vi
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text, job.path), {});
   sources.setIncludeDirs({llvm::sys::path::parent_path(job.path).str()});
-  Faults faults;
+  Faults faults{text, job.path};
   sources.setDiagHandler(
       [](const llvm::SMDiagnostic& diagnostic, void* all) {
         static_cast<Faults*>(all)->add(diagnostic, fault_of(diagnostic));

@@ -1,6 +1,7 @@
 #include "read/listings/excerpts.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <re2/re2.h>
 
 #include <set>
 
@@ -100,9 +101,19 @@ Lines without_surroundings(Lines lines) {
 }  // namespace
 
 std::string Excerpt::numbered(std::string_view path) const {
-  if (first_line == 1) return formatted("{}\n", text);
+  return formatted(
+      "{}{}\n", first_line == 1 ? "" : ListingLine{std::string(path), first_line}.marker(), text);
+}
+
+std::string ListingLine::marker() const {
   const bool is_quotable = path.find_first_of("\"\\\r\n") == std::string_view::npos;
-  return formatted("# {} \"{}\"\n{}\n", first_line, is_quotable ? path : "listing", text);
+  return formatted("# {} \"{}\"\n", number, is_quotable ? path : "listing");
+}
+
+void ListingLine::move_past(std::string_view line) {
+  static const RE2 marker(R"re(# (\d+) "([^"]*)".*)re");
+  ++number;
+  if (is_line_marker(line)) RE2::FullMatch(line, marker, &number, &path);
 }
 
 std::vector<Excerpt> listings_in(std::string_view text) {
@@ -116,7 +127,7 @@ std::vector<Excerpt> listings_in(std::string_view text) {
     lines = without_surroundings(lines);
     if (lines.empty()) continue;
     const std::string_view excerpt(lines.front().data(), lines.back().data() + lines.back().size());
-    if (has_listing_directive(excerpt))
+    if (has_listing_directive(excerpt) || has_include(excerpt))
       listings.push_back({excerpt, static_cast<std::size_t>(lines.data() - all.data()) + 1});
   }
   return listings;
@@ -130,6 +141,8 @@ bool has_listing_directive(std::string_view text) {
                                return line_starting_with(text, directive).has_value();
                              });
 }
+
+bool has_include(std::string_view text) { return line_starting_with(text, ".include").has_value(); }
 
 bool is_instruction_line(std::string_view line) {
   const StringRef word = take_symbol(line);

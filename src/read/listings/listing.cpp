@@ -9,6 +9,7 @@
 #include "read/listings/directives.hpp"
 #include "read/listings/disassembly.hpp"
 #include "read/listings/excerpts.hpp"
+#include "read/listings/includes.hpp"
 #include "read/listings/machine_code.hpp"
 #include "read/objects/pal.hpp"
 #include "read/refusals.hpp"
@@ -141,11 +142,18 @@ void open_one_listing(const Part& part, Contents& contents) {
   require_last_function(part.bytes.view(), outline);
 }
 
+Bytes text_of(const Excerpt& listing, const Place& place) {
+  return Bytes(with_includes(listing.numbered(listing_path(place)), place).text);
+}
+
 }  // namespace
 
 bool is_listing(const Part& part) {
-  return has_listing_directive(part.bytes.view()) &&
-         (part.place.role != Role::found || begins_like_assembly(part.bytes.view()));
+  const std::string_view text = part.bytes.view();
+  const bool has_directive = has_listing_directive(text);
+  if (!has_directive && !has_include(text)) return false;
+  if (part.place.role == Role::found && !begins_like_assembly(text)) return false;
+  return has_directive || has_listing_directive(with_includes(std::string(text), part.place).text);
 }
 
 bool has_compiled_listing(std::string_view text) {
@@ -156,13 +164,12 @@ void open_listing(const Part& part, Contents& contents) {
   if (part.place.is_compiled_here) return open_one_listing(part, contents);
   if (is_objdump_output(part.bytes.view())) return open_disassembly(part, contents);
   const std::vector<Excerpt> listings = listings_in(part.bytes.view());
-  const std::string path = listing_path(part.place);
   if (listings.size() == 1)
-    return open_one_listing({Bytes(listings[0].numbered(path)), part.place}, contents);
+    return open_one_listing({text_of(listings[0], part.place), part.place}, contents);
   for (const auto [number, listing] : llvm::enumerate(listings))
     contents.parts.push_back(
         {part.place.inside(number == 0 ? "" : formatted("#{}", number), part.place.role),
-         [text = part.bytes, listing, path](Place&) { return Bytes(listing.numbered(path)); }});
+         [part, listing](Place&) { return text_of(listing, part.place); }});
 }
 
 bool is_textual_ir(const Part& part) {
