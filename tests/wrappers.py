@@ -216,6 +216,14 @@ def dll(code):
     return Path("k.dll")
 
 
+def lto_object(code):
+    data = compressed_bundle(code).read_bytes()
+    text = "".join(f"\\{byte:02X}" for byte in data)
+    tool("llvm-as", "-o", "lto.o", input='target triple = "x86_64-linux-gnu"\n'
+         f'@code = constant [{len(data)} x i8] c"{text}", section ".hip_fatbin"\n')
+    return Path("lto.o")
+
+
 def offload_binary(code):
     tool("llvm-offload-binary", "-o", "k.offload",
          f"--image=file={code},triple=amdgcn-amd-amdhsa,arch=gfx942,kind=openmp")
@@ -261,6 +269,7 @@ WRAPPERS = {
     "compressed-v2": (lambda code: compressed_bundle(code, 2), "gfx942"),
     "compressed-v3": (compressed_bundle, "gfx942"),
     "object": (hip_object, ".hip_fatbin!hipv4"),
+    "lto-object": (lto_object, ".hip_fatbin!hipv4"),
     "library": (lambda code: linked("k.so", "-shared", hip_object(code)), ".hip_fatbin"),
     "program": (lambda code: linked("app", "-e0", hip_object(code)), ".hip_fatbin"),
     "library-without-sections": (without_sections, "+0x"),

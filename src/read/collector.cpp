@@ -114,8 +114,11 @@ void Collector::leave(Step& step, Step& parent) {
     replace_results(step, changed_while_read);
   step.node->children = std::vector<PartNode>();
 
+  const bool should_hold_code =
+      is_named_as_finished_code(place.name()) ||
+      (step.node->contents.may_be_lto_object && is_named_as_object(place.name()));
   if (!step.has_answer && !step.why_unallocated.empty() && place.role == Role::found &&
-      report_.skipped.size() == step.skipped_before && is_named_as_finished_code(place.name()))
+      report_.skipped.size() == step.skipped_before && should_hold_code)
     report_.skipped.push_back(
         {place.file, place.member_or_null(), std::string(step.why_unallocated)});
   parent.has_answer |= step.has_answer;

@@ -47,6 +47,19 @@ bool is_coff(const Part& part) {
           starts_with_any(part, {"\x64\x86", "\x64\xaa", std::string_view("\0\0\xff\xff", 4)}));
 }
 
+void open_bundle_file(const Part& part, Contents& contents) {
+  contents.may_be_lto_object = true;
+  open_bundles(part, contents);
+}
+
+void open_bitcode(const Part& part, Contents& contents) {
+  contents.may_be_lto_object = true;
+  const bool is_for_host = open_host_bitcode(part, contents);
+  // The compiler says what to pass in place of a host's bitcode without GPU code.
+  if (!is_for_host || (part.place.role == Role::named && contents.parts.empty()))
+    open_ir(part, contents);
+}
+
 constexpr auto binary_formats = std::to_array<FormatRow>({
     // First, since a tar file starts with a name, which may look like any magic number.
     {[](P p) { return is_tar(p.bytes); }, open_tar},
@@ -54,10 +67,7 @@ constexpr auto binary_formats = std::to_array<FormatRow>({
     {[](P p) { return is_elf_for(p, llvm::ELF::EM_CUDA) || is<file_magic::cuda_fatbinary>(p); },
      refuse<refusals::nvidia>},
     {[](P p) { return Elf::is_supported(p.bytes); }, open_host_elf},
-    {[](P p) {
-       return starts_with_any(p, {bundle_magic, compressed_bundle_magic, offload_binary_magic});
-     },
-     open_bundles},
+    {[](P p) { return starts_bundle(p.bytes); }, open_bundle_file},
     {[](P p) { return is_compressed(p.bytes); }, open_compressed_file},
     {[](P p) { return p.bytes.starts_with("\xed\xab\xee\xdb"); }, open_rpm},
     {[](P p) { return p.bytes.starts_with("AKS2"); }, open_aks2},
@@ -66,7 +76,7 @@ constexpr auto binary_formats = std::to_array<FormatRow>({
     {[](P p) { return p.bytes.starts_with("PK\3\4"); }, open_zip},
     {[](P p) { return p.bytes.starts_with("KPAK"); }, open_kpack},
     {is_coff, open_coff},
-    {is<file_magic::bitcode>, open_ir},
+    {is<file_magic::bitcode>, open_bitcode},
     {is<file_magic::spirv_object>, refuse<refusals::spirv>},
     {[](P p) { return p.bytes.starts_with(sqlite_magic); }, refuse<refusals::profile>},
 });

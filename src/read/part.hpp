@@ -125,6 +125,8 @@ struct Contents {
   /// What to tell the user if the whole input turns out to hold no kernel.
   std::string why_empty;
   std::vector<std::string> skipped;  ///< Why kernels may be missing, for `Report::skipped`.
+  /// Bitcode or a bundle, which is what `-flto` writes in place of the host's own kind of object.
+  bool may_be_lto_object = false;
 
   void add(Place place, Bytes bytes) {
     parts.push_back({std::move(place), [bytes = std::move(bytes)](Place&) { return bytes; }});

@@ -21,7 +21,9 @@ class Skipped : public InputError {
 bool is_named_as_gpu_code(std::string_view path);
 /// That, or a shared library: no later step of the build turns its bitcode into code.
 bool is_named_as_finished_code(std::string_view path);
-/// That, or any object, library or package.
+/// An object that is a build's output, and not one of its temporary files.
+bool is_named_as_object(std::string_view path);
+/// Any of those, or a static library, an archive or a package.
 bool is_named_as_binary(std::string_view path);
 
 /// For a file in no known format: what is wrong with it, if it is meant to hold GPU code.

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from program import run
-from toolchain import EXAMPLES, bundle, code_object, hip, host_object
-from wrappers import tar, written, zipped
+from program import report, run
+from toolchain import EXAMPLES, bundle, code_object, hip, host_object, tool
+from wrappers import COMPRESSORS, conda, cpio, deb, rpm, tar, written, zipped
 
 LFS = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 4096\n"
 
@@ -89,3 +89,34 @@ def test_a_saved_scan_remembers_what_was_skipped():
     folder({"k.co": code_object("k.co").read_bytes(), "cut.hsaco": b""})
     run("tree", "-o", "saved.json")
     assert "cut.hsaco" in run("check", "saved.json", exit=3).stderr
+
+
+def archives(code):
+    """{file name: bytes}, of every kind."""
+    files = {"a.txt": b"text", "k.co": code}
+    packed = {f"k.tar.{suffix}": pack(tar(files)) for suffix, pack in COMPRESSORS.items()}
+    return packed | {
+        "k.tar": tar(files).rstrip(b"\0"), "k.TGZ": packed["k.tar.gz"],
+        "k.cpio": cpio(files).rstrip(b"\0"), "k.zip": zipped("k.zip", files).read_bytes(),
+        "k.conda": conda(packed["k.tar.zst"]).read_bytes(), "k.deb": deb(packed["k.tar.xz"])[:-1],
+        "k.rpm": rpm(gzip.compress(cpio(files))), "k.co.xz": COMPRESSORS["xz"](code),
+        "libk.so.bz2": COMPRESSORS["bz2"](code)}
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_wherever_an_archive_is_cut_it_is_named(place):
+    files = {f"{size}-{name}": data[:size]
+             for name, data in archives(code_object("k.co").read_bytes()).items()
+             for size in [*range(min(280, len(data))), *range(280, len(data), 128)]}
+    files["0-none.zip"] = zipped("none.zip", {}).read_bytes()
+    stderr = run("check", PLACES[place](files), exit=3).stderr
+    assert files.keys() - set(re.findall(r"[/!](\d+-[\w.]+)", stderr)) == set()
+
+
+def test_a_static_library_that_is_cut_between_its_members():
+    for name in "ab":
+        code_object(f"{name}.o", name=name)
+    tool("llvm-ar", "rc", "libk.a", "a.o", "b.o")
+    whole = Path("libk.a").read_bytes()
+    result = report(written("cut.a", whole[:whole.index(b"b.o/")]), exit=3)
+    assert len(result["kernels"]) == 1 and "truncated" in result["errors"][0]["message"]

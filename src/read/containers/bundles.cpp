@@ -81,11 +81,6 @@ std::uint64_t open_one(const Bytes& bytes, const Place& place, Contents& content
   return bundle.size;
 }
 
-bool starts_bundle(const Bytes& bytes) {
-  return bytes.starts_with(bundle_magic) || bytes.starts_with(compressed_bundle_magic) ||
-         bytes.starts_with(offload_binary_magic);
-}
-
 /// After damage, the next bundle of a section is at the start of a page.
 std::uint64_t next_intact_bundle(const Bytes& bytes, std::uint64_t at) {
   constexpr std::uint64_t page = 4096;
@@ -95,6 +90,11 @@ std::uint64_t next_intact_bundle(const Bytes& bytes, std::uint64_t at) {
 }
 
 }  // namespace
+
+bool starts_bundle(const Bytes& bytes) {
+  return bytes.starts_with(bundle_magic) || bytes.starts_with(compressed_bundle_magic) ||
+         bytes.starts_with(offload_binary_magic);
+}
 
 void open_bundles(const Part& part, Contents& contents) {
   const std::string_view all = part.bytes.view();

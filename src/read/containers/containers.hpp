@@ -14,6 +14,7 @@ inline constexpr std::string_view bundle_magic = "__CLANG_OFFLOAD_BUNDLE__";
 inline constexpr std::string_view compressed_bundle_magic = "CCOB";
 inline constexpr std::string_view offload_binary_magic = "\x10\xff\x10\xad";
 
+bool starts_bundle(const Bytes& bytes);
 /// Plain bundles, compressed bundles and offload binaries, one after another with zeros between.
 void open_bundles(const Part& part, Contents& contents);
 
@@ -23,6 +24,8 @@ void open_compressed_bundle(const Part& part, Contents& contents);
 
 void open_host_elf(const Part& part, Contents& contents);
 void open_coff(const Part& part, Contents& contents);
+/// The host's code as LLVM bitcode, as `-flto` leaves it. False if the bitcode is for the GPU.
+bool open_host_bitcode(const Part& part, Contents& contents);
 
 /// Searches any bytes for code objects and compressed bundles, which programs embed as arrays.
 void open_embedded(const Part& part, Contents& contents);
