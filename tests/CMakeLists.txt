@@ -20,7 +20,8 @@ gfxocc_test(model_tests gfxocc::model
   model/cases_test.cpp
   model/family_test.cpp
   model/laws_test.cpp
-  model/names_test.cpp)
+  model/names_test.cpp
+  model/published_test.cpp)
 target_include_directories(model_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 if(GFXOCC_TOOL)

@@ -1,25 +1,11 @@
-"""Published measurements, real logs and profiles, and a tuning workload, where they are at hand."""
+"""Real logs and profiles, and a tuning workload, where they are at hand."""
 
-import json
 import re
 
 import pytest
 
 from program import kernel, kernels, report
 from toolchain import code_object, hip, ir_function
-
-
-def test_published_hardware_cases(samples):
-    flags = {"target": "-t", "workgroup_size": "--wg", "wave_size": "--wave"}
-    for case in json.loads((samples / "cases/hardware.json").read_text()):
-        given = {key: value for key, value in case["input"].items() if value is not False}
-        record = kernel("calc", *(word for key, value in given.items()
-                                  for word in (flags.get(key, f"--{key}"), value)))
-        expected = dict(case["expect"])
-        if "limiter" in expected:
-            assert expected.pop("limiter") in record["occupancy"]["limited_by"], case["id"]
-        assert record["occupancy"].items() >= expected.items(), case["id"]
-        assert record["compiler"]["waves"] == case["llc22"], case["id"]
 
 
 def test_a_log_pasted_from_a_terminal(samples):

@@ -1,4 +1,4 @@
-// Known answers. docs/model.md names the source of each measurement.
+// Answers that follow from the rules of docs/model.md. published_test.cpp has the measured ones.
 #include <gtest/gtest.h>
 
 #include "gfxocc/advice.hpp"
@@ -24,33 +24,23 @@ using enum Limiter;
 
 // clang-format off
 const auto cases = std::to_array<Case>({
-    {"gfx942",  {.sgprs = 92, .workgroup_size = 64},                      28, 7,    8, {sgprs}},
     {"gfx942",  {.sgprs = 106, .workgroup_size = 64},                     24, 6,    7, {sgprs}},
     {"gfx950",  {.sgprs = 76, .workgroup_size = 1024},                     2, 8,    8, {wave_slots}},
-    {"gfx950",  {.sgprs = 92, .workgroup_size = 1024},                     1, 4,    8, {sgprs}},
     {"gfx90a",  {.vgprs = 64, .sgprs = 76, .workgroup_size = 1024},        2, 8,    8, {wave_slots}},
-    {"gfx90a",  {.vgprs = 122, .sgprs = 68},                               4, 4,    4, {vgprs}},
     {"gfx90a",  {.lds_bytes = 65536},                                      1, 1,    1, {lds}},
-    {"gfx90a",  {.lds_bytes = 65536, .workgroup_size = 64},                1, 0.25, 1, {lds}},
     {"gfx90a",  {.workgroup_size = 64},                                   32, 8,    8, {wave_slots}},
     {"gfx90a",  {.workgroup_size = 128},                                  16, 8,    8, {wave_slots}},
     {"gfx90a",  {.workgroup_size = 256},                                   8, 8,    8, {wave_slots}},
     {"gfx90a",  {.workgroup_size = 512},                                   4, 8,    8, {wave_slots}},
     {"gfx906",  {.workgroup_size = 128},                                  16, 8,    8, {barriers}},
-    {"gfx942",  {.vgprs = 132, .workgroup_size = 1024},                    0, 0,    3, {vgprs}},
-    {"gfx942",  {.workgroup_size = 320},                                   6, 7.5,  8, {wave_slots}},
     {"gfx942",  {.vgprs = 176, .workgroup_size = 384},                     1, 1.5,  2, {vgprs}},
-    {"gfx942",  {.vgprs = 5, .agprs = 128},                                3, 3,    3, {vgprs}},
     {"gfx942",  {.lds_bytes = 13000},                                      4, 4,    5, {lds}},
     {"gfx950",  {.lds_bytes = 54000},                                      2, 2,    3, {lds}},
     {"gfx950",  {.vgprs = 128, .lds_bytes = 32768},                        4, 4,    4, {vgprs, lds}},
     {"gfx1030", {.vgprs = 209, .lds_bytes = 37888},                        2, 4,    4, {vgprs}},
     {"gfx1100", {.lds_bytes = 26112, .workgroup_size = 128},               4, 4,    5, {lds}},
     {"gfx1100", {.lds_bytes = 40960, .workgroup_size = 128},               3, 3,    3, {lds}},
-    {"gfx1100", {.vgprs = 150},                                            4, 8,    9, {vgprs}},
     {"gfx1103", {.vgprs = 128},                                            4, 8,    8, {vgprs}},
-    {"gfx1201", {.lds_bytes = 8704, .workgroup_size = 64},                14, 7,    8, {lds}},
-    {"gfx1201", {.lds_bytes = 10752, .workgroup_size = 64},               11, 5.5,  6, {lds}},
     {"gfx1151", {.vgprs = 8, .sgprs = 102, .workgroup_size = 128},        16, 16,  16, {wave_slots}},
 });
 // clang-format on
@@ -76,7 +66,7 @@ bool says(const Kernel& kernel, std::string_view code, std::string_view words = 
   return !text.empty() && text.find(words) != std::string::npos;
 }
 
-TEST(Hardware, GivesThePublishedCases) {
+TEST(Hardware, GivesWhatItsRulesSay) {
   for (const Case& known : cases) {
     SCOPED_TRACE(&known - cases.data());
     const Kernel kernel = calculated(known.target, known.usage);
