@@ -27,6 +27,7 @@ step_style() {
 step_tools() {
   install_packages "${test_packages[@]}"
   if [[ " $GFXOCC_STEPS " == *' web '* ]]; then install_web_tools; fi
+  if [[ " $GFXOCC_STEPS " == *' windows '* ]]; then install_packages wine wine64; fi
 }
 
 step_build() { cmake --build "$build" --parallel "$cores"; }
@@ -50,22 +51,37 @@ step_web() {
   npm --prefix web test --silent
 }
 
-# The model alone, where no LLVM header can be found: with g++, with clang and for Windows.
+mingw=x86_64-w64-mingw32-g++-posix
+
+# The model alone, where no LLVM header can be found, into build/model-COMPILER.
+build_model() {
+  local options=()
+  [[ $1 != "$mingw" ]] || options=(--toolchain "$root/cmake/MinGW.cmake")
+  cmake -S . -B "build/model-$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_CXX_COMPILER="$1" -DGFXOCC_TOOL=OFF -DGFXOCC_TESTS=ON -DGFXOCC_WERROR=ON \
+    -DCMAKE_UNITY_BUILD=ON "${options[@]}"
+  cmake --build "build/model-$1" --parallel "$cores"
+}
+
 step_portability() {
-  local compiler options folder
-  for compiler in g++ clang++-22 x86_64-w64-mingw32-g++-posix; do
-    folder=build/model-$compiler
-    options=()
-    [[ $compiler == *mingw* ]] && options=(--toolchain "$root/cmake/MinGW.cmake")
-    cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
-      -DCMAKE_CXX_COMPILER="$compiler" -DGFXOCC_TOOL=OFF -DGFXOCC_TESTS=ON -DGFXOCC_WERROR=ON \
-      -DCMAKE_UNITY_BUILD=ON "${options[@]}"
-    cmake --build "$folder" --parallel "$cores"
-    [[ $compiler == *mingw* ]] || ctest --test-dir "$folder" --output-on-failure
+  local compiler
+  for compiler in g++ clang++-22; do
+    build_model "$compiler"
+    ctest --test-dir "build/model-$compiler" --output-on-failure
   done
+  # The step `windows` builds in the same folder, and may run at the same time.
+  [[ " $GFXOCC_STEPS " == *' windows '* ]] || build_model "$mingw"
   # `pip install` builds the program with g++. This file asks the most of a compiler.
   g++ -std=c++20 -fsyntax-only -Iinclude -Isrc -isystem "$(llvm-config-22 --includedir)" \
     src/render/columns/kernel.cpp
+}
+
+# The model's tests for Windows, under Wine. Its settings go into the build, not the home folder.
+step_windows() {
+  build_model "$mingw"
+  export WINEPREFIX=$root/build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+  wine "build/model-$mingw/tests/model_tests.exe" --gtest_brief=1
+  wineserver --wait
 }
 
 step_fuzz() { scripts/fuzz short; }
