@@ -67,6 +67,13 @@ def test_files_that_include_each_other_are_not_both_dropped():
     assert kernel("src")["file"] == "src/a.s"
 
 
+def test_an_included_file_may_be_empty_but_not_damaged():
+    tree({"k.s": TARGET + handwritten_kernel('.include "more.inc"'), "more.inc": ""})
+    assert kernel("src")["name"] == "k"
+    written("src/more.inc", bytes(4096))
+    assert "src/more.inc is not text" in run("src", exit=3).stderr
+
+
 def test_includes_that_multiply_are_refused():
     tree({f"{n}.inc": f'.include "{n + 1}.inc"\n' * 2 + ";" * 50000 for n in range(40)}
          | {"40.inc": "", "k.s": TARGET + handwritten_kernel('.include "0.inc"')})

@@ -25,9 +25,11 @@ std::string normal_path(const std::filesystem::path& path) {
   return path.lexically_normal().generic_string();
 }
 
-/// Empty if there is no such text file.
 Bytes text_at(const FileTree& tree, const std::string& path) {
-  return as_text(tree.open(path).value_or(Bytes())).value_or(Bytes());
+  const Bytes file = tree.open(path).value_or(Bytes());
+  const std::optional<Bytes> text = as_text(file);
+  if (!text && file.size() != 0) damaged(formatted("the included file {} is not text", path));
+  return text.value_or(Bytes());
 }
 
 class Joiner {
