@@ -45,8 +45,6 @@ struct RivalValues {
   int barriers = 0;
 };
 
-using DisputedValues = RivalValues;
-
 struct Architecture {
   int wave_slots = 0;  ///< Per SIMD.
   VgprFile wave32{};
@@ -61,8 +59,6 @@ struct Architecture {
   int barriers = 0;  ///< Resident workgroups of two or more waves on four SIMDs.
   RivalValues rival{};
   std::string_view source;
-
-  [[nodiscard]] constexpr const DisputedValues& disputed() const { return rival; }
 };
 
 namespace architectures {

@@ -91,7 +91,7 @@ class Compiler {
       : unit_(unit),
         llvm_(llvm),
         dynamic_vgprs_(dynamic_vgpr_block != 0 && llvm >= llvm_since::dynamic_vgprs) {
-    const DisputedValues& disputed = unit.target->architecture->disputed();
+    const RivalValues& disputed = unit.target->architecture->rival;
     if (disputed.barriers != 0) unit_.barriers = disputed.barriers;
     if (disputed.lds_pool != 0 && llvm < llvm_since::true_lds_pool)
       unit_.lds_pool = disputed.lds_pool;

@@ -64,10 +64,10 @@ std::vector<std::string> caveats_of(const Target& target) {
       sentences.push_back(
           concat("Sources disagree on ", what, ": ", used, " is used here, not ", other, "."));
   };
-  add_dispute("the wave slots of a SIMD", row.wave_slots, row.disputed().wave_slots);
-  add_dispute("the bytes of LDS per CU", row.lds_pool, row.disputed().lds_pool);
-  add_dispute("the LDS granule", row.lds_granule, row.disputed().lds_granule);
-  add_dispute("the number of barriers", row.barriers, row.disputed().barriers);
+  add_dispute("the wave slots of a SIMD", row.wave_slots, row.rival.wave_slots);
+  add_dispute("the bytes of LDS per CU", row.lds_pool, row.rival.lds_pool);
+  add_dispute("the LDS granule", row.lds_granule, row.rival.lds_granule);
+  add_dispute("the number of barriers", row.barriers, row.rival.barriers);
   return sentences;
 }
 

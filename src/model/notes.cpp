@@ -22,9 +22,7 @@ struct Subject {
         unit(unit_of(analysed)),
         usage(usage_of(analysed)) {}
 
-  [[nodiscard]] const DisputedValues& disputed() const {
-    return unit.target->architecture->disputed();
-  }
+  [[nodiscard]] const RivalValues& disputed() const { return unit.target->architecture->rival; }
 
   /// The workgroups that would fit if one of the unit's parameters had another value.
   [[nodiscard]] int workgroups_if(int Unit::* parameter, int value) const {

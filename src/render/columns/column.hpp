@@ -75,14 +75,4 @@ constexpr Column<Row> group(std::string_view key, bool (*has)(const Row&),
           .has = has};
 }
 
-/// A group whose key JSON leaves out where the row does not have it.
-template <class Row, std::size_t Size>
-constexpr Column<Row> optional_group(std::string_view key, bool (*has)(const Row&),
-                                     const std::array<Column<Row>, Size>& members,
-                                     std::string_view csv_prefix) {
-  Column<Row> column = group(key, has, members, csv_prefix);
-  column.presence = Presence::if_known;
-  return column;
-}
-
 }  // namespace gfxocc
