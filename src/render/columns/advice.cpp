@@ -88,8 +88,6 @@ constexpr auto family_columns = std::to_array<Column<FamilyAdvice>>({
 
 }  // namespace
 
-Columns<Advice> advice_columns() { return piece_columns; }
-
 Columns<Kernel> columns_with_advice() {
   static const std::vector<Column<Kernel>> all = [] {
     std::vector columns(kernel_columns().begin(), kernel_columns().end());

@@ -5,8 +5,6 @@
 
 namespace gfxocc {
 
-Columns<Advice> advice_columns();
-
 /// A kernel's columns, and its advice.
 Columns<Kernel> columns_with_advice();
 
