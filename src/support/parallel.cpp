@@ -1,36 +1,20 @@
 #include "support/parallel.hpp"
 
-#include <fcntl.h>
 #include <llvm/Support/Threading.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <climits>
 #include <future>
 #include <vector>
 
 namespace gfxocc {
-namespace {
-
-/// How many more files can be opened, counting no further than `enough`.
-int free_descriptors(int enough) {
-  const long limit = sysconf(_SC_OPEN_MAX);
-  int count = 0;
-  for (int number = 0; count < enough && (limit < 0 || number < limit); ++number)
-    count += fcntl(number, F_GETFD) < 0 ? 1 : 0;
-  return count;
-}
-
-}  // namespace
 
 int thread_count(int jobs) {
-  constexpr int descriptors_each = 4;  // An input, a file beside it, and the socket of a worker.
-  const int wanted =
-      jobs > 0 ? jobs : static_cast<int>(llvm::hardware_concurrency().compute_thread_count());
-  if (wanted == 1) return 1;
-  const int enough = std::min(wanted, INT_MAX / descriptors_each) * descriptors_each;
-  return std::max(free_descriptors(enough) / descriptors_each, 1);
+  constexpr long descriptors_each = 4;  // An input, a file beside it, and the socket of a worker.
+  const long wanted = jobs > 0 ? jobs : llvm::hardware_concurrency().compute_thread_count();
+  // One share is left for the standard streams and the output.
+  return static_cast<int>(std::clamp(sysconf(_SC_OPEN_MAX) / descriptors_each - 1, 1L, wanted));
 }
 
 void on_threads(int threads, const std::function<void()>& work) {

@@ -5,7 +5,7 @@
 
 namespace gfxocc {
 
-/// `jobs`, or the number of cores if that is 0.
+/// `jobs`, or the number of cores if that is 0; fewer if the process may open only few files.
 int thread_count(int jobs);
 
 /// Runs `work` once on each of `threads` threads, this one among them, and rethrows what it throws.
