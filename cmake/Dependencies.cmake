@@ -13,7 +13,7 @@ find_package(CLI11 REQUIRED)
 get_target_property(GFXOCC_INCLUDES fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
 list(APPEND GFXOCC_INCLUDES ${GFXOCC_LLVM_INCLUDE})
 foreach(header toml++/toml.h boost/json/src.hpp
-               re2/re2.h minizip/unzip.h zstd.h zlib.h lzma.h bzlib.h archive.h sqlite3.h)
+               re2/re2.h zstd.h zlib.h lzma.h bzlib.h archive.h sqlite3.h)
   string(MAKE_C_IDENTIFIER "GFXOCC_${header}" folder)
   find_path(${folder} ${header} REQUIRED)
   list(APPEND GFXOCC_INCLUDES ${${folder}})

@@ -28,7 +28,7 @@ function(gfxocc_find_linked_libraries problem)
     return()
   endif()
 
-  foreach(name re2 minizip archive sqlite3 lzma bz2 zstd z)
+  foreach(name re2 archive sqlite3 lzma bz2 zstd z)
     # Prefers the static archive; a system that has only the shared library still builds.
     find_library(GFXOCC_${name}_LIBRARY
                  NAMES ${CMAKE_STATIC_LIBRARY_PREFIX}${name}${CMAKE_STATIC_LIBRARY_SUFFIX} ${name})

@@ -42,7 +42,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/DebianLayout.cmake)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS llvm-22-dev libre2-dev libminizip-dev libzstd-dev
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS llvm-22-dev libre2-dev libzstd-dev
          zlib1g-dev liblzma-dev libbz2-dev libarchive-dev libsqlite3-dev)
   include(CPack)
 endif()

@@ -8,7 +8,7 @@ build=$root/build/release
 build_packages=(
   cmake ninja-build g++ clang-22 clang-tools-22 lld-22 llvm-22-dev
   libcli11-dev libfmt-dev libre2-dev libtomlplusplus-dev libboost1.81-dev
-  libzstd-dev zlib1g-dev libminizip-dev liblzma-dev libbz2-dev libarchive-dev libsqlite3-dev
+  libzstd-dev zlib1g-dev liblzma-dev libbz2-dev libarchive-dev libsqlite3-dev
   esbuild
 )
 

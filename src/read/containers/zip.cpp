@@ -1,7 +1,6 @@
 // Zip files, and so wheels, conda packages and IREE's modules. Members are unpacked into memory,
-// one at a time on each thread. minizip only lists them: version 1.1, which Debian has, overlooks
-// the sizes and offsets of zip64 wherever a `long` has 64 bits.
-#include <minizip/unzip.h>
+// one at a time on each thread and in any order. So the directory is read here: libarchive reaches
+// a member only by way of all those before it, and Debian's minizip misreads zip64.
 #include <zlib.h>
 
 #include "read/containers/containers.hpp"
@@ -21,8 +20,8 @@ struct Member {
   std::uint64_t header_offset;
   std::uint64_t packed_size;
   std::uint64_t size;
-  uLong method;
-  uLong checksum;
+  std::uint16_t method;
+  std::uint32_t checksum;
   bool is_encrypted;
 };
 
@@ -39,82 +38,52 @@ void widen(Member& member, const Bytes& records) {
   }
 }
 
-/// minizip, reading from memory.
-class Unzipper {
- public:
-  explicit Unzipper(std::string_view bytes) : bytes_(bytes) {
-    zlib_filefunc64_def io{};
-    io.opaque = this;
-    io.zopen64_file = [](void* self, const void*, int) { return self; };
-    io.zread_file = [](void* self, void*, void* out, uLong size) {
-      return of(self).read(out, size);
-    };
-    io.ztell64_file = [](void* self, void*) -> ZPOS64_T { return of(self).at_; };
-    io.zseek64_file = [](void* self, void*, ZPOS64_T to, int from) {
-      return of(self).seek(to, from);
-    };
-    io.zclose_file = io.zerror_file = [](void*, void*) { return 0; };
-    zip_ = unzOpen2_64("", &io);
-    if (zip_ == nullptr) damaged("the zip file has no directory at its end");
+/// The record at the file's end says where the directory is, or that of zip64 does.
+Bytes directory_of(const Bytes& zip) {
+  constexpr std::string_view what = "the zip file's directory";
+  constexpr std::uint64_t longest_record = 22 + UINT16_MAX;  // With its comment.
+  constexpr std::uint64_t locator_size = 20;
+  const std::uint64_t tail = zip.size() - std::min(zip.size(), longest_record);
+  const std::size_t found = zip.view().substr(tail).rfind("PK\5\6");
+  if (found == std::string_view::npos) damaged("the zip file has no directory at its end");
+  const std::uint64_t end = tail + found;
+  if (end >= locator_size && zip.from(end - locator_size, what).starts_with("PK\6\7")) {
+    const Bytes wide = zip.from(zip.read<std::uint64_t>(end - locator_size + 8, what), what);
+    return zip.slice(wide.read<std::uint64_t>(48, what), wide.read<std::uint64_t>(40, what), what);
   }
-  Unzipper(const Unzipper&) = delete;
-  Unzipper& operator=(const Unzipper&) = delete;
-  ~Unzipper() { unzClose(zip_); }
+  const Bytes record = zip.slice(end, 22, what);
+  return zip.slice(record.read<std::uint32_t>(16, what), record.read<std::uint32_t>(12, what),
+                   what);
+}
 
-  std::vector<Member> members() {
-    std::vector<Member> all;
-    int status = unzGoToFirstFile(zip_);
-    for (; status == UNZ_OK; status = unzGoToNextFile(zip_)) {
-      constexpr std::string_view what = "the zip file's directory";
-      constexpr std::uint64_t name_offset = 46;
-      unz_file_info64 info{};
-      check(unzGetCurrentFileInfo64(zip_, &info, nullptr, 0, nullptr, 0, nullptr, 0));
-      const Bytes entry = Bytes::borrow(bytes_).from(unzGetOffset64(zip_), what);
-      Member member{std::string(entry.slice(name_offset, info.size_filename, what).view()),
-                    entry.read<std::uint32_t>(42, what),
-                    info.compressed_size,
-                    info.uncompressed_size,
-                    info.compression_method,
-                    info.crc,
-                    (info.flag & 1) != 0};
-      widen(member, entry.slice(name_offset + info.size_filename, info.size_file_extra, what));
-      const bool is_link = info.external_fa >> 28 == 0xa;
-      if (!is_link && !member.name.ends_with('/')) all.push_back(std::move(member));
-    }
-    if (status != UNZ_END_OF_LIST_OF_FILE) check(status);
-    return all;
-  }
-
- private:
-  static Unzipper& of(void* self) { return *static_cast<Unzipper*>(self); }
-
-  static void check(int status) {
-    if (status != UNZ_OK) damaged("cannot read the directory of the zip file");
-  }
-
-  uLong read(void* out, uLong size) {
-    const std::size_t count = bytes_.copy(static_cast<char*>(out), size, at_);
-    at_ += count;
-    return count;
-  }
-
-  long seek(ZPOS64_T offset, int origin) {
-    if (origin == ZLIB_FILEFUNC_SEEK_CUR) offset += at_;
-    if (origin == ZLIB_FILEFUNC_SEEK_END) offset += bytes_.size();
-    if (offset > bytes_.size()) return -1;
-    at_ = offset;
-    return 0;
-  }
-
-  std::string_view bytes_;
-  std::size_t at_ = 0;
-  unzFile zip_ = nullptr;
-};
+/// The regular files.
+std::vector<Member> members_of(const Bytes& zip) {
+  constexpr std::string_view what = "an entry of the zip file's directory";
+  constexpr std::uint64_t name_offset = 46;
+  std::vector<Member> members;
+  Bytes entry = directory_of(zip);
+  const auto half = [&](int at) { return entry.read<std::uint16_t>(at, what); };
+  const auto word = [&](int at) { return entry.read<std::uint32_t>(at, what); };
+  do {
+    if (!entry.starts_with("PK\1\2")) damaged("cannot read the directory of the zip file");
+    Member member{.name = std::string(entry.slice(name_offset, half(28), what).view()),
+                  .header_offset = word(42),
+                  .packed_size = word(20),
+                  .size = word(24),
+                  .method = half(10),
+                  .checksum = word(16),
+                  .is_encrypted = (half(8) & 1) != 0};
+    widen(member, entry.slice(name_offset + half(28), half(30), what));
+    const bool is_link = word(38) >> 28 == 0xa;
+    if (!is_link && !member.name.ends_with('/')) members.push_back(std::move(member));
+    entry = entry.from(name_offset + half(28) + half(30) + half(32), what);
+  } while (entry.size() != 0);
+  return members;
+}
 
 class Zip final : public Members {
  public:
-  explicit Zip(Part part)
-      : part_(std::move(part)), members_(Unzipper(part_.bytes.view()).members()) {
+  explicit Zip(Part part) : part_(std::move(part)), members_(members_of(part_.bytes)) {
     for (const auto [index, member] : llvm::enumerate(members_)) name(member.name, index);
   }
 
