@@ -30,7 +30,7 @@ bool is_elf_for(const Part& part, unsigned machine) {
 }
 
 template <file_magic::Impl... Kinds>
-bool is(const Part& part) {
+bool has_magic(const Part& part) {
   const file_magic kind = llvm::identify_magic(part.bytes.view());
   return ((kind == Kinds) || ...);
 }
@@ -42,8 +42,8 @@ bool starts_with_any(const Part& part, std::initializer_list<std::string_view> m
 
 // LLVM takes any two bytes that are some machine's number for a COFF object.
 bool is_coff(const Part& part) {
-  return is<file_magic::pecoff_executable>(part) ||
-         (is<file_magic::coff_object>(part) &&
+  return has_magic<file_magic::pecoff_executable>(part) ||
+         (has_magic<file_magic::coff_object>(part) &&
           starts_with_any(part, {"\x64\x86", "\x64\xaa", std::string_view("\0\0\xff\xff", 4)}));
 }
 
@@ -64,7 +64,9 @@ constexpr auto binary_formats = std::to_array<FormatRow>({
     // First, since a tar file starts with a name, which may look like any magic number.
     {[](P p) { return is_tar(p.bytes); }, open_tar},
     {[](P p) { return is_elf_for(p, llvm::ELF::EM_AMDGPU); }, open_gpu_elf},
-    {[](P p) { return is_elf_for(p, llvm::ELF::EM_CUDA) || is<file_magic::cuda_fatbinary>(p); },
+    {[](P p) {
+       return is_elf_for(p, llvm::ELF::EM_CUDA) || has_magic<file_magic::cuda_fatbinary>(p);
+     },
      refuse<refusals::nvidia>},
     {[](P p) { return Elf::is_supported(p.bytes); }, open_host_elf},
     {[](P p) { return starts_bundle(p.bytes); }, open_bundle_file},
@@ -72,12 +74,12 @@ constexpr auto binary_formats = std::to_array<FormatRow>({
     {[](P p) { return p.bytes.starts_with("\xed\xab\xee\xdb"); }, open_rpm},
     {[](P p) { return p.bytes.starts_with("AKS2"); }, open_aks2},
     {is_iree, open_iree},
-    {is<file_magic::archive>, open_archive},
+    {has_magic<file_magic::archive>, open_archive},
     {[](P p) { return p.bytes.starts_with("PK\3\4"); }, open_zip},
     {[](P p) { return p.bytes.starts_with("KPAK"); }, open_kpack},
     {is_coff, open_coff},
-    {is<file_magic::bitcode>, open_bitcode},
-    {is<file_magic::spirv_object>, refuse<refusals::spirv>},
+    {has_magic<file_magic::bitcode>, open_bitcode},
+    {has_magic<file_magic::spirv_object>, refuse<refusals::spirv>},
     {[](P p) { return p.bytes.starts_with(sqlite_magic); }, refuse<refusals::profile>},
 });
 

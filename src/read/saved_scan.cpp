@@ -15,7 +15,7 @@ namespace {
 constexpr std::int64_t most_work = std::int64_t{1} << 62;
 
 /// Most texts repeat those of the kernel before, and are shared with it.
-Text text_of(const JsonObject& json, const char* key, const Text& previous = {}) {
+Text shared_text(const JsonObject& json, const char* key, const Text& previous = {}) {
   const std::optional<std::string_view> value = json.string(key);
   if (!value) return {};
   return previous && previous.view() == *value ? previous : Text(*value);
@@ -24,7 +24,7 @@ Text text_of(const JsonObject& json, const char* key, const Text& previous = {})
 template <class Value>
 Value value_of(const JsonObject& json, const char* key, const Value& previous) {
   if constexpr (std::same_as<Value, Text>)
-    return text_of(json, key, previous);
+    return shared_text(json, key, previous);
   else if constexpr (std::same_as<Value, std::optional<bool>>)
     return json.boolean(key);
   else if constexpr (std::same_as<Value, std::optional<int>>)
@@ -82,7 +82,7 @@ void read_compiler(const JsonObject& json, Kernel& kernel) {
                    .padded_sgprs = json.count("padded_sgprs")};
 }
 
-void read_notes(const JsonObject& json, Kernel& kernel) {
+void read_saved_notes(const JsonObject& json, Kernel& kernel) {
   for (const JsonObject& note : json.objects("notes")) {
     const std::string_view code = note.string("code").value_or("");
     kernel.uses_dynamic_lds |= code == name_of(NoteCode::dynamic_lds_unknown);
@@ -106,7 +106,7 @@ Kernel read_kernel(const JsonObject& json, const Kernel& previous) {
   if (!kernel.name && !kernel.target) fail("one of its kernels has neither a name nor a target");
   read_launch(json, kernel);
   read_compiler(json.object("compiler"), kernel);
-  read_notes(json, kernel);
+  read_saved_notes(json, kernel);
   kernel.language = language_named(json.string("language"));
   if (const JsonObject launch = json.object("launch"); launch.has("dispatches"))
     kernel.launch = std::make_shared<const Launch>(
@@ -115,8 +115,8 @@ Kernel read_kernel(const JsonObject& json, const Kernel& previous) {
   if (json.has("set_by")) {
     const JsonObject set_by = json.object("set_by");
     kernel.calls = std::make_shared<const Calls>(
-        Calls{std::make_shared<const std::vector<Function>>(), text_of(set_by, "vgprs"),
-              text_of(set_by, "agprs"), text_of(set_by, "sgprs")});
+        Calls{std::make_shared<const std::vector<Function>>(), shared_text(set_by, "vgprs"),
+              shared_text(set_by, "agprs"), shared_text(set_by, "sgprs")});
   }
   // What `calc` saved has no name, and its padding is only what the compiler would add.
   kernel.is_calculation = !kernel.name;
@@ -133,12 +133,12 @@ std::size_t likely_kernels(std::string_view text) {
 }
 
 Function read_function(const JsonObject& json) {
-  Function function{.name = text_of(json, "name"),
-                    .demangled = text_of(json, "demangled"),
-                    .file = text_of(json, "file"),
-                    .member = text_of(json, "member"),
-                    .target = text_of(json, "target"),
-                    .target_features = text_of(json, "target_features"),
+  Function function{.name = shared_text(json, "name"),
+                    .demangled = shared_text(json, "demangled"),
+                    .file = shared_text(json, "file"),
+                    .member = shared_text(json, "member"),
+                    .target = shared_text(json, "target"),
+                    .target_features = shared_text(json, "target_features"),
                     .calls_unknown = json.boolean("calls_unknown").value_or(false),
                     .dynamic_stack = json.boolean("dynamic_stack").value_or(false),
                     .recursive = json.boolean("recursive").value_or(false)};

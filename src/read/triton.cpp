@@ -17,7 +17,7 @@ std::string without_extension(llvm::StringRef file) {
   return file.drop_back(path::extension(file).size()).str();
 }
 
-bool has_extension(llvm::StringRef file, std::initializer_list<llvm::StringRef> extensions) {
+bool ends_in(llvm::StringRef file, std::initializer_list<llvm::StringRef> extensions) {
   return llvm::is_contained(extensions, path::extension(file).lower());
 }
 
@@ -84,18 +84,17 @@ std::optional<JsonObject> settings_of(const std::string& stem, const FileTree& f
 TritonCopies::TritonCopies(const std::vector<std::string>& paths, const FileTree& files)
     : files_(&files) {
   for (const std::string& file : paths)
-    if (has_extension(file, {".hsaco"})) stems_.insert(without_extension(file));
+    if (ends_in(file, {".hsaco"})) stems_.insert(without_extension(file));
 }
 
 bool TritonCopies::includes(std::string_view file) const {
-  if (stems_.empty() ||
-      !has_extension(file, {".amdgcn", ".json", ".llir", ".source", ".ttgir", ".ttir"}))
+  if (stems_.empty() || !ends_in(file, {".amdgcn", ".json", ".llir", ".source", ".ttgir", ".ttir"}))
     return false;
   if (path::filename(file).starts_with("__grp__")) return true;
   const std::string stem = without_extension(file);
   if (!stems_.contains(stem)) return false;
   // Only a JSON file that the user named is ever read, and it may be a saved scan.
-  if (!has_extension(file, {".json"}) || files_->is_scanned(std::string(file))) return true;
+  if (!ends_in(file, {".json"}) || files_->is_scanned(std::string(file))) return true;
   try {
     return settings_of(stem, *files_).has_value();
   } catch (const InputError&) {
@@ -106,13 +105,13 @@ bool TritonCopies::includes(std::string_view file) const {
 bool may_describe_triton_kernel(std::string_view path, std::uint64_t size) {
   constexpr std::uint64_t largest_settings = 16 << 10;
   constexpr std::uint64_t largest_ir = 128 << 10;
-  if (has_extension(path, {".ttir"})) return size <= largest_ir;
-  return has_extension(path, {".json"}) && size <= largest_settings &&
+  if (ends_in(path, {".ttir"})) return size <= largest_ir;
+  return ends_in(path, {".json"}) && size <= largest_settings &&
          !llvm::sys::path::filename(path).starts_with("__grp__");
 }
 
 std::optional<Device> triton_device(const Place& place) try {
-  if (!place.tree || !has_extension(place.path, {".llir"})) return std::nullopt;
+  if (!place.tree || !ends_in(place.path, {".llir"})) return std::nullopt;
   const std::optional<JsonObject> settings =
       settings_of(without_extension(place.path), *place.tree);
   if (!settings) return std::nullopt;
@@ -127,7 +126,7 @@ std::optional<Device> triton_device(const Place& place) try {
 
 void apply_triton_settings(const Place& place, Contents& contents) {
   if (!place.tree || contents.kernels.empty()) return;
-  if (!has_extension(place.path, {".hsaco", ".amdgcn", ".llir"})) return;
+  if (!ends_in(place.path, {".hsaco", ".amdgcn", ".llir"})) return;
   const std::string stem = without_extension(place.path);
   try {
     if (const std::optional<JsonObject> settings = settings_of(stem, *place.tree)) {

@@ -8,7 +8,7 @@
 namespace gfxocc {
 namespace {
 
-struct Entry {
+struct BundleEntry {
   std::string name;
   std::uint64_t offset;
   std::uint64_t size;
@@ -16,7 +16,7 @@ struct Entry {
 
 struct Bundle {
   std::uint64_t size = 0;
-  std::vector<Entry> entries;
+  std::vector<BundleEntry> entries;
 };
 
 Bundle read_plain_bundle(const Bytes& bytes) {
@@ -55,7 +55,7 @@ Bundle read_offload_binary(const Bytes& bytes) {
   const std::uint64_t pair_size = version == 1 ? 16 : 24;
   for (std::uint64_t left = version == 1 ? 1 : word(24), at = word(16); left > 0;
        --left, at += entry_size) {
-    Entry entry{"image", word(at + 24), word(at + 32)};
+    BundleEntry entry{"image", word(at + 24), word(at + 32)};
     for (std::uint64_t pair = 0; pair < std::min<std::uint64_t>(word(at + 16), 64); ++pair)
       if (const std::uint64_t key = word(at + 8) + pair * pair_size; string_at(key) == "arch")
         entry.name = string_at(key + 8);
@@ -74,7 +74,7 @@ std::uint64_t open_one(const Bytes& bytes, const Place& place, Contents& content
   const Bundle bundle =
       bytes.starts_with(bundle_magic) ? read_plain_bundle(bytes) : read_offload_binary(bytes);
   // An entry is cut out when its turn comes, so a truncated bundle still gives its first ones.
-  for (const Entry& entry : bundle.entries)
+  for (const BundleEntry& entry : bundle.entries)
     contents.parts.push_back({place.inside(entry.name, Role::promised), [bytes, entry](Place&) {
                                 return bytes.slice(entry.offset, entry.size, "the bundle's entry");
                               }});

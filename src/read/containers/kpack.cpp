@@ -12,7 +12,7 @@
 namespace gfxocc {
 namespace {
 
-struct Entry {
+struct KpackEntry {
   std::string binary;
   std::string architecture;
   std::uint64_t ordinal = 0;
@@ -23,7 +23,7 @@ struct Table {
   std::string scheme = "none";
   std::uint64_t zstd_offset = 0;
   std::vector<Bytes> blobs;
-  std::vector<Entry> entries;
+  std::vector<KpackEntry> entries;
 };
 
 /// Reads two integers out of a map.
@@ -38,7 +38,7 @@ std::pair<std::uint64_t, std::uint64_t> read_pair(MessagePack& in, std::string_v
   return values;
 }
 
-void read_entries(MessagePack& in, std::vector<Entry>& entries) {
+void read_entries(MessagePack& in, std::vector<KpackEntry>& entries) {
   in.entries([&](std::string_view binary) {
     in.entries([&](std::string_view architecture) {
       const auto [ordinal, size] = read_pair(in, "ordinal", "original_size");
@@ -88,7 +88,7 @@ Table read_table(const Bytes& bytes) {
 /// Adds the entries of one binary, or of all if `binary` is empty.
 void add_entries(const Part& archive, llvm::StringRef binary, Contents& contents) {
   const Table table = read_table(archive.bytes);
-  for (const Entry& entry : table.entries) {
+  for (const KpackEntry& entry : table.entries) {
     // A binary with several bundles has keys NAME#0, NAME#1 and so on.
     const llvm::StringRef key = entry.binary;
     if (!binary.empty() && key != binary && key.rsplit('#').first != binary) continue;

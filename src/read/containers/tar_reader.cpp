@@ -14,7 +14,7 @@ namespace {
 
 constexpr int block_size = 512;
 
-std::string text_of(const char* text) { return text != nullptr ? text : ""; }
+std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
 
 }  // namespace
 
@@ -91,14 +91,14 @@ std::optional<TarReader::Entry> TarReader::next() {
   }
   ++entries_read_;
   Entry entry{
-      .name = text_of(archive_entry_pathname(header)),
+      .name = text_or_empty(archive_entry_pathname(header)),
       .size = static_cast<std::uint64_t>(std::max<la_int64_t>(archive_entry_size(header), 0))};
   if (const char* target = archive_entry_hardlink(header)) {
     entry.kind = Entry::Kind::hard_link;
     entry.target = target;
   } else if (archive_entry_filetype(header) == AE_IFLNK) {
     entry.kind = Entry::Kind::symbolic_link;
-    entry.target = text_of(archive_entry_symlink(header));
+    entry.target = text_or_empty(archive_entry_symlink(header));
     return entry;
   } else if (archive_entry_filetype(header) == AE_IFREG) {
     entry.kind = Entry::Kind::file;

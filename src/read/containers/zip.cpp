@@ -15,7 +15,7 @@
 namespace gfxocc {
 namespace {
 
-struct Member {
+struct ZipMember {
   std::string name;
   std::uint64_t header_offset;
   std::uint64_t packed_size;
@@ -26,7 +26,7 @@ struct Member {
 };
 
 /// A field that is all ones stands for the next number of the zip64 record.
-void widen(Member& member, const Bytes& records) {
+void widen(ZipMember& member, const Bytes& records) {
   constexpr std::string_view what = "a member's zip64 record";
   for (std::uint64_t at = 0; at + 4 <= records.size();
        at += 4 + records.read<std::uint16_t>(at + 2, what)) {
@@ -57,22 +57,22 @@ Bytes directory_of(const Bytes& zip) {
 }
 
 /// The regular files.
-std::vector<Member> members_of(const Bytes& zip) {
+std::vector<ZipMember> members_of(const Bytes& zip) {
   constexpr std::string_view what = "an entry of the zip file's directory";
   constexpr std::uint64_t name_offset = 46;
-  std::vector<Member> members;
+  std::vector<ZipMember> members;
   Bytes entry = directory_of(zip);
   const auto half = [&](int at) { return entry.read<std::uint16_t>(at, what); };
   const auto word = [&](int at) { return entry.read<std::uint32_t>(at, what); };
   do {
     if (!entry.starts_with("PK\1\2")) damaged("cannot read the directory of the zip file");
-    Member member{.name = std::string(entry.slice(name_offset, half(28), what).view()),
-                  .header_offset = word(42),
-                  .packed_size = word(20),
-                  .size = word(24),
-                  .method = half(10),
-                  .checksum = word(16),
-                  .is_encrypted = (half(8) & 1) != 0};
+    ZipMember member{.name = std::string(entry.slice(name_offset, half(28), what).view()),
+                     .header_offset = word(42),
+                     .packed_size = word(20),
+                     .size = word(24),
+                     .method = half(10),
+                     .checksum = word(16),
+                     .is_encrypted = (half(8) & 1) != 0};
     widen(member, entry.slice(name_offset + half(28), half(30), what));
     const bool is_link = word(38) >> 28 == 0xa;
     if (!is_link && !member.name.ends_with('/')) members.push_back(std::move(member));
@@ -87,10 +87,10 @@ class Zip final : public Members {
     for (const auto [index, member] : llvm::enumerate(members_)) name(member.name, index);
   }
 
-  [[nodiscard]] const std::vector<Member>& members() const { return members_; }
+  [[nodiscard]] const std::vector<ZipMember>& members() const { return members_; }
 
   /// Only its start if that shows it to be of no interest, as most of a wheel is.
-  [[nodiscard]] Bytes load_if_promising(const Member& member, Place& place) const {
+  [[nodiscard]] Bytes load_if_promising(const ZipMember& member, Place& place) const {
     if (member.size > telling_size)
       if (Bytes start = unpack(member, telling_size); !might_hold_kernels(start)) return start;
     return load(member, place);
@@ -102,7 +102,7 @@ class Zip final : public Members {
     return load(members_[index], place);
   }
 
-  [[nodiscard]] Bytes load(const Member& member, Place& place) const {
+  [[nodiscard]] Bytes load(const ZipMember& member, Place& place) const {
     place.unpack(std::min(member.packed_size, part_.bytes.size()), member.size);
     Bytes bytes = unpack(member, member.size);
     if (crc32_z(0, reinterpret_cast<const Bytef*>(bytes.view().data()), bytes.size()) !=
@@ -112,7 +112,7 @@ class Zip final : public Members {
   }
 
   /// The member's first `size` bytes.
-  [[nodiscard]] Bytes unpack(const Member& member, std::uint64_t size) const {
+  [[nodiscard]] Bytes unpack(const ZipMember& member, std::uint64_t size) const {
     constexpr std::string_view what = "the member";
     if (size == 0) return {};
     if (member.is_encrypted) fail("it is encrypted; unpack the zip file first");
@@ -128,7 +128,7 @@ class Zip final : public Members {
   }
 
   Part part_;
-  std::vector<Member> members_;
+  std::vector<ZipMember> members_;
 };
 
 }  // namespace
@@ -136,7 +136,7 @@ class Zip final : public Members {
 void open_zip(const Part& part, Contents& contents) {
   const auto zip = std::make_shared<const Zip>(part);
   const TritonCopies copies(zip->names(), *zip);
-  for (const Member& member : zip->members())
+  for (const ZipMember& member : zip->members())
     if (!copies.includes(Members::normal(member.name)))
       contents.parts.push_back(
           {place_among(zip, part.place, member.name),

@@ -144,7 +144,8 @@ std::vector<std::string_view> dumps_in(std::string_view text) {
   return dumps;
 }
 
-std::vector<Kernel> kernels_of(const Rewriter& code, const Outline& outline, const Part& part) {
+std::vector<Kernel> disassembled_kernels(const Rewriter& code, const Outline& outline,
+                                         const Part& part) {
   std::vector<Kernel> kernels = kernels_of(module_from_directives(outline));
   std::set<std::string> described;
   for (const Kernel& kernel : kernels) described.insert(kernel.name.str());
@@ -188,7 +189,7 @@ void open_disassembly(const Part& part, Contents& contents) {
 
   contents.kernels = read_kernel_info(part);
   if (contents.kernels.empty()) {
-    contents.kernels = kernels_of(code, outline, part);
+    contents.kernels = disassembled_kernels(code, outline, part);
     for (Kernel& kernel : contents.kernels) target.note_if_inferred(kernel);
   } else if (contents.kernels.size() == code.kernels.size()) {
     for (auto [kernel, name] : llvm::zip(contents.kernels, code.kernels)) kernel.name = name;

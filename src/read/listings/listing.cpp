@@ -142,7 +142,7 @@ void open_one_listing(const Part& part, Contents& contents) {
   require_last_function(part.bytes.view(), outline);
 }
 
-Bytes text_of(const Excerpt& listing, const Place& place) {
+Bytes joined_text(const Excerpt& listing, const Place& place) {
   return Bytes(with_includes(listing.numbered(listing_path(place)), place).text);
 }
 
@@ -165,11 +165,11 @@ void open_listing(const Part& part, Contents& contents) {
   if (is_objdump_output(part.bytes.view())) return open_disassembly(part, contents);
   const std::vector<Excerpt> listings = listings_in(part.bytes.view());
   if (listings.size() == 1)
-    return open_one_listing({text_of(listings[0], part.place), part.place}, contents);
+    return open_one_listing({joined_text(listings[0], part.place), part.place}, contents);
   for (const auto [number, listing] : llvm::enumerate(listings))
     contents.parts.push_back(
         {part.place.inside(number == 0 ? "" : formatted("#{}", number), part.place.role),
-         [part, listing](Place&) { return text_of(listing, part.place); }});
+         [part, listing](Place&) { return joined_text(listing, part.place); }});
 }
 
 bool is_textual_ir(const Part& part) {

@@ -19,7 +19,8 @@ std::string_view quoted_argument(std::string_view line) {
   return StringRef(line).split('"').second.split('"').first;
 }
 
-void find_target(std::string_view code, const std::optional<Device>& device, Outline& outline) {
+void read_stated_target(std::string_view code, const std::optional<Device>& device,
+                        Outline& outline) {
   for (const std::string_view directive : {".amdgcn_target", ".amd_amdgpu_isa", "amdhsa.target"}) {
     const auto found = line_starting_with(code, directive);
     if (!found) continue;
@@ -224,7 +225,7 @@ std::string without_comments(std::string_view text) {
 Outline read_outline(std::string_view text, const std::optional<Device>& device) {
   const std::string code = without_comments(text);
   Outline outline;
-  find_target(code, device, outline);
+  read_stated_target(code, device, outline);
   outline.symbols.set_target(outline.target.known);
   if (const auto wave32 = line_starting_with(code, ".amdhsa_wavefront_size32"))
     outline.has_wave64_directive =

@@ -40,7 +40,8 @@ std::vector<Block> blocks_in(std::string_view text) {
   return blocks;
 }
 
-Kernel kernel_of(const Block& block, const TargetId& target, std::optional<int> wave_size) {
+Kernel kernel_of_comments(const Block& block, const TargetId& target,
+                          std::optional<int> wave_size) {
   const auto count = [&](llvm::StringRef label) { return labelled_count(block.lines, label); };
   Kernel kernel = target.new_kernel();
   kernel.producer = contains(block.lines, "TotalNumSgprs") ? 22 : 19;
@@ -81,7 +82,7 @@ std::vector<Kernel> read_kernel_info(const Part& part) {
   std::vector<Kernel> kernels;
   for (const Block& block : blocks_in(part.bytes.view())) {
     if (block.is_device_function) continue;
-    Kernel kernel = kernel_of(block, target.id(), part.place.options->wave_size);
+    Kernel kernel = kernel_of_comments(block, target.id(), part.place.options->wave_size);
     kernel.name = block.name.empty() ? stand_in_name("kernel", kernels.size()) : block.name;
     target.note_if_inferred(kernel);
     kernels.push_back(std::move(kernel));

@@ -59,7 +59,7 @@ std::optional<LimitError> parse_limit_error(std::string_view line) {
   return error;
 }
 
-std::optional<ByteCount>& count_of(Kernel& kernel, Exceeded resource) {
+std::optional<ByteCount>& exceeded_count(Kernel& kernel, Exceeded resource) {
   if (resource == Exceeded::scratch) return kernel.scratch_bytes;
   return resource == Exceeded::lds ? kernel.lds_bytes : kernel.dynamic_lds_bytes;
 }
@@ -124,7 +124,7 @@ void add_kernels_over_limits(std::span<const LimitError> errors, const TargetId&
     const auto [first, last] = positions.equal_range(demangled(name));
     auto found = std::find_if(first, last, [&](const auto& entry) {
       Kernel& kernel = contents.kernels[entry.second];
-      return count_of(kernel, error.resource).value_or(error.bytes) == error.bytes &&
+      return exceeded_count(kernel, error.resource).value_or(error.bytes) == error.bytes &&
              (!kernel.target || kernel.target.view() == own.name.view());
     });
     const bool is_new = found == last;
@@ -143,7 +143,7 @@ void add_kernels_over_limits(std::span<const LimitError> errors, const TargetId&
                  "The target is taken from the compiler's messages or the echoed command; -t "
                  "overrides it.");
     }
-    if (error.bytes <= UINT32_MAX) count_of(kernel, error.resource) = error.bytes;
+    if (error.bytes <= UINT32_MAX) exceeded_count(kernel, error.resource) = error.bytes;
     take_wave_size(error, kernel);
     if (const std::optional<std::string> why = why_not_shown(error, kernel))
       contents.skipped.push_back(

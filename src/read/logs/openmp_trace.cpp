@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view launch_mark = "teamsXthrds:";
 
 /// Absent if the line was cut short, or two processes wrote into it.
-std::optional<Kernel> kernel_of(llvm::StringRef line, const TargetId& target) {
+std::optional<Kernel> kernel_of_launch(llvm::StringRef line, const TargetId& target) {
   static const RE2 launch(R"(teamsXthrds:\( *\d+X *(\d{1,4})\).* n:([^\s:]+)\s*$)");
   int threads = 0;
   std::string name;
@@ -48,7 +48,7 @@ void open_openmp_trace(const Part& part, Contents& contents) {
   std::size_t damaged = 0;
   for (const std::string_view line : lines_of(part.bytes.view())) {
     if (!contains(line, launch_mark)) continue;
-    std::optional<Kernel> kernel = kernel_of(line, target.id());
+    std::optional<Kernel> kernel = kernel_of_launch(line, target.id());
     damaged += kernel ? 0 : 1;
     if (!kernel) continue;
     assume_mode(*kernel, part.place.options->wave_size);

@@ -80,7 +80,7 @@ bool is_trustworthy(const Record& record, const Fields& expected) {
           record.next == nullptr || record.next->in_order);
 }
 
-Kernel kernel_of(const Record& record, const TargetId& target) {
+Kernel kernel_of_record(const Record& record, const TargetId& target) {
   bool has_expression = false;
   const auto count = [&](Field field) -> std::optional<int> {
     if (int value = 0; llvm::to_integer(record[field], value, 10) && as_count(value)) return value;
@@ -130,7 +130,7 @@ struct Candidate {
 
 /// Only the AGPR line and the occupancy tell a record's target.
 Candidate candidate_of(const Record& record, const TargetId& target, std::optional<int> wave_size) {
-  Kernel kernel = kernel_of(record, target);
+  Kernel kernel = kernel_of_record(record, target);
   const Suitability suitability = assume_from_printed_waves(kernel, wave_size);
   const bool suits_agprs =
       target.known == nullptr ||

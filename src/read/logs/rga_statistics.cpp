@@ -23,7 +23,7 @@ std::string name_in(const Place& place, llvm::StringRef device) {
   return name.empty() || name == "-" ? "kernel" : name.str();
 }
 
-Kernel kernel_of(const CsvTable& row, const Place& place) {
+Kernel kernel_of_row(const CsvTable& row, const Place& place) {
   const auto count = [&](std::string_view name) -> std::optional<int> {
     const CsvTable::Column column = row.column({name});
     const llvm::StringRef text = row.text(column);
@@ -74,7 +74,7 @@ bool is_rga_statistics(const Part& part) {
 
 void open_rga_statistics(const Part& part, Contents& contents) {
   std::optional<CsvTable> table = CsvTable::find(part.bytes.view(), key_column);
-  while (table && table->next_row()) contents.kernels.push_back(kernel_of(*table, part.place));
+  while (table && table->next_row()) contents.kernels.push_back(kernel_of_row(*table, part.place));
   contents.why_empty = "it has the header of Radeon GPU Analyzer's statistics, and no row";
 }
 

@@ -65,8 +65,8 @@ std::optional<int> lds_bytes_of(StringRef lines, const Target* target) {
   return as_count(std::int64_t{*size} * (target->generation == 6 ? 256 : 512));
 }
 
-Kernel kernel_of(const Shader& shader, std::string_view name, const TargetId& target,
-                 std::optional<int> wave_size) {
+Kernel kernel_of_shader(const Shader& shader, std::string_view name, const TargetId& target,
+                        std::optional<int> wave_size) {
   const auto count = [&](StringRef label) { return labelled_count(shader.lines, label); };
   Kernel kernel = reconcile(target,
                             {.name = name,
@@ -106,8 +106,8 @@ void open_shader_statistics(const Part& part, Contents& contents) {
   std::map<std::string, std::size_t> numbers;
   for (const Shader& shader : shaders_in(part.bytes.view())) {
     const std::string kind = shader.stage.empty() ? "shader" : shader.stage;
-    contents.kernels.push_back(kernel_of(shader, stand_in_name(kind, numbers[kind]++), target.id(),
-                                         part.place.options->wave_size));
+    contents.kernels.push_back(kernel_of_shader(shader, stand_in_name(kind, numbers[kind]++),
+                                                target.id(), part.place.options->wave_size));
     target.note_if_inferred(contents.kernels.back());
   }
 }
