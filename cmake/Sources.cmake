@@ -1,21 +1,32 @@
-# With CMAKE_UNITY_BUILD, compiles a target's files in the batches that scripts/batches.py plans.
+# With CMAKE_UNITY_BUILD, compiles a target's files in a batch for each folder; see batches.txt.
 function(gfxocc_plan_batches target)
   if(NOT CMAKE_UNITY_BUILD)
     return()
   endif()
-  find_package(Python3 REQUIRED QUIET)
-  get_target_property(sources ${target} SOURCES)
-  execute_process(COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/batches.py ${sources}
-                  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} OUTPUT_VARIABLE plan
-                  COMMAND_ERROR_IS_FATAL ANY)
+  set(exceptions ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/batches.txt)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${exceptions})
+  file(STRINGS ${exceptions} rows REGEX "^[^#]")
+  foreach(row ${rows})
+    separate_arguments(row UNIX_COMMAND ${row})
+    list(POP_FRONT row path)
+    set(batch_of_${path} ${row})
+  endforeach()
+
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   # g++ takes the files of a batch for headers.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-  string(REGEX MATCHALL "[^\n]+" batches "${plan}")
-  foreach(batch ${batches})
-    list(FIND batches "${batch}" number)
-    string(REPLACE "|" ";" files "${batch}")
-    set_source_files_properties(${files} PROPERTIES UNITY_GROUP ${number})
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE file)
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    cmake_path(GET file PARENT_PATH batch)
+    if(DEFINED batch_of_${file})
+      set(batch ${batch_of_${file}})
+    elseif(DEFINED batch_of_${batch})
+      set(batch ${batch_of_${batch}})
+    endif()
+    string(MAKE_C_IDENTIFIER ${batch} batch)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${batch})
   endforeach()
 endfunction()
 

@@ -94,7 +94,7 @@ build_preset() {
   cmake -S "$root" --preset "$1" --log-level=WARNING
   cmake --build "$root/build/$1" --parallel "$cores" --target "$2" || {
     say "If a name is redefined or ambiguous only here, two files of a batch clash. Rename it, or"
-    say "begin a line in one of them with '// Not in a batch'; see scripts/batches.py."
+    say "move one of them to another batch in cmake/batches.txt."
     return 1
   }
 }

@@ -2,7 +2,7 @@
 
     tidy.py BUILD [PATH...]
 
-A target's files are checked in batches, since clang-tidy spends most of its time in their headers.
+A target's files are checked in the batches that cmake/batches.txt describes.
 """
 
 import json
@@ -15,8 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from batches import ROOT, batches
-
+ROOT = Path(__file__).resolve().parent.parent
 PRECOMPILED = re.compile(r" -Winvalid-pch .*")
 # As text: CMake marks it as the system's, which would hide the project's headers in it.
 AS_TEXT = " -include support/precompiled.hpp"
@@ -34,6 +33,16 @@ def sources_by_target(build: Path, chosen: list[Path]) -> dict[tuple[str, str], 
             key = output.partition(".dir/")[0], PRECOMPILED.sub(AS_TEXT, command)
             targets.setdefault(key, []).append(path)
     return targets
+
+
+def batches(paths: list[Path]) -> list[list[Path]]:
+    rows = (ROOT / "cmake/batches.txt").read_text().splitlines()
+    joins = {ROOT / path: ROOT / batch
+             for path, batch in (row.split() for row in rows if row and not row.startswith("#"))}
+    groups: dict[Path, list[Path]] = {}
+    for path in sorted(paths):
+        groups.setdefault(joins.get(path, joins.get(path.parent, path.parent)), []).append(path)
+    return list(groups.values())
 
 
 def tidy(path: Path, flags: list[str]) -> Result:
