@@ -8,11 +8,11 @@
 #include <memory>
 #include <optional>
 
-#include "analysis/loops/body.hpp"
 #include "analysis/memory/lanes/entry.hpp"
 #include "analysis/pressure/function_liveness.hpp"
 #include "analysis/spills/moves.hpp"
 #include "debug/line_map.hpp"
+#include "flow/body.hpp"
 #include "flow/program.hpp"
 #include "gfxocc/analysis.hpp"
 

@@ -2,6 +2,7 @@
 // before each branch, but handwritten code need not.
 #include "flow/bank_modes.hpp"
 
+#include "flow/dataflow.hpp"
 #include "isa/vgpr_banks.hpp"
 
 namespace gfxocc::machine {
@@ -31,20 +32,16 @@ bool merge(std::optional<Mode>& known, Mode other) {
 std::vector<std::optional<Mode>> modes_at_starts(const DecodedFunction& function) {
   const FlowGraph& graph = function.graph;
   std::vector<std::optional<Mode>> modes(graph.blocks.size());
-  std::vector<BlockIndex> waiting;
   for (const BlockIndex entry : graph.entries) {
-    if (!modes[entry]) waiting.push_back(entry);
-    while (!waiting.empty()) {
-      const BlockIndex index = waiting.back();
-      waiting.pop_back();
-      if (!modes[index]) modes[index].emplace();
+    if (modes[entry]) continue;
+    modes[entry].emplace();
+    solve(graph, Direction::forward, entry, [&](BlockIndex index, Revisit revisit) {
       Mode mode = *modes[index];
       for (const Instruction& each : function.instructions_of(graph.blocks[index]))
         mode = mode_after(*each.operation, mode);
       for (const Edge& edge : graph.blocks[index].successors)
-        if (edge.kind != Edge::Kind::masked && merge(modes[edge.to], mode))
-          waiting.push_back(edge.to);
-    }
+        if (edge.is_real() && merge(modes[edge.to], mode)) revisit(edge.to);
+    });
   }
   return modes;
 }

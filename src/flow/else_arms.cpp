@@ -12,6 +12,7 @@
 
 #include <algorithm>
 
+#include "flow/dataflow.hpp"
 #include "flow/function.hpp"
 
 namespace gfxocc::machine {
@@ -50,25 +51,23 @@ class ElseArms {
 
   [[nodiscard]] std::vector<bool> may_end_without_lanes() const {
     std::vector<ExecChange> last_change;
-    std::vector<BlockIndex> waiting;
+    std::vector<BlockIndex> narrowing;
     for (const auto [index, block] : llvm::enumerate(graph_.blocks)) {
       const ExecChange change = first_exec_change(llvm::reverse(code_of(block)));
       last_change.push_back(change);
-      if (change != ExecChange::none && change != ExecChange::widens) waiting.push_back(index);
+      if (block.is_reachable && change != ExecChange::none && change != ExecChange::widens)
+        narrowing.push_back(index);
     }
     std::vector<bool> may(graph_.blocks.size());
-    while (!waiting.empty()) {
-      const BlockIndex index = waiting.back();
-      waiting.pop_back();
-      if (may[index]) continue;
+    solve(graph_, Direction::forward, narrowing, [&](BlockIndex index, Revisit revisit) {
       may[index] = true;
       const auto& edges = graph_.blocks[index].successors;
       const bool tests_exec = std::ranges::count(edges, Edge::Kind::no_lanes, &Edge::kind) != 0;
       for (const Edge& edge : edges)
-        if (last_change[edge.to] == ExecChange::none &&
+        if (!may[edge.to] && last_change[edge.to] == ExecChange::none &&
             (!tests_exec || edge.kind == Edge::Kind::no_lanes))
-          waiting.push_back(edge.to);
-    }
+          revisit(edge.to);
+    });
     return may;
   }
 

@@ -98,6 +98,18 @@ void add_branches(const DecodedFunction& function, FlowGraph& graph, BlockIndex 
     block.successors.push_back({graph.block_of(*target), kind_if(Flow::branch_if_no_lanes)});
 }
 
+/// An irreducible cycle gets as its header the entry that the search meets first. If that is also
+/// the header of a loop inside the cycle, the two become one; a search in the other order mostly
+/// keeps them apart.
+LoopSearch find_most_loops(const std::vector<BlockList>& successors, const BlockList& entries) {
+  LoopSearch found = find_loops(successors, entries);
+  if (std::ranges::none_of(found.tree.loops, &Loop::is_irreducible)) return found;
+  std::vector<BlockList> reversed = successors;
+  for (BlockList& each : reversed) std::ranges::reverse(each);
+  LoopSearch other = find_loops(reversed, entries);
+  return std::move(other.tree.loops.size() > found.tree.loops.size() ? other : found);
+}
+
 }  // namespace
 
 BlockIndex FlowGraph::block_of(std::size_t instruction) const {
@@ -119,11 +131,12 @@ FlowGraph build_flow_graph(const DecodedFunction& function) {
   std::vector<BlockList> successors(graph.blocks.size());
   for (BlockIndex index = 0; index < graph.blocks.size(); ++index)
     for (const Edge& edge : graph.blocks[index].successors) successors[index].push_back(edge.to);
-  LoopSearch found = find_loops(successors, graph.entries);
+  LoopSearch found = find_most_loops(successors, graph.entries);
   graph.postorder = std::move(found.postorder);
   graph.loop_tree = std::move(found.tree);
-  for (const BlockIndex index : graph.postorder) {
+  for (BlockIndex place = 0; const BlockIndex index : graph.postorder) {
     graph.blocks[index].is_reachable = true;
+    graph.blocks[index].postorder_place = place++;
     graph.blocks[index].loop_depth = graph.loop_tree.depth_of(index);
     for (const BlockIndex to : successors[index]) graph.blocks[to].predecessors.push_back(index);
   }

@@ -18,6 +18,9 @@ struct Edge {
   Kind kind = Kind::plain;
   /// Set where the lanes that come this way leave `to` by just this one of its two edges.
   std::optional<std::uint8_t> then_by;
+
+  /// Whether the wave can take it: a masked edge is the way of only its idle lanes.
+  [[nodiscard]] bool is_real() const { return kind != Kind::masked; }
 };
 
 struct Block {
@@ -27,6 +30,7 @@ struct Block {
   BlockList predecessors;
   int loop_depth = 0;  ///< From the loop tree.
   bool is_reachable = false;
+  BlockIndex postorder_place = 0;  ///< If it can be reached.
 };
 
 struct FlowGraph {

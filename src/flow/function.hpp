@@ -20,6 +20,7 @@ struct Instruction {
 
 struct DecodedFunction {
   const FunctionSymbol* symbol = nullptr;
+  const CodeObject* object = nullptr;
   std::vector<Instruction> instructions;
   std::vector<Address> computed_addresses;  ///< All that were derived from the program counter.
   FlowGraph graph;

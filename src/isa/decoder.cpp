@@ -211,7 +211,11 @@ struct Decoder::State {
 
   const Opcode& classify(unsigned opcode) {
     std::unique_ptr<Opcode>& known = opcodes[opcode];
-    if (!known) known = std::make_unique<Opcode>(classify_opcode(opcode_info->getName(opcode)));
+    if (known) return *known;
+    known = std::make_unique<Opcode>(classify_opcode(opcode_info->getName(opcode)));
+    known->writes_scc = llvm::any_of(
+        opcode_info->get(opcode).implicit_defs(),
+        [&](llvm::MCRegister id) { return std::string_view(register_info->getName(id)) == "SCC"; });
     return *known;
   }
 

@@ -101,6 +101,16 @@ void locate_in_flat(const Operation& operation, std::uint8_t fields, int generat
   access.offsets[0] = is_signed ? llvm::SignExtend32(offset, bits) : offset;
 }
 
+bool is_by_lane(const Operation& operation, const MemoryAccess& access) {
+  using enum AddressSpace;
+  const std::string_view name = operation.opcode->name;
+  if (access.space == lds)
+    return access.width != 0 && !has(name, {"SRC2", "BARRIER"}) &&
+           (access.has_vector_address() || has(name, {"ADDTID"}));
+  return (access.space == global || access.space == flat || access.space == buffer) &&
+         operation.unit() != ExecutionUnit::smem && !name.starts_with("TENSOR_");
+}
+
 }  // namespace
 
 std::optional<MemoryAccess> access_of_opcode(std::string_view name) {
@@ -111,7 +121,9 @@ std::optional<MemoryAccess> access_of_opcode(std::string_view name) {
                       .kind = kind_of(name),
                       .width = width_of(name),
                       .addresses = static_cast<std::uint8_t>(has_two_addresses ? 2 : 1),
-                      .data_in_lds = has(name, {"_LDS_"})};
+                      .data_in_lds = has(name, {"_LDS_"}),
+                      .has_index = has(name, {"IDXEN", "BOTHEN", "ADDR64"}),
+                      .rearranges = has(name, {"D16", "_TR"})};
 }
 
 MemoryAccess access_of(const Operation& operation, int generation) {
@@ -128,6 +140,7 @@ MemoryAccess access_of(const Operation& operation, int generation) {
     access.data = 0;
   else if (!operation.opcode->name.starts_with("TENSOR_"))
     locate_in_flat(operation, fields, generation, access);
+  access.is_by_lane = is_by_lane(operation, access);
   return access;
 }
 

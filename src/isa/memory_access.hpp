@@ -20,6 +20,10 @@ struct MemoryAccess {
   std::uint8_t width = 0;      ///< Bytes at each address; 0 where a format or a mask decides.
   std::uint8_t addresses = 1;  ///< For each lane.
   bool data_in_lds = false;    ///< It loads to LDS, or stores from there, in place of registers.
+  bool has_index = false;      ///< A buffer's descriptor gives the stride of its elements.
+  bool rearranges = false;     ///< It fills halves of registers, or transposes across lanes.
+  /// Each lane has an address of its own in LDS or global memory, which its operands give.
+  bool is_by_lane = false;
 
   // Places in `Operation::operands`. The addresses of images and tensors are not taken apart.
   std::uint8_t data = no_operand;  ///< What a load fills; of any other access, the first it sends.

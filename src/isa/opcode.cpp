@@ -24,16 +24,22 @@ Flow flow_of(std::string_view name) {
                    Flow::next);
 }
 
+Condition condition_of(std::string_view name) {
+  return by_prefix<Condition>(name,
+                              {{"S_CBRANCH_SCC0", {Condition::scc, false}},
+                               {"S_CBRANCH_SCC1", {Condition::scc, true}},
+                               {"S_CBRANCH_VCCZ", {Condition::vcc, false}},
+                               {"S_CBRANCH_VCCNZ", {Condition::vcc, true}},
+                               {"S_CBRANCH_EXECZ", {Condition::exec, false}},
+                               {"S_CBRANCH_EXECNZ", {Condition::exec, true}},
+                               {"S_CBRANCH_CDBG", {Condition::debug_state, true}}},
+                              {});
+}
+
 OpcodeClass class_of(std::string_view name) {
   if (has(name, {"_LDS_", "_dpp", "_sdwa"}) && !has(name, {"MOVREL"})) return OpcodeClass::other;
   return by_prefix(name,
                    {{"S_GETPC", OpcodeClass::get_pc},
-                    {"S_MOV_B", OpcodeClass::scalar_move},
-                    {"S_MOVK", OpcodeClass::scalar_move},
-                    {"S_ADD_U", OpcodeClass::scalar_add},
-                    {"S_ADD_I", OpcodeClass::scalar_add},
-                    {"S_SUB_U", OpcodeClass::scalar_subtract},
-                    {"S_SUB_I", OpcodeClass::scalar_subtract},
                     {"S_ABS_I32", OpcodeClass::scalar_absolute},
                     {"S_LOAD_DWORDX2_IMM", OpcodeClass::scalar_load},
                     {"S_LOAD_B64_IMM", OpcodeClass::scalar_load},
@@ -48,9 +54,13 @@ OpcodeClass class_of(std::string_view name) {
                     {"SCRATCH_LOAD", OpcodeClass::scratch_access},
                     {"BUFFER_STORE", OpcodeClass::buffer_access},
                     {"BUFFER_LOAD", OpcodeClass::buffer_access},
-                    {"V_MOVREL", OpcodeClass::indexed},
-                    {"V_SWAPREL", OpcodeClass::indexed},
-                    {"S_MOVREL", OpcodeClass::indexed},
+                    {"V_MOVRELS_", OpcodeClass::reads_indexed},
+                    {"S_MOVRELS_", OpcodeClass::reads_indexed},
+                    {"V_MOVREL", OpcodeClass::writes_indexed},
+                    {"S_MOVREL", OpcodeClass::writes_indexed},
+                    {"V_SWAPREL", OpcodeClass::swaps_indexed},
+                    {"S_TRAP", OpcodeClass::trap},
+                    {"S_SLEEP", OpcodeClass::sleep},
                     {"S_SET_GPR_IDX_ON", OpcodeClass::indexing_on},
                     {"S_SET_GPR_IDX_OFF", OpcodeClass::indexing_off},
                     {"S_SET_VGPR_MSB", OpcodeClass::selects_vgpr_bank}},
@@ -194,10 +204,13 @@ int distance_unit_of(std::string_view name, Flow flow) {
 Opcode classify_opcode(std::string_view name) {
   const Flow flow = flow_of(name);
   return {.name = name,
+          .family = name.substr(0, name.find('_', name.find('_') + 1)),
           .unit = unit_of(name, flow),
           .memory = access_of_opcode(name),
           .order = order_of(name),
           .flow = flow,
+          .condition = condition_of(name),
+          .meanings = meanings_of(name),
           .kind = class_of(name),
           .rule = rule_of(name),
           .exec = exec_change_of(name),

@@ -1,11 +1,13 @@
 // LLVM keeps its opcode numbers and operand names private, so an opcode is known by its name, such
-// as `V_FMAC_F32_e32_vi`. The names keep their gfx8 spelling on later targets.
+// as `V_FMAC_F32_e32_vi`. The names keep their gfx8 spelling on later targets. Only this folder
+// reads them: all that an analysis needs to know of an opcode is a member of `Opcode`.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
+#include "isa/meaning.hpp"
 #include "isa/memory_access.hpp"
 
 namespace gfxocc::machine {
@@ -37,6 +39,13 @@ enum class Flow : std::uint8_t {
   end,
 };
 
+/// What a conditional branch tests.
+struct Condition {
+  enum Flag : std::uint8_t { none, scc, vcc, exec, debug_state };
+  Flag flag = none;
+  bool is_set = false;  ///< Whether the branch is taken when any of its bits is 1, or when none is.
+};
+
 /// What a write to EXEC does to the set of active lanes.
 enum class ExecChange : std::uint8_t {
   none,
@@ -53,9 +62,6 @@ enum class OpcodeClass : std::uint8_t {
   undecoded,
   // Scalar arithmetic, for addresses.
   get_pc,
-  scalar_move,
-  scalar_add,
-  scalar_subtract,
   scalar_absolute,
   scalar_load,
   // Moves, which may be spills.
@@ -67,10 +73,15 @@ enum class OpcodeClass : std::uint8_t {
   scratch_access,
   buffer_access,  ///< Of the kinds that can stand for a scratch instruction.
   // Registers that are named only at run time.
-  indexed,
+  reads_indexed,
+  writes_indexed,
+  swaps_indexed,
   indexing_on,
   indexing_off,
   selects_vgpr_bank,
+  // What a wave does besides its work.
+  trap,
+  sleep,
 };
 
 /// Where LLVM's order of operands is not the assembler's.
@@ -112,10 +123,14 @@ enum class LaneSource : std::uint8_t { own, dpp, permuted };
 
 struct Opcode {
   std::string_view name;
+  std::string_view family;  ///< Without the width and the encoding: `DS_READ`, `V_FMA`.
   ExecutionUnit unit = ExecutionUnit::other;
   std::optional<MemoryAccess> memory;
   OperandOrder order = OperandOrder::same;
   Flow flow = Flow::next;
+  Condition condition;
+  Meanings meanings;
+  bool writes_scc = false;  ///< As LLVM's descriptor says.
   OpcodeClass kind = OpcodeClass::other;
   OperandRule rule = OperandRule::none;
   ExecChange exec = ExecChange::widens;  ///< If it does write EXEC.
@@ -126,6 +141,11 @@ struct Opcode {
   LaneSource lanes = LaneSource::own;
   bool accumulates = false;         ///< It reads its result, whatever the descriptor says.
   bool tie_only_preserves = false;  ///< It does not, whatever the descriptor says.
+
+  /// Whether M0 or a mode says which register it reads or writes.
+  [[nodiscard]] bool is_indexed() const {
+    return kind >= OpcodeClass::reads_indexed && kind <= OpcodeClass::swaps_indexed;
+  }
 };
 
 /// `name` must outlive the result.

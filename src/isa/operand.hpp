@@ -31,6 +31,13 @@ struct Operand {
   [[nodiscard]] constexpr bool is_exec() const { return kind == Kind::exec; }
   [[nodiscard]] constexpr bool is_field() const { return kind == Kind::field; }
   [[nodiscard]] constexpr bool is_number() const { return kind == Kind::constant || is_field(); }
+
+  /// LLVM gives the 16 bits in the encoding of `s_movk_i32` and its kin without their sign.
+  [[nodiscard]] constexpr Operand extended(bool is_signed = true) const {
+    Operand whole = *this;
+    if (is_field()) whole.number = is_signed ? static_cast<std::int16_t>(number) : number & 0xffff;
+    return whole;
+  }
 };
 
 }  // namespace gfxocc::machine

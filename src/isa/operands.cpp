@@ -189,8 +189,7 @@ void put_in_assembler_order(const Opcode& opcode, Operands& operands) {
       std::rotate(base, std::next(base), sources.end());
   }
   // LLVM lists the destination of `movreld` among the sources.
-  if (opcode.kind == OpcodeClass::indexed && operands.result_count == 0 && !list.empty())
-    operands.result_count = 1;
+  if (opcode.is_indexed() && operands.result_count == 0 && !list.empty()) operands.result_count = 1;
   list.append(fields);
   operands.list = std::move(list);
 }
@@ -202,8 +201,13 @@ void interpret(Operands operands, Operation& operation) {
   operation.distance = distance_of(opcode, first);
   if (opcode.distance_unit != 0 && !operation.distance) operation.flow = Flow::jump_to_register;
   operation.exec = exec_change_of(opcode, operands, first);
-  operation.saves_exec =
-      opcode.saves_exec || (opcode.kind == OpcodeClass::scalar_move && first.is_exec());
+  operation.saves_exec = opcode.saves_exec || (operation.is_scalar_move() && first.is_exec());
+  // Older compilers read where LDS lies from this hardware register.
+  constexpr int sh_mem_bases = 15;
+  operation.reads_shared_base =
+      opcode.name.starts_with("S_GETREG")
+          ? (first.number & 63) == sh_mem_bases
+          : std::ranges::count(operation.operands, Operand::Kind::shared_base, &Operand::kind) != 0;
 
   narrow_sources(operands, operation);
   settle_results(operands, operation);

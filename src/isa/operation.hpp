@@ -26,7 +26,8 @@ struct Operation {
   std::uint8_t size = 4;  ///< In bytes.
   Flow flow = Flow::next;
   ExecChange exec = ExecChange::none;
-  bool saves_exec = false;  ///< It leaves the old EXEC in the SGPRs that it writes.
+  bool saves_exec = false;         ///< It leaves the old EXEC in the SGPRs that it writes.
+  bool reads_shared_base = false;  ///< It asks where LDS lies among flat addresses.
 
   // What the hardware really reads and writes, to the half.
   bool keeps_old_value = false;  ///< Its writes may not happen, or reach only some bits or lanes.
@@ -43,6 +44,16 @@ struct Operation {
 
   [[nodiscard]] OpcodeClass kind() const { return opcode->kind; }
   [[nodiscard]] ExecutionUnit unit() const { return opcode->unit; }
+  [[nodiscard]] const Meaning& meaning() const { return opcode->meanings.first; }
+  [[nodiscard]] bool is_scalar_move() const {
+    return unit() == ExecutionUnit::salu && meaning().action == Action::move;
+  }
+  /// Whether it is the trap with which `abort()` and a failed `assert` end the kernel.
+  [[nodiscard]] bool aborts() const { return kind() == OpcodeClass::trap && source(0).number == 2; }
+  /// While indexing is on, whether this `s_set_gpr_idx_on` applies it to results.
+  [[nodiscard]] bool indexes_results() const {
+    return kind() == OpcodeClass::indexing_on && (source(1).number & 8) != 0;
+  }
 
   /// Empty if there is none at this place.
   [[nodiscard]] Operand operand(std::size_t at) const {

@@ -116,10 +116,6 @@ class RegisterSet {
       if (is_in_use(at)) words_[at] &= ~bits;
     });
   }
-  /// Adds the part of `range` that `allowed` has.
-  void add_within(RegisterRange range, const RegisterSet& allowed) {
-    each_part(range, [&](int at, std::uint64_t bits) { add_bits(at, bits & allowed.word(at)); });
-  }
   /// Returns whether it grew.
   bool grow(const RegisterSet& more) {
     if (more.is_wide_ && !is_wide_) widen();

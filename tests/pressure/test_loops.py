@@ -200,6 +200,8 @@ COUNT = "s_add_i32 s2, s2, 1\ns_cmp_lt_i32 s2, 8\ns_cbranch_scc1 again"
      "s_cmp_lg_u64 s[2:3], 48\ns_cbranch_scc1 again", 12),
     ("s_mov_b32 s2, 0\nagain: s_add_u32 s2, s2, 4\ns_addc_u32 s3, s3, 0\n"
      "s_cmp_lg_u64 s[2:3], 48\ns_cbranch_scc1 again", None),
+    ("s_mov_b32 s5, 5\ns_add_i32 s2, s5, -3\n" + "s_nop 0\n" * 5000 + f"again: {COUNT}", 6),
+    (f"s_mov_b32 s2, 0\ns_cbranch_vccz side\nagain: s_nop 0\nside: {COUNT}", None),
     (f"again: {COUNT}", None),
     (f"s_mov_b32 s2, 0\ns_cbranch_vccz again\ns_mov_b32 s2, 1\nagain: {COUNT}", None),
     (f"s_mov_b32 s2, 0\nagain: s_cbranch_vccz out\n{COUNT}\nout:", None),
@@ -208,7 +210,7 @@ COUNT = "s_add_i32 s2, s2, 1\ns_cmp_lt_i32 s2, 8\ns_cbranch_scc1 again"
     (f"s_mov_b32 s2, 0\nagain: v_readfirstlane_b32 s2, v0\n{COUNT}", None),
     ("s_mov_b32 s2, 0\nagain: s_add_i32 s2, s2, 1\ns_cmp_lt_i32 s2, 8\ns_and_b32 s4, s4, 1\n"
      "s_cbranch_scc1 again", None),
-])
+], ids=lambda value: str(value)[-60:])
 def test_trips_only_where_constants_fix_them(body, trips):
     assert loops_of("gfx942", body)[0]["trips"] == trips
 
@@ -242,16 +244,21 @@ def test_the_report_leads_with_the_main_loop_when_the_peak_is_elsewhere(target):
         f"Main loop   {main['total_vgprs']} VGPRs live in the loop at k.hip:{main['line']};")
 
 
-def test_irreducible_flow_gets_a_note_and_no_loop():
-    found = kernel(handwritten("gfx942", """
-        plain: s_cbranch_vccz plain
-        s_cbranch_scc0 second
+@pytest.mark.parametrize("entry", ["second", "inside"])
+@pytest.mark.parametrize("first_way_in", ["falls through", "branches"])
+def test_a_loop_inside_irreducible_flow_is_a_loop(entry, first_way_in):
+    ways_in = ["first", entry][::1 if first_way_in == "falls through" else -1]
+    found = kernel(handwritten("gfx942", f"""
+        s_cbranch_scc0 {ways_in[1]}
+        s_branch {ways_in[0]}
         first: v_add_f32 v0, v0, v0
-        inside: s_cbranch_vccz inside
         second: v_mul_f32 v0, v0, v0
+        inside: v_mfma_f32_16x16x16_f16 a[0:3], v[2:3], v[4:5], a[0:3]
+        s_cbranch_vccz inside
         s_cbranch_scc1 first"""))
     assert "pressure_irreducible" in codes(found)
-    assert [(each["address"], each["main"]) for each in found["pressure"]["loops"]] == [(0, False)]
+    assert sorted((each["depth"], each["main"], each["mix"]["valu"], each["matrix_cycles"])
+                  for each in found["pressure"]["loops"]) == [(1, False, 2, 0), (2, True, 0, 16)]
 
 
 def test_any_flow_gives_a_sound_tree():

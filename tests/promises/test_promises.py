@@ -119,3 +119,9 @@ def test_no_two_headers_define_one_type():
         space = re.search(r"^namespace (\S+)", text, re.M)
         for name in re.findall(r"^(?:struct|class|enum class|enum) (\w+)[^;\n]*\{", text, re.M):
             assert homes.setdefault((space[1], name), path) == path, name
+
+
+def test_only_isa_reads_the_names_of_opcodes():
+    for path in ROOT.glob("src/**/*.?pp"):
+        if path.parent.name != "isa":
+            assert not re.search(r'opcode(->|\.)name|"isa/names.hpp"', path.read_text()), path

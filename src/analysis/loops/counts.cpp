@@ -2,9 +2,9 @@
 // header to a latch. The blocks of inner loops weigh nothing.
 #include "analysis/loops/counts.hpp"
 
-#include "analysis/loops/matrix_cycles.hpp"
 #include "analysis/loops/waits.hpp"
 #include "analysis/memory/dynamic_lds.hpp"
+#include "isa/matrix_cycles.hpp"
 
 namespace gfxocc::machine {
 namespace {

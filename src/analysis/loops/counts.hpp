@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/loops/body.hpp"
 #include "analysis/spills/callees.hpp"
+#include "flow/body.hpp"
 
 namespace gfxocc::machine {
 

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "analysis/loops/counts.hpp"
-#include "analysis/loops/trips.hpp"
-#include "isa/names.hpp"
+#include "flow/budgets.hpp"
+#include "flow/trips.hpp"
 #include "model/note_code.hpp"
 #include "support/format.hpp"
 
@@ -42,12 +42,13 @@ Position line_of(KernelCode& code, std::size_t branch) {
   const Position own = code.point_at(branch).position;
   const std::size_t first = function.graph.blocks[code.point_at(branch).block].first;
   if (!own) return own;
-  const bool tests_scc = has(function.instructions[branch].operation->opcode->name, {"_SCC"});
+  const bool tests_scc =
+      function.instructions[branch].operation->opcode->condition.flag == Condition::scc;
   std::optional<Position> counted;
   for (std::size_t at = branch; at-- > first;) {
     const Operation& operation = *function.instructions[at].operation;
-    const bool compares = operation.opcode->name.starts_with("S_CMP") ||
-                          (!tests_scc && operation.opcode->name.starts_with("V_CMP"));
+    const bool compares = operation.meaning().action == Action::compare &&
+                          (!tests_scc || operation.unit() == ExecutionUnit::salu);
     if (!compares && (counted || operation.unit() != ExecutionUnit::salu)) continue;
     const Position line = code.point_at(at).position;
     if (line.file != own.file || line.line > own.line) continue;
@@ -68,13 +69,14 @@ LoopPeak peak_of(const FunctionLiveness& analysed, const LoopBody& body) {
   return peak;
 }
 
-LoopFacts facts_of(KernelCode& code, const CallTree& calls, LoopIndex index) {
+LoopFacts facts_of(KernelCode& code, const CallTree& calls, LoopIndex index,
+                   std::optional<std::int64_t> trips) {
   const LoopBody& body = code.loop_bodies()[index];
   const Position line = line_of(code, naming_instruction(code, body));
   LoopFacts facts{.depth = code.function().graph.loop_tree.loops[index].depth,
                   .address = code.point_at(body.front().block->first).address,
                   .location = code.context.files.location_of(line),
-                  .trips = count_trips(code.function(), index, body),
+                  .trips = trips,
                   .peak = peak_of(code.liveness(), body)};
   count_trip(code, calls, body, facts);
   return facts;
@@ -87,9 +89,9 @@ double leave_out_loops(KernelCode& code, std::vector<Note>& notes) {
   bool is_too_deep = false;
   double most_work = 0;
   for (const auto& [loop, body] : llvm::zip(graph.loop_tree.loops, code.loop_bodies())) {
-    if (!body.empty()) continue;
     if (loop.is_irreducible && irreducible == nullptr) irreducible = &loop;
-    is_too_deep = is_too_deep || loop.depth > deepest_loop;
+    if (!body.empty()) continue;
+    is_too_deep = is_too_deep || loop.depth > budget::loop_depth;
     double instructions = 0;
     for (const BlockIndex block : loop.blocks)
       instructions += static_cast<double>(graph.blocks[block].end - graph.blocks[block].first);
@@ -100,14 +102,13 @@ double leave_out_loops(KernelCode& code, std::vector<Note>& notes) {
     notes.push_back(make_note(
         NoteCode::pressure_irreducible,
         formatted(
-            "The flow is irreducible: the cycle at {:#x} can be entered at several places, so "
-            "it has no trip. Such a cycle and the loops in it are not listed, though they "
-            "count in loop depths.",
+            "The flow is irreducible: the loop at {:#x} can be entered at several places. Its "
+            "trip is counted from that address, and the number of its trips is unknown.",
             code.point_at(graph.blocks[irreducible->header].first).address)));
   if (is_too_deep)
     notes.push_back(
         make_note(NoteCode::pressure_deep_loops,
-                  formatted("Loops at a depth above {} are not listed.", deepest_loop)));
+                  formatted("Loops at a depth above {} are not listed.", budget::loop_depth)));
   return most_work;
 }
 
@@ -146,9 +147,10 @@ void describe_loops(KernelCode& code, const CallTree& calls, Pressure& result,
   std::vector<LoopIndex> listed;
   for (LoopIndex index = 0; index < tree.loops.size(); ++index)
     if (!code.loop_bodies()[index].empty()) listed.push_back(index);
+  const auto trips = count_trips(code.function(), code.loop_bodies());
   result.loops.reserve(listed.size());
   for (const LoopIndex index : listed) {
-    LoopFacts& facts = result.loops.emplace_back(facts_of(code, calls, index));
+    LoopFacts& facts = result.loops.emplace_back(facts_of(code, calls, index, trips[index]));
     if (const auto parent = tree.loops[index].parent)
       facts.parent = static_cast<int>(std::ranges::lower_bound(listed, *parent) - listed.begin());
   }

@@ -1,7 +1,6 @@
 // Each counter is a queue, and a wait for n retires all but its newest n. Scalar loads return in
 // any order, and so do flat accesses up to gfx9: with one pending, only a wait for 0 proves
-// anything. The rules are those of LLVM's SIInsertWaitcnts; the fields are in the ISA guides, under
-// SOPP.
+// anything. The rules are those of LLVM's SIInsertWaitcnts.
 #include "analysis/loops/waits.hpp"
 
 #include <llvm/Support/MathExtras.h>
@@ -9,17 +8,16 @@
 #include <algorithm>
 #include <bit>
 
-#include "isa/names.hpp"
+#include "flow/dataflow.hpp"
+#include "isa/counters.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
-// LDS and scalar loads have one counter before gfx12, but are told apart here.
-enum Counter : std::uint8_t { vector, store, lds, scalar, sample, counter_count };
+using enum CounterEvent::Counter;
+using Event = CounterEvent;
 
-constexpr std::uint8_t no_wait = UINT8_MAX;
 constexpr int most_pending = 63;  // The widest counter has six bits.
-constexpr int most_rounds = 2 * (most_pending + 1);
 
 struct Queue {
   std::uint64_t loads = 0;  ///< The places that may hold a load, the newest lowest.
@@ -51,74 +49,6 @@ struct Queue {
 
 using Queues = std::array<Queue, counter_count>;
 
-/// An instruction that issues or awaits memory operations.
-struct Event {
-  enum class Kind : std::uint8_t { load, other_access, wait, call };
-  Kind kind = Kind::wait;
-  Counter counter = vector;
-  bool is_flat = false;
-  std::array<std::uint8_t, counter_count> limits{no_wait, no_wait, no_wait, no_wait, no_wait};
-};
-
-void read_combined_wait(unsigned bits, int generation, Event& wait) {
-  const auto field = [&](int first, int width) { return bits >> first & ((1U << width) - 1); };
-  const auto limit = [](unsigned count, int width) {
-    return static_cast<std::uint8_t>(count == (1U << width) - 1 ? no_wait : count);
-  };
-  if (generation >= 11) {
-    wait.limits[vector] = limit(field(10, 6), 6);
-    wait.limits[lds] = limit(field(4, 6), 6);
-  } else {
-    wait.limits[vector] =
-        generation >= 9 ? limit(field(0, 4) | field(14, 2) << 4, 6) : limit(field(0, 4), 4);
-    wait.limits[lds] = generation >= 10 ? limit(field(8, 6), 6) : limit(field(8, 4), 4);
-  }
-  wait.limits[scalar] = wait.limits[lds];
-}
-
-Event wait_of(const Operation& operation, int generation) {
-  Event wait;
-  std::string_view name = operation.opcode->name;
-  const auto bits = static_cast<unsigned>(operation.operand(operation.operands.size() - 1).number);
-  const auto count = [&](int first) { return static_cast<std::uint8_t>(bits >> first & 63); };
-  if (starts(name, {"S_WAITCNT_vi", "S_WAITCNT_gfx"})) {
-    read_combined_wait(bits, generation, wait);
-  } else if (name.starts_with("S_WAIT_IDLE")) {
-    wait.limits.fill(0);
-  } else if (has(name, {"CNT_DSCNT"})) {
-    wait.limits[name.starts_with("S_WAIT_LOAD") ? vector : store] = count(8);
-    wait.limits[lds] = count(0);
-  } else {
-    if (has(name, {"_LOADCNT", "_VMCNT"})) wait.limits[vector] = count(0);
-    if (has(name, {"_STORECNT", "_VSCNT"})) wait.limits[store] = count(0);
-    if (has(name, {"_DSCNT", "_LGKMCNT"})) wait.limits[lds] = count(0);
-    if (has(name, {"_KMCNT", "_LGKMCNT"})) wait.limits[scalar] = count(0);
-    if (has(name, {"_SAMPLECNT", "_BVHCNT"})) wait.limits[sample] = count(0);
-  }
-  return wait;
-}
-
-std::optional<Event> event_of(const Operation& operation, int generation) {
-  using enum Event::Kind;
-  const ExecutionUnit unit = operation.unit();
-  if (unit == ExecutionUnit::wait) return wait_of(operation, generation);
-  if (operation.flow == Flow::call) return Event{call};
-  const bool returns = operation.result_count > 0;
-  if (unit == ExecutionUnit::lds) return Event{returns ? load : other_access, lds};
-  if (!operation.memory) return std::nullopt;
-  const bool is_load = returns || operation.memory->kind == AccessKind::load;
-  Event access{is_load ? load : other_access, is_load || generation < 10 ? vector : store,
-               operation.memory->space == AddressSpace::flat};
-  if (unit == ExecutionUnit::smem) {
-    access.counter = scalar;
-  } else if (generation >= 12) {
-    if (has(operation.opcode->name, {"ASYNC", "TENSOR"})) return std::nullopt;
-    if (has(operation.opcode->name, {"_SAMPLE", "_GATHER", "_BVH", "_MSAA"}))
-      access.counter = sample;
-  }
-  return access;
-}
-
 class WaitFollower {
  public:
   WaitFollower(const DecodedFunction& function, const LoopBody& body, int generation)
@@ -128,7 +58,7 @@ class WaitFollower {
       starts_.push_back(events_.size());
       for (const Instruction& instruction : function.instructions_of(*each.block))
         if (instruction.operation->unit() != ExecutionUnit::valu)
-          if (const auto event = event_of(*instruction.operation, generation))
+          if (const auto event = counter_event_of(*instruction.operation, generation))
             events_.push_back(*event);
     }
     starts_.push_back(events_.size());
@@ -137,20 +67,16 @@ class WaitFollower {
   Waits run() && {
     if (events_.empty()) return std::move(result_);
     std::vector<Queues> at_start(body_.size());
-    std::vector<char> is_stale(body_.size(), 1);
-    for (int round = 0; round < most_rounds && std::ranges::count(is_stale, 1) > 0; ++round) {
-      for (BlockIndex place = 0; place < body_.size(); ++place) {
-        if (std::exchange(is_stale[place], 0) == 0) continue;
-        const Queues at_end = run_block(place, at_start[place]);
-        const auto pass_to = [&](BlockIndex next) {
-          for (int counter = 0; counter < counter_count; ++counter)
-            if (at_end[counter].is_busy && at_start[next][counter].join(at_end[counter]))
-              is_stale[next] = 1;
-        };
-        std::ranges::for_each(body_[place].next, pass_to);
-        if (body_[place].is_latch) pass_to(0);
-      }
-    }
+    solve_in_order(body_.size(), [&](BlockIndex place, Revisit revisit) {
+      const Queues at_end = run_block(place, at_start[place]);
+      const auto pass_to = [&](BlockIndex next) {
+        for (int counter = 0; counter < counter_count; ++counter)
+          if (at_end[counter].is_busy && at_start[next][counter].join(at_end[counter]))
+            revisit(next);
+      };
+      std::ranges::for_each(body_[place].next, pass_to);
+      if (body_[place].is_latch) pass_to(0);
+    });
     return std::move(result_);
   }
 
@@ -180,7 +106,7 @@ class WaitFollower {
     bool is_forced = false;
     for (int counter = 0; counter < counter_count; ++counter) {
       Queue& queue = queues[counter];
-      if (event.limits[counter] == no_wait || !queue.is_busy) continue;
+      if (event.limits[counter] == Event::no_wait || !queue.is_busy) continue;
       if (event.limits[counter] == 0) {
         is_drain = true;
         is_forced = is_forced || queue.is_unordered;

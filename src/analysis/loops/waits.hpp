@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/loops/body.hpp"
+#include "flow/body.hpp"
 #include "gfxocc/target.hpp"
 
 namespace gfxocc::machine {

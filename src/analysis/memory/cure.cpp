@@ -12,8 +12,6 @@ namespace {
 
 constexpr int most_pad_bytes = 128;
 constexpr int most_swizzle_rows = 32;
-/// Waves of addresses that the trials of one kernel may take.
-constexpr std::int64_t trial_budget = 100'000;
 
 struct Array {
   ByteCount start = 0;
@@ -74,7 +72,7 @@ auto severity(const LdsAccess& access) {
 
 class Trials {
  public:
-  Trials(const Array& array, std::int64_t& budget) : array_(array), budget_(budget) {
+  Trials(const Array& array, std::int64_t& trials_left) : array_(array), trials_left_(trials_left) {
     worst_ = &(*std::ranges::max_element(array.accesses, {}, [](const auto* each) {
                 return severity(each->access);
               }))->access;
@@ -99,7 +97,7 @@ class Trials {
     if (!before_) before_ = total(nullptr, INT32_MAX);
     std::optional<Cure> best;
     for (Cure& cure : candidates(kind)) {
-      if (budget_ < work_ || (best && best->cycles_after == plain_.ideal_cycles)) break;
+      if (trials_left_ < work_ || (best && best->cycles_after == plain_.ideal_cycles)) break;
       const Total after = total(&cure, best ? best->cycles_after : before_->cycles);
       cure.cycles_before = before_->cycles;
       cure.cycles_after = after.cycles;
@@ -118,7 +116,7 @@ class Trials {
 
   /// Stops as soon as the cycles cannot stay below `limit`, and then gives at least that many.
   Total total(const Cure* cure, int limit) {
-    budget_ -= work_;
+    trials_left_ -= work_;
     Total sum{plain_.ideal_cycles};
     for (const TalliedAccess* each : array_.accesses) {
       if (sum.cycles >= limit) break;
@@ -167,7 +165,7 @@ class Trials {
   }
 
   const Array& array_;
-  std::int64_t& budget_;
+  std::int64_t& trials_left_;
   const LdsAccess* worst_ = nullptr;
   Cure plain_;
   std::int64_t work_ = 0;
@@ -197,18 +195,19 @@ std::vector<Cure> find_cures(std::span<const TalliedAccess> accesses, const Kern
                     [](auto& each) { return each.access.cost && each.access.cost->ways > 1; }))
     return {};
   const std::vector<Array> arrays = find_arrays(accesses, unit_of(kernel).lds_pool * ByteCount{4});
-  std::int64_t budget = trial_budget;
+  std::int64_t trials_left = budget::cure_trials;
   std::vector<Trials> all;
   all.reserve(arrays.size());
-  std::vector<Trials*> sick;
+  std::vector<Trials*> conflicting;
   for (const Array& array : arrays)
-    if (all.emplace_back(array, budget).worst().cost->ways > 1) sick.push_back(&all.back());
-  std::ranges::sort(sick, std::greater(), [](const Trials* each) {
+    if (all.emplace_back(array, trials_left).worst().cost->ways > 1)
+      conflicting.push_back(&all.back());
+  std::ranges::sort(conflicting, std::greater(), [](const Trials* each) {
     return std::pair(severity(each->worst()), ~each->worst().address);
   });
 
   std::vector<Cure> cures;
-  for (Trials* trials : sick) {
+  for (Trials* trials : conflicting) {
     for (const Cure::Kind kind : {Cure::Kind::padding, Cure::Kind::swizzle}) {
       if (std::optional<Cure> cure = trials->best(kind)) {
         cure->waves_per_simd = waves_with(kernel, cure->added_bytes);

@@ -18,17 +18,9 @@
 namespace gfxocc::machine {
 namespace {
 
-bool reads_shared_base(const Operation& operation) {
-  // Older compilers read it from this hardware register.
-  constexpr int sh_mem_bases = 15;
-  if (operation.opcode->name.starts_with("S_GETREG"))
-    return (operation.source(0).number & 63) == sh_mem_bases;
-  return std::ranges::count(operation.operands, Operand::Kind::shared_base, &Operand::kind) != 0;
-}
-
 struct Evidence {
   void add(const Operation& operation) {
-    tests_pointers = tests_pointers || reads_shared_base(operation);
+    tests_pointers = tests_pointers || operation.reads_shared_base;
     has_barrier = has_barrier || operation.unit() == ExecutionUnit::barrier;
     if (!operation.memory || !operation.memory->is_in_lds()) return;
     accesses = true;

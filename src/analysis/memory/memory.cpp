@@ -16,9 +16,6 @@
 namespace gfxocc::machine {
 namespace {
 
-/// Waves of addresses that one wave may have costed.
-constexpr int most_sightings = 100'000;
-
 struct Site {
   const DecodedFunction* function;
   std::size_t index;
@@ -127,7 +124,9 @@ class Survey {
     slice_ = Slice::of(code_.function(), [&](const Instruction& instruction) {
       const Operation& operation = *instruction.operation;
       return is_open(instruction) ||
-             (tests_shape && (is_traced(operation) || operation.opcode->name.starts_with("V_CMP")));
+             (tests_shape &&
+              (is_traced(operation) || (operation.unit() == ExecutionUnit::valu &&
+                                        operation.meaning().action == Action::compare)));
     });
     return true;
   }
@@ -137,12 +136,12 @@ class Survey {
     try {
       for (int wave = 0; wave < launch.waves() && narrow_slice(launch); ++wave) {
         int work = 0;
-        const auto watch = [&](const Sighting& sighting) {
-          if (Site* site = by_instruction_.lookup(&sighting.instruction))
-            work += site->tally.add(sighting);
-          if (work > most_sightings) throw Abandoned{Uncertainty::budget};
+        const auto observe = [&](const Execution& execution) {
+          if (Site* site = by_instruction_.lookup(&execution.instruction))
+            work += site->tally.add(execution);
+          if (work > budget::wave_accesses) throw Abandoned{Uncertainty::budget};
         };
-        tracer.trace(wave, slice_, watch, std::bind_front(&Survey::is_open, this));
+        tracer.trace(wave, slice_, observe, std::bind_front(&Survey::is_open, this));
       }
     } catch (const Abandoned& abandoned) {
       is_abandoned_ = true;

@@ -9,8 +9,6 @@
 namespace gfxocc::machine {
 namespace {
 
-constexpr std::size_t most_samples = 32;
-
 using Offsets = llvm::SmallVector<std::int64_t, most_lanes>;
 
 /// From the first active lane, so that addresses which wrap around stay in order.
@@ -141,31 +139,31 @@ void AccessTally::add_sample(const LaneAddresses& lanes, bool is_shifted) {
   const auto is_same = [&](const Sample& each) {
     return each.lanes.active == lanes.active && each.lanes.of == lanes.of;
   };
-  if (samples.size() < most_samples && llvm::none_of(samples, is_same))
+  if (samples.size() < budget::cure_samples && llvm::none_of(samples, is_same))
     samples.push_back({lanes, is_shifted});
 }
 
 /// Waves and trips mostly move all addresses alike, by whole slots or segments, at the same cost.
-bool AccessTally::repeats(const Sighting& sighting) {
-  const Term& address = sighting.address;
+bool AccessTally::repeats(const Execution& execution) {
+  const Term& address = execution.address;
   if (address.cases > 1) return false;
-  const LaneAddresses lanes = addresses_of(sighting, 0, 0);
+  const LaneAddresses lanes = addresses_of(execution, 0, 0);
   const auto& numbers = lanes.of;
-  const int first = std::countr_zero(sighting.possible);
+  const int first = std::countr_zero(execution.possible);
   const Word step = numbers[first] - last_.lanes.of[first];
   const auto differs = [&](int lane) { return numbers[lane] - last_.lanes.of[lane] != step; };
-  if (last_.lanes.active == sighting.possible && last_.sure == sighting.sure &&
+  if (last_.lanes.active == execution.possible && last_.sure == execution.sure &&
       last_.uniform_zeros == address.uniform.zeros() &&
       step % (is_lds_ ? form.slot() : segment_bytes) == 0 &&
-      (lanes_where(wave_size_, differs) & sighting.possible) == 0)
+      (lanes_where(wave_size_, differs) & execution.possible) == 0)
     return true;
-  last_ = {lanes, sighting.sure, address.uniform.zeros()};
+  last_ = {lanes, execution.sure, address.uniform.zeros()};
   return false;
 }
 
-LaneAddresses AccessTally::addresses_of(const Sighting& sighting, int first, Word shift) const {
-  const Term& address = sighting.address;
-  LaneAddresses lanes{wave_size_, sighting.possible};
+LaneAddresses AccessTally::addresses_of(const Execution& execution, int first, Word shift) const {
+  const Term& address = execution.address;
+  LaneAddresses lanes{wave_size_, execution.possible};
   if (address.lanes != nullptr)
     std::copy_n(address.lanes + first, wave_size_, lanes.of.begin());
   else
@@ -178,39 +176,39 @@ LaneAddresses AccessTally::addresses_of(const Sighting& sighting, int first, Wor
   return lanes;
 }
 
-int AccessTally::add(const Sighting& sighting) {
-  const Term& address = sighting.address;
-  is_scratch = is_scratch || sighting.is_scratch;
-  if (sighting.possible == 0 || is_scratch) return 0;
+int AccessTally::add(const Execution& execution) {
+  const Term& address = execution.address;
+  is_scratch = is_scratch || execution.is_scratch;
+  if (execution.possible == 0 || is_scratch) return 0;
   is_reached = true;
-  if (address.junk != 0) lost_ = lost_ ? graver(*lost_, address.cause) : address.cause;
-  if (address.junk != 0 || form.width == 0) return 0;
-  if (is_lds_ && sighting.is_certain && address.is_known()) {
+  if (address.unknown_bits != 0) lost_ = lost_ ? worse_cause(*lost_, address.cause) : address.cause;
+  if (address.unknown_bits != 0 || form.width == 0) return 0;
+  if (is_lds_ && execution.is_certain && address.is_known()) {
     const Word offset = std::max(form.offsets[0], form.offsets[1]);
-    each_lane(sighting.sure, [&](int lane) {
+    each_lane(execution.sure, [&](int lane) {
       extent =
           std::max(extent, ByteCount{static_cast<Word>(address.at(lane) + offset)} + form.width);
     });
   }
   if (lost_) return 0;
 
-  const int first_lane = std::countr_zero(sighting.possible);
+  const int first_lane = std::countr_zero(execution.possible);
   if (rule)
-    add_sample(addresses_of(sighting, 0, shifts_to_try(address, address.at(first_lane)).front()),
+    add_sample(addresses_of(execution, 0, shifts_to_try(address, address.at(first_lane)).front()),
                !address.is_known());
-  if (repeats(sighting)) return 1;
+  if (repeats(execution)) return 1;
 
   std::optional<BankCost> least;
   for (int first = 0; first < address.cases * wave_size_; first += wave_size_) {
     for (const Word shift : shifts_to_try(address, address.at(first + first_lane))) {
-      LaneAddresses lanes = addresses_of(sighting, first, shift);
+      LaneAddresses lanes = addresses_of(execution, first, shift);
       BankCost cost = cost_of(lanes);
       add_possible(lanes, cost);
-      if (least && least->cycles != cost.cycles && sighting.sure == sighting.possible)
+      if (least && least->cycles != cost.cycles && execution.sure == execution.possible)
         uncertainty_ = Uncertainty::runtime_value;
-      if (sighting.sure != sighting.possible) {
+      if (execution.sure != execution.possible) {
         // Whenever it does anything, it has a lane.
-        lanes.active = sighting.sure;
+        lanes.active = execution.sure;
         cost = cost_of(lanes);
         cost.cycles = std::max(cost.cycles, is_lds_ ? 0 : 1);
       }

@@ -18,7 +18,7 @@ class AccessTally {
   AccessTally(const Operation& operation, const Target& chip, int wave_size);
 
   /// Returns the work that it took, in waves of addresses.
-  int add(const Sighting& sighting);
+  int add(const Execution& execution);
   void lose(Uncertainty why) { lost_ = Cause{why}; }
 
   /// Then no further wave can change its cost.
@@ -39,8 +39,8 @@ class AccessTally {
   [[nodiscard]] BankCost cost_of(const LaneAddresses& lanes) const;
   [[nodiscard]] llvm::SmallVector<Word, 4> shifts_to_try(const Term& address, Word first);
   /// Of the case that starts at `first`; 0 in the inactive lanes.
-  [[nodiscard]] LaneAddresses addresses_of(const Sighting& sighting, int first, Word shift) const;
-  bool repeats(const Sighting& sighting);
+  [[nodiscard]] LaneAddresses addresses_of(const Execution& execution, int first, Word shift) const;
+  bool repeats(const Execution& execution);
   void add_possible(const LaneAddresses& lanes, const BankCost& cost);
   void add_sample(const LaneAddresses& lanes, bool is_shifted);
   void fill_common(MemoryInstruction& access) const;

@@ -46,16 +46,11 @@ void add_unknown_call(Operation& call, const RegisterSet& written_just_before) {
   call.keeps_old_value = true;
 }
 
-bool indexes_result(const Operation& indexing_on) {
-  constexpr int result_bit = 8;
-  return (indexing_on.source(1).number & result_bit) != 0;
-}
-
 std::optional<Approximation> approximation_of(const Operation& operation) {
   const OpcodeClass kind = operation.kind();
   if (kind == OpcodeClass::undecoded) return Approximation::undecoded;
   if (operation.has_open_address) return Approximation::image_address;
-  if (kind == OpcodeClass::indexed || kind == OpcodeClass::indexing_on)
+  if (operation.opcode->is_indexed() || kind == OpcodeClass::indexing_on)
     return Approximation::indexed;
   return std::nullopt;
 }
@@ -120,7 +115,7 @@ void LivenessAnalyser::adjust_operations(FunctionLiveness& analysed, const Block
     // While indexing is on, a move may write any register behind the one that it names.
     if (operation.kind() == OpcodeClass::indexing_on ||
         operation.kind() == OpcodeClass::indexing_off)
-      is_indexing = operation.kind() == OpcodeClass::indexing_on && indexes_result(operation);
+      is_indexing = operation.indexes_results();
     else if (is_indexing && operation.result().is_vector())
       adjusted().keeps_old_value = true;
 

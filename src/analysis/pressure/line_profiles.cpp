@@ -15,11 +15,9 @@ std::vector<LineProfile> profile_lines(KernelCode& code) {
     if (code.lines().inherits_its_line(at) || code.moves_of(function).move_at(at) != nullptr ||
         operation.unit() == ExecutionUnit::wait || operation.unit() == ExecutionUnit::nop)
       continue;
-    // The first two words leave out the width and the encoding: `DS_READ`, `V_FMA`.
-    const std::string_view name = operation.opcode->name;
-    const std::string_view stem = name.substr(0, name.find('_', name.find('_') + 1));
     // Modulo 32, this hash would only add up the letters.
-    std::uint16_t& count = opcodes.at(llvm::djbHash(stem) % (opcodes.size() - 1));
+    std::uint16_t& count =
+        opcodes.at(llvm::djbHash(operation.opcode->family) % (opcodes.size() - 1));
     if (count < UINT16_MAX) ++count;
   }
   std::vector<LineProfile> list;

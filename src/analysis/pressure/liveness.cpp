@@ -5,42 +5,16 @@
 // finds what may have been written, and only that counts.
 #include "analysis/pressure/liveness.hpp"
 
-#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseSet.h>
 
 #include <queue>
 #include <tuple>
 
+#include "flow/budgets.hpp"
+#include "flow/dataflow.hpp"
+
 namespace gfxocc::machine {
 namespace {
-
-/// Hands out waiting blocks in a fixed order, so that an acyclic graph needs a single pass. What
-/// lies behind waits for the next pass; else each inner loop would restart the outer.
-class Worklist {
- public:
-  Worklist(const FlowGraph& graph, bool is_backward)
-      : order_(graph.postorder), rank_(graph.blocks.size()), is_waiting_(order_.size()) {
-    if (!is_backward) std::ranges::reverse(order_);
-    for (BlockIndex rank = 0; rank < order_.size(); ++rank) rank_[order_[rank]] = rank;
-  }
-
-  void add(BlockIndex block) { is_waiting_.set(rank_[block]); }
-  void add_all() { is_waiting_.set(); }
-
-  std::optional<BlockIndex> take() {
-    current_ = is_waiting_.find_first_in(current_, is_waiting_.size());
-    if (current_ < 0) current_ = is_waiting_.find_first();
-    if (current_ < 0) return std::nullopt;
-    is_waiting_.reset(current_);
-    return order_[current_];
-  }
-
- private:
-  std::vector<BlockIndex> order_;
-  std::vector<BlockIndex> rank_;
-  llvm::BitVector is_waiting_;  ///< By rank.
-  int current_ = 0;
-};
 
 /// A set that keeps its counts, which is quicker than counting at every instruction.
 class CountedSet {
@@ -119,14 +93,11 @@ void Liveness::solve_written(const RegisterSet& set_at_entry) {
     for (std::size_t at = graph_.blocks[index].first; at < graph_.blocks[index].end; ++at)
       for (const RegisterRange& range : operations_[at]->writes) written_by_[index].add(range);
 
-  Worklist work(graph_, /*is_backward=*/false);
-  work.add_all();
-  while (const auto index = work.take()) {
-    const Block& block = graph_.blocks[*index];
-    const RegisterSet written = written_in_[*index] | written_by_[*index];
-    for (const Edge& edge : block.successors)
-      if (written_in_[edge.to].grow(written)) work.add(edge.to);
-  }
+  solve(graph_, Direction::forward, [&](BlockIndex index, Revisit revisit) {
+    const RegisterSet written = written_in_[index] | written_by_[index];
+    for (const Edge& edge : graph_.blocks[index].successors)
+      if (written_in_[edge.to].grow(written)) revisit(edge.to);
+  });
 }
 
 RegisterSet Liveness::all_written() const {
@@ -144,18 +115,15 @@ void Liveness::find_reused() {
       if (edge.then_by || edge.kind == Edge::Kind::untaken) reused_.try_emplace(edge.to);
   if (reused_.empty()) return;
 
-  std::vector<BlockIndex> rank(graph_.blocks.size());
   RegisterSet across_lanes;  // These hold spilled SGPRs, whichever lanes are on.
-  for (BlockIndex at = 0; at < graph_.postorder.size(); ++at) {
-    rank[graph_.postorder[at]] = at;
-    const Block& block = graph_.blocks[graph_.postorder[at]];
+  for (const BlockIndex index : graph_.postorder) {
+    const Block& block = graph_.blocks[index];
     for (const Operation* each : operations_.subspan(block.first, block.end - block.first))
       if (each->kind() == OpcodeClass::write_lane) across_lanes.add(each->result());
   }
 
   // Back from each header, until the paths are one. Where the budget ends, more stays live.
-  constexpr std::size_t deepest_nest = 64;
-  std::size_t budget = deepest_nest * graph_.blocks.size();
+  std::size_t steps = budget::else_arm_steps * graph_.blocks.size();
   for (auto& [target, written] : reused_) {
     BlockIndex header = target;
     // A branch may reach the join through a block of copies, or one that only jumps.
@@ -164,10 +132,11 @@ void Liveness::find_reused() {
       header = block.successors.front().to;
     llvm::SmallDenseSet<BlockIndex, 32> seen{header};
     std::priority_queue<BlockIndex, BlockList, std::greater<>> waiting;
-    for (BlockIndex index = header; graph_.blocks[index].predecessors.size() <= budget;) {
-      budget -= graph_.blocks[index].predecessors.size();
+    for (BlockIndex index = header; !is_over_budget_;) {
+      is_over_budget_ = graph_.blocks[index].predecessors.size() >= steps;
+      steps -= graph_.blocks[index].predecessors.size();
       for (const BlockIndex from : graph_.blocks[index].predecessors)
-        if (seen.insert(from).second) waiting.push(rank[from]);
+        if (seen.insert(from).second) waiting.push(graph_.blocks[from].postorder_place);
       if (waiting.size() <= 1) break;
       index = graph_.postorder[waiting.top()];
       written |= written_by_[index];
@@ -178,22 +147,19 @@ void Liveness::find_reused() {
 }
 
 void Liveness::solve_live() {
-  Worklist work(graph_, /*is_backward=*/true);
-  work.add_all();
-  while (const auto index = work.take()) {
-    const Block& block = graph_.blocks[*index];
+  solve(graph_, Direction::backward, [&](BlockIndex index, Revisit revisit) {
+    const Block& block = graph_.blocks[index];
     bool grew = false;
-    if (block.successors.size() == 2 && reused_.contains(*index)) {
+    if (block.successors.size() == 2 && reused_.contains(index)) {
       for (std::size_t side = 0; side < 2; ++side)
-        grew |= live_in_[*index].at(side).grow(live_before(block, live_on(block.successors[side])));
+        grew |= live_in_[index].at(side).grow(live_before(block, live_on(block.successors[side])));
     } else {
       RegisterSet out;
       for (const Edge& edge : block.successors) out |= live_on(edge);
-      grew = live_in_[*index][0].grow(live_before(block, out));
+      grew = live_in_[index][0].grow(live_before(block, out));
     }
-    if (grew)
-      for (const BlockIndex predecessor : block.predecessors) work.add(predecessor);
-  }
+    if (grew) std::ranges::for_each(block.predecessors, revisit);
+  });
 }
 
 RegisterSet Liveness::live_at(BlockIndex index) const {
@@ -266,9 +232,8 @@ std::vector<std::optional<std::size_t>> find_writers(Operations operations, cons
   std::vector<std::optional<std::size_t>> writers(wanted.vector_end());
   std::vector<std::tuple<int, bool, std::size_t>> ranks(writers.size());
   std::vector<RegisterSet> wanted_out(graph.blocks.size());
-  Worklist work(graph, /*is_backward=*/true);
 
-  const auto search = [&](const Block& in, std::size_t from, RegisterSet sought) {
+  const auto search = [&](const Block& in, std::size_t from, RegisterSet sought, Revisit revisit) {
     if (sought.empty()) return;
     for (std::size_t at = from; at-- > in.first;) {
       for (const RegisterRange& range : operations[at]->writes) {
@@ -283,11 +248,14 @@ std::vector<std::optional<std::size_t>> find_writers(Operations operations, cons
       }
     }
     for (const BlockIndex predecessor : in.predecessors)
-      if (wanted_out[predecessor].grow(sought)) work.add(predecessor);
+      if (wanted_out[predecessor].grow(sought)) revisit(predecessor);
   };
-  search(graph.blocks[block], end, wanted - all_sgprs);
-  while (const auto index = work.take())
-    search(graph.blocks[*index], graph.blocks[*index].end, wanted_out[*index]);
+  BlockList start;
+  search(graph.blocks[block], end, wanted - all_sgprs,
+         [&](BlockIndex before) { start.push_back(before); });
+  solve(graph, Direction::backward, start, [&](BlockIndex index, Revisit revisit) {
+    search(graph.blocks[index], graph.blocks[index].end, wanted_out[index], revisit);
+  });
   return writers;
 }
 

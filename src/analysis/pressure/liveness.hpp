@@ -50,6 +50,9 @@ class Liveness {
   /// By the instructions that can be reached.
   [[nodiscard]] RegisterSet all_written() const;
 
+  /// Whether `budget::else_arm_steps` ran out, so that too much may count as live.
+  [[nodiscard]] bool is_over_budget() const { return is_over_budget_; }
+
  private:
   void solve_written(const RegisterSet& set_at_entry);
   void find_reused();
@@ -65,6 +68,7 @@ class Liveness {
       live_in_;  ///< By block, and by the way out where that matters.
   /// By block that some lanes leave by one way only: the VGPRs that the paths to it write.
   std::map<BlockIndex, RegisterSet> reused_;
+  bool is_over_budget_ = false;
 };
 
 /// For each vector register of `wanted`, the instruction that last wrote it before `end`; absent if

@@ -4,6 +4,7 @@
 
 #include "analysis/pressure/roles.hpp"
 #include "analysis/pressure/uses.hpp"
+#include "flow/budgets.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -60,7 +61,7 @@ class PeakValues {
         roles_.role_of({writers_[held], writer, uses.is_address, uses.is_read_in_loop});
     if (uses.last)
       definition.last_use = {point_at(*uses.last),
-                             -(call_depth_ * (deepest_loop + 1)) - uses.shared_loops};
+                             -(call_depth_ * (budget::loop_depth + 1)) - uses.shared_loops};
     return definition;
   }
 

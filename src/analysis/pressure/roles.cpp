@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "flow/budgets.hpp"
+
 namespace gfxocc::machine {
 namespace {
 
@@ -108,10 +110,10 @@ class Dependences {
 };
 
 bool sets_a_constant(const Operation& operation) {
-  const bool is_move = operation.kind() == OpcodeClass::vector_move ||
-                       operation.kind() == OpcodeClass::write_agpr ||
-                       (operation.opcode->name.starts_with("V_DUAL_MOV_B32") &&
-                        operation.opcode->name.find("_X_MOV_B32") != std::string_view::npos);
+  const auto& [first, second] = operation.opcode->meanings;
+  const bool is_move =
+      operation.kind() == OpcodeClass::vector_move || operation.kind() == OpcodeClass::write_agpr ||
+      (second && first.formula == Formula::move && second->formula == Formula::move);
   return is_move && operation.reads.empty() && operation.source(0).is_number();
 }
 
@@ -140,7 +142,7 @@ Roles::Roles(const FunctionLiveness& analysed, const SpillMoves& moves,
 bool Roles::is_update(std::size_t instruction) {
   const FlowGraph& graph = analysed_.function.graph;
   auto loop = graph.loop_tree.innermost[graph.block_of(instruction)];
-  for (int level = 0; loop && !is_update_[instruction] && level < deepest_loop; ++level) {
+  for (int level = 0; loop && !is_update_[instruction] && level < budget::loop_depth; ++level) {
     if (!is_searched_[*loop])
       Dependences(analysed_, moves_, bodies_[*loop]).mark_cycles(is_update_);
     is_searched_[*loop] = true;

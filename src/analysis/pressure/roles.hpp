@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/loops/body.hpp"
 #include "analysis/pressure/function_liveness.hpp"
 #include "analysis/spills/moves.hpp"
+#include "flow/body.hpp"
 
 namespace gfxocc::machine {
 

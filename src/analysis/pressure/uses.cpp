@@ -2,6 +2,9 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "flow/budgets.hpp"
+#include "flow/dataflow.hpp"
+
 namespace gfxocc::machine {
 namespace {
 
@@ -53,18 +56,19 @@ class UseSearch {
   }
 
   std::vector<Uses> finish() && {
-    // Each round follows the edges that lead back; registers go on only to where they are new.
-    for (int round = 0; has_waiting_ && round <= deepest_loop; ++round) {
-      has_waiting_ = false;
-      for (const BlockIndex block : llvm::reverse(graph_.postorder))
-        if (!waiting_[block].empty())
-          search(block, graph_.blocks[block].first, std::exchange(waiting_[block], {}));
-    }
+    // Registers go on only to where they are new.
+    solve(graph_, Direction::forward, start_, [&](BlockIndex block, Revisit revisit) {
+      search(block, graph_.blocks[block].first, std::exchange(waiting_[block], {}), revisit);
+    });
     return std::move(uses_);
   }
 
  private:
-  void search(BlockIndex index, std::size_t from, RegisterSet sought) {
+  void search(BlockIndex index, std::size_t from, const RegisterSet& sought) {
+    search(index, from, sought, [&](BlockIndex next) { start_.push_back(next); });
+  }
+
+  void search(BlockIndex index, std::size_t from, RegisterSet sought, Revisit revisit) {
     const Block& block = graph_.blocks[index];
     for (std::size_t at = from; at < block.end; ++at) step(at, index, sought);
     for (const Edge& edge : block.successors) {
@@ -72,7 +76,7 @@ class UseSearch {
       if (fresh.empty()) continue;
       offered_[edge.to] |= fresh;
       waiting_[edge.to] |= fresh;
-      has_waiting_ = true;
+      revisit(edge.to);
     }
   }
 
@@ -114,7 +118,7 @@ class UseSearch {
   [[nodiscard]] int shared_loops(BlockIndex block) const {
     const LoopTree& tree = graph_.loop_tree;
     std::array loops{tree.innermost[block], tree.innermost[peak_block_]};
-    for (int level = 0; loops[0] && loops[1] && level < 2 * deepest_loop; ++level) {
+    for (int level = 0; loops[0] && loops[1] && level < 2 * budget::loop_depth; ++level) {
       if (loops[0] == loops[1]) return tree.loops[*loops[0]].depth;
       auto& deeper = loops[tree.loops[*loops[0]].depth > tree.loops[*loops[1]].depth ? 0 : 1];
       deeper = tree.loops[*deeper].parent;
@@ -128,7 +132,7 @@ class UseSearch {
   BlockIndex peak_block_;
   std::vector<RegisterSet> offered_;  ///< By block, all that has been sought from its start.
   std::vector<RegisterSet> waiting_;
-  bool has_waiting_ = false;
+  BlockList start_;
   std::optional<BlockIndex> last_block_;
   int shared_ = 0;  ///< Of `last_block_`.
   std::vector<Uses> uses_;

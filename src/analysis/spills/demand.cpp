@@ -6,14 +6,11 @@
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "flow/budgets.hpp"
+#include "flow/dataflow.hpp"
+
 namespace gfxocc::machine {
 namespace {
-
-// Each pass carries a set out of one more loop.
-constexpr int most_passes = deepest_loop + 2;
-
-// Bounds the memory for the sets of all blocks, far above what a compiler makes.
-constexpr std::size_t most_bits = std::size_t{1} << 30;
 
 using Slots = llvm::BitVector;
 
@@ -38,23 +35,20 @@ bool grow(Slots& set, const Slots& more) {
 std::vector<Slots> live_slots(const FlowGraph& graph, const SpillMoves& found) {
   std::vector<Slots> live_out(graph.blocks.size(), Slots(found.slots.size()));
   std::vector<Slots> stored = live_out;
-  bool grew = true;
-  for (int pass = 0; std::exchange(grew, false) && pass < most_passes; ++pass) {
-    for (const BlockIndex index : graph.postorder) {
-      Slots live = live_out[index];
-      for (const SpillMove& move : llvm::reverse(moves_in(found, graph.blocks[index])))
-        move.is_store ? live.reset(move.first_slot, end_of(move))
-                      : live.set(move.first_slot, end_of(move));
-      for (const BlockIndex before : graph.blocks[index].predecessors)
-        grew |= grow(live_out[before], live);
-    }
-    for (const BlockIndex index : llvm::reverse(graph.postorder)) {
-      for (const SpillMove& move : moves_in(found, graph.blocks[index]))
-        if (move.is_store) stored[index].set(move.first_slot, end_of(move));
-      for (const Edge& edge : graph.blocks[index].successors)
-        grew |= grow(stored[edge.to], stored[index]);
-    }
-  }
+  solve(graph, Direction::backward, [&](BlockIndex index, Revisit revisit) {
+    Slots live = live_out[index];
+    for (const SpillMove& move : llvm::reverse(moves_in(found, graph.blocks[index])))
+      move.is_store ? live.reset(move.first_slot, end_of(move))
+                    : live.set(move.first_slot, end_of(move));
+    for (const BlockIndex before : graph.blocks[index].predecessors)
+      if (grow(live_out[before], live)) revisit(before);
+  });
+  solve(graph, Direction::forward, [&](BlockIndex index, Revisit revisit) {
+    for (const SpillMove& move : moves_in(found, graph.blocks[index]))
+      if (move.is_store) stored[index].set(move.first_slot, end_of(move));
+    for (const Edge& edge : graph.blocks[index].successors)
+      if (grow(stored[edge.to], stored[index])) revisit(edge.to);
+  });
   for (const auto& [live, may_hold] : llvm::zip(live_out, stored)) live &= may_hold;
   return live_out;
 }
@@ -126,7 +120,8 @@ class DemandMeter {
 std::optional<DemandPeak> measure_demand(KernelCode& code, const Registers& peak) {
   const FunctionLiveness& analysed = code.liveness();
   const SpillMoves& found = code.moves_of(analysed.function);
-  if (found.slots.size() * analysed.function.graph.blocks.size() > most_bits) return std::nullopt;
+  if (found.slots.size() * analysed.function.graph.blocks.size() > budget::slot_bits)
+    return std::nullopt;
   DemandPeak demand{.instruction = analysed.peak_at};
   if (!found.moves.empty()) demand = DemandMeter(code, analysed).run();
   demand.most = {std::max(demand.most.total_vgprs, peak.total_vgprs),

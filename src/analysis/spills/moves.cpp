@@ -61,7 +61,7 @@ std::optional<int> scratch_descriptor(const DecodedFunction& function) {
   for (const Instruction& each : function.instructions_of(function.graph.blocks.front())) {
     const Operation& add = *each.operation;
     const int result = add.result().first;
-    if (add.kind() != OpcodeClass::scalar_add || !add.result().is_scalar() ||
+    if (!add.meaning().adds() || !add.result().is_scalar() ||
         add.source(0).registers.first != result || !add.source(1).registers.is_scalar())
       continue;
     if (descriptors.has(result)) return result;

@@ -16,7 +16,7 @@ Word bits_of_sum(Word left, Word right) {
 
 }  // namespace
 
-std::uint64_t Algebra::mixed(std::uint64_t left, std::uint64_t right) {
+std::uint64_t Algebra::hash_names(std::uint64_t left, std::uint64_t right) {
   for (const std::uint64_t word : {std::uint64_t{1}, right, left >> 7}) {
     left = (left + word) * 0x9e37'79b9'7f4a'7c15;
     left ^= left >> 29;
@@ -24,7 +24,7 @@ std::uint64_t Algebra::mixed(std::uint64_t left, std::uint64_t right) {
   return left | 1;
 }
 
-Term Algebra::fresh(Word bits) {
+Term Algebra::new_uniform(Word bits) {
   Term term;
   if (bits != 0) term.uniform = {new_name(), bits};
   return term;
@@ -40,15 +40,15 @@ Term Algebra::opaque(Uncertainty why, llvm::ArrayRef<Term> inputs) {
   std::optional<Cause> cause;
   bool is_alike = true;
   for (const Term& input : inputs) {
-    if (input.junk != 0) cause = cause ? graver(*cause, input.cause) : input.cause;
-    is_alike =
-        is_alike && (input.is_upper_half || (input.junk == 0 && flattened(input).is_uniform()));
+    if (input.unknown_bits != 0) cause = cause ? worse_cause(*cause, input.cause) : input.cause;
+    is_alike = is_alike &&
+               (input.is_upper_half || (input.unknown_bits == 0 && as_uniform(input).is_uniform()));
   }
-  if (is_alike) return cause ? upper_half() : fresh();
+  if (is_alike) return cause ? upper_half() : new_uniform();
   return cause ? unknown_term(*cause) : unknown(why);
 }
 
-Term Algebra::flattened(Term term) const {
+Term Algebra::as_uniform(Term term) const {
   if (term.lanes == nullptr || term.cases > 1 || active == 0) return term;
   const Word first = term.lanes[std::countr_zero(active)];
   for (LaneBits left = active; left != 0; left &= left - 1)
@@ -58,21 +58,21 @@ Term Algebra::flattened(Term term) const {
   return term;
 }
 
-Algebra::Spread Algebra::spread_of(const Term& term) const {
+Algebra::KnownBits Algebra::known_bits_of(const Term& term) const {
   if (term.lanes == nullptr || active == 0) return {term.number, term.number};
-  Spread spread;
+  KnownBits known;
   for (int start = 0; start < term.cases * wave_size; start += 32) {
     const auto lanes = static_cast<Word>(active >> (start & (wave_size - 1)));
     each_of_32(start, [&](int at, Word bit) {
       const Word idle = (lanes & bit) == 0 ? all_bits : 0;
-      spread.any |= term.lanes[at] & ~idle;
-      spread.every &= term.lanes[at] | idle;
+      known.any |= term.lanes[at] & ~idle;
+      known.every &= term.lanes[at] | idle;
     });
   }
-  return spread;
+  return known;
 }
 
-std::int64_t Algebra::reach_of(const Term& term) const {
+std::int64_t Algebra::widest_distance(const Term& term) const {
   if (term.lanes == nullptr || active == 0) return 0;
   const Word first = term.lanes[std::countr_zero(active)];
   Word reach = 0;
@@ -118,16 +118,18 @@ Uniform Algebra::product_of(Uniform uniform, Word factor) {
   return bits == 0 ? Uniform() : Uniform{uniform.name * signed_factor, bits};
 }
 
-Term Algebra::carrying(Term result, Uniform uniform, const Term& left, const Term& right) {
+Term Algebra::with_uniform(Term result, Uniform uniform, const Term& left, const Term& right) {
   if (result.is_unknown()) return result;
-  const Word junk = left.junk | right.junk;
-  if (junk == 0) {
+  const Word unknown_bits = left.unknown_bits | right.unknown_bits;
+  if (unknown_bits == 0) {
     result.uniform = uniform;
     return result;
   }
-  result.cause = left.junk == 0 ? right.cause
-                                : (right.junk == 0 ? left.cause : graver(left.cause, right.cause));
-  result.junk = ~bits_below(std::countr_zero(junk));
+  result.cause =
+      left.unknown_bits == 0
+          ? right.cause
+          : (right.unknown_bits == 0 ? left.cause : worse_cause(left.cause, right.cause));
+  result.unknown_bits = ~bits_below(std::countr_zero(unknown_bits));
   return uniform || result.cases > 1 || result.is_unknown() ? unknown_term(result.cause) : result;
 }
 
@@ -136,36 +138,37 @@ Term Algebra::add(const Term& left, const Term& right) {
   if (left.is_unknown() || right.is_unknown()) return opaque(Uncertainty::undefined, {left, right});
   // Adding a uniform term alone leaves the numbers as they are.
   for (const auto& [numbers, other] : {std::pair(&left, &right), std::pair(&right, &left)})
-    if (other->is_uniform() && other->number == 0 && numbers->junk == 0)
-      return carrying(*numbers, sum_of(left.uniform, right.uniform), left, right);
-  return carrying(map([](Word a, Word b, Word) { return a + b; }, left, right),
-                  sum_of(left.uniform, right.uniform), left, right);
+    if (other->is_uniform() && other->number == 0 && numbers->unknown_bits == 0)
+      return with_uniform(*numbers, sum_of(left.uniform, right.uniform), left, right);
+  return with_uniform(map([](Word a, Word b, Word) { return a + b; }, left, right),
+                      sum_of(left.uniform, right.uniform), left, right);
 }
 
 Term Algebra::subtract(const Term& left, const Term& right) {
   if (left.is_unknown() || right.is_unknown()) return opaque(Uncertainty::undefined, {left, right});
-  return carrying(map([](Word a, Word b, Word) { return a - b; }, left, right),
-                  sum_of(left.uniform, product_of(right.uniform, all_bits)), left, right);
+  return with_uniform(map([](Word a, Word b, Word) { return a - b; }, left, right),
+                      sum_of(left.uniform, product_of(right.uniform, all_bits)), left, right);
 }
 
 Term Algebra::multiply(const Term& left, const Term& right) {
   if (left.is_constant(0) || right.is_constant(0)) return {};
   if (left.is_unknown() || right.is_unknown()) return opaque(Uncertainty::undefined, {left, right});
   const auto product = [](Word a, Word b, Word) { return a * b; };
-  if (!left.uniform && !right.uniform) return carrying(map(product, left, right), {}, left, right);
+  if (!left.uniform && !right.uniform)
+    return with_uniform(map(product, left, right), {}, left, right);
 
   // (a + u)(b + v) = ab + av + bu + uv, so what meets a uniform term must not vary.
-  const Term a = flattened(left);
-  const Term b = flattened(right);
+  const Term a = as_uniform(left);
+  const Term b = as_uniform(right);
   if ((a.uniform && !b.is_uniform()) || (b.uniform && !a.is_uniform()))
     return opaque(Uncertainty::runtime_stride, {a, b});
   Uniform uniform = sum_of(product_of(a.uniform, b.number), product_of(b.uniform, a.number));
   if (a.uniform && b.uniform) {
     const Word bits = bits_of_multiples(a.uniform.zeros() + b.uniform.zeros(),
                                         std::uint64_t{a.uniform.bits} * b.uniform.bits);
-    uniform = sum_of(uniform, fresh(bits).uniform);
+    uniform = sum_of(uniform, new_uniform(bits).uniform);
   }
-  return carrying(map(product, a, b), uniform, a, b);
+  return with_uniform(map(product, a, b), uniform, a, b);
 }
 
 Term Algebra::multiply_high(const Term& left, const Term& right, bool is_signed) {
@@ -177,7 +180,8 @@ Term Algebra::multiply_high(const Term& left, const Term& right, bool is_signed)
       },
       left, right);
   const auto stays_close = [&](const Term& value, const Term& factor) {
-    return value.junk == 0 && factor.is_constant() && reach_of(value) * factor.number < INT32_MAX;
+    return value.unknown_bits == 0 && factor.is_constant() &&
+           widest_distance(value) * factor.number < INT32_MAX;
   };
   return result.is_unknown() && (stays_close(left, right) || stays_close(right, left))
              ? upper_half()
@@ -186,7 +190,8 @@ Term Algebra::multiply_high(const Term& left, const Term& right, bool is_signed)
 
 Algebra::Outcome Algebra::compare(unsigned relation, const Term& left, const Term& right,
                                   bool is_signed) {
-  if (left.junk != 0 || right.junk != 0 || left.cases > 1 || right.cases > 1) return {0, active};
+  if (left.unknown_bits != 0 || right.unknown_bits != 0 || left.cases > 1 || right.cases > 1)
+    return {0, active};
   const Word bias = is_signed ? Word{1} << 31 : 0;
   // A sum that may wrap may be anything.
   const auto least = [bias](Word number, Word bits) {
@@ -233,8 +238,8 @@ Term Algebra::extreme(Relation which, const Term& left, const Term& right, bool 
 Term Algebra::select(LaneBits lanes, const Term& then, const Term& otherwise) {
   if ((active & ~lanes) == 0) return then;
   if ((active & lanes) == 0) return otherwise;
-  if (then.junk != otherwise.junk || then.is_unknown() || then.cases > 1 || otherwise.cases > 1 ||
-      then.uniform.name != otherwise.uniform.name) {
+  if (then.unknown_bits != otherwise.unknown_bits || then.is_unknown() || then.cases > 1 ||
+      otherwise.cases > 1 || then.uniform.name != otherwise.uniform.name) {
     const Term mixture = opaque(Uncertainty::divergent, {then, otherwise});
     return mixture.is_unknown() && !mixture.is_upper_half ? mixture
                                                           : unknown(Uncertainty::divergent);
@@ -253,29 +258,29 @@ Term Algebra::select(LaneBits lanes, const Term& then, const Term& otherwise) {
 }
 
 Term Algebra::one_of(std::uint64_t choice, const Term& first, const Term& second) {
-  if (first.junk != 0 || second.junk != 0 || first.cases > 1 || second.cases > 1)
+  if (first.unknown_bits != 0 || second.unknown_bits != 0 || first.cases > 1 || second.cases > 1)
     return opaque(Uncertainty::divergent, {first, second});
   const std::optional<Word> step = distance(active, first, second);
   const bool share_uniform = first.uniform.name == second.uniform.name;
   if (step == 0U && share_uniform) return first;
 
-  const Word unknown_bits = first.uniform.bits | second.uniform.bits;
+  const Word open_bits = first.uniform.bits | second.uniform.bits;
   if (first.is_uniform() && second.is_uniform()) {
-    const Word known = bits_below(std::countr_zero(unknown_bits | *step));
-    Term result = fresh(~known & (bits_of_sum(first.number, first.uniform.bits) |
-                                  bits_of_sum(second.number, second.uniform.bits)));
+    const Word known = bits_below(std::countr_zero(open_bits | *step));
+    Term result = new_uniform(~known & (bits_of_sum(first.number, first.uniform.bits) |
+                                        bits_of_sum(second.number, second.uniform.bits)));
     result.number = first.number & known;
     return result;
   }
   if (step) {
     Term result = first;
-    result.uniform = fresh(~bits_below(std::countr_zero(unknown_bits | *step))).uniform;
+    result.uniform = new_uniform(~bits_below(std::countr_zero(open_bits | *step))).uniform;
     return result;
   }
   Term result =
       by_lane([&](int at) { return at < wave_size ? first.at(at) : second.at(at - wave_size); }, 2);
   result.choice = choice;
-  result.uniform = share_uniform ? first.uniform : fresh(unknown_bits).uniform;
+  result.uniform = share_uniform ? first.uniform : new_uniform(open_bits).uniform;
   return result;
 }
 

@@ -11,15 +11,13 @@
 
 #include "analysis/memory/lanes/masks.hpp"
 #include "analysis/memory/lanes/term.hpp"
+#include "isa/meaning.hpp"
 
 namespace gfxocc::machine {
 
 using Arena = llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 32768>;
 
-enum class Bitwise : std::uint8_t { both, either, differ };
-
-/// The outcomes for which a comparison holds.
-enum Relation : std::uint8_t { less = 1, equal = 2, greater = 4 };
+enum class Bitwise : std::uint8_t { bit_and, bit_or, bit_xor };
 
 /// Calls `visit(lane, bit)` for 32 lanes. The bits come from a table, so that the loop can be
 /// vectorised without a shift by a different count for each lane.
@@ -55,8 +53,8 @@ class Algebra {
   std::uint32_t here = 0;  ///< The address of the instruction.
 
   [[nodiscard]] Term unknown(Uncertainty why) const { return unknown_term({why, here}); }
-  std::uint64_t new_name() { return mixed(++names_, 0); }
-  Term fresh(Word bits = all_bits);
+  std::uint64_t new_name() { return hash_names(++names_, 0); }
+  Term new_uniform(Word bits = all_bits);
   /// The result of a function that is not worked out: uniform if its inputs are.
   Term opaque(Uncertainty why, llvm::ArrayRef<Term> inputs);
 
@@ -68,9 +66,13 @@ class Algebra {
   Term shift_left(const Term& value, const Term& count);
   Term shift_right(const Term& value, const Term& count, bool is_signed = false);
   Term bitwise(Bitwise kind, const Term& left, const Term& right);
-  Term both(const Term& left, const Term& right) { return bitwise(Bitwise::both, left, right); }
-  Term either(const Term& left, const Term& right) { return bitwise(Bitwise::either, left, right); }
-  Term differ(const Term& left, const Term& right) { return bitwise(Bitwise::differ, left, right); }
+  Term bit_and(const Term& left, const Term& right) {
+    return bitwise(Bitwise::bit_and, left, right);
+  }
+  Term bit_or(const Term& left, const Term& right) { return bitwise(Bitwise::bit_or, left, right); }
+  Term bit_xor(const Term& left, const Term& right) {
+    return bitwise(Bitwise::bit_xor, left, right);
+  }
   Term invert(const Term& value) { return subtract(all_bits, value); }
   Term extract(const Term& value, int first, int count, bool is_signed = false);
   /// `whole` with `count` of its bits replaced by the lowest of `part`.
@@ -104,7 +106,7 @@ class Algebra {
   }
 
   /// Without numbers for each lane, if the active ones agree.
-  [[nodiscard]] Term flattened(Term term) const;
+  [[nodiscard]] Term as_uniform(Term term) const;
   /// The lanes among these in which `right` has the numbers of `left` plus `distance`. Both have
   /// one case, here and below.
   [[nodiscard]] LaneBits agreeing(LaneBits lanes, const Term& left, const Term& right,
@@ -113,25 +115,23 @@ class Algebra {
   [[nodiscard]] std::optional<Word> distance(LaneBits lanes, const Term& left,
                                              const Term& right) const;
 
-  static std::uint64_t mixed(std::uint64_t left, std::uint64_t right);
+  static std::uint64_t hash_names(std::uint64_t left, std::uint64_t right);
 
  private:
-  static constexpr int most_case_bits = 6;
-
   /// Of the numbers, over the active lanes and all cases.
-  struct Spread {
+  struct KnownBits {
     Word any = 0;
     Word every = all_bits;
     [[nodiscard]] Word varying() const { return any & ~every; }
   };
-  [[nodiscard]] Spread spread_of(const Term& term) const;
+  [[nodiscard]] KnownBits known_bits_of(const Term& term) const;
   /// How far the numbers lie from the first, at most.
-  [[nodiscard]] std::int64_t reach_of(const Term& term) const;
+  [[nodiscard]] std::int64_t widest_distance(const Term& term) const;
   [[nodiscard]] Term upper_half() const;
   static Uniform sum_of(Uniform left, Uniform right);
   static Uniform product_of(Uniform uniform, Word factor);
-  /// Gives a sum or product the uniform term, and the junk that carries spread upwards.
-  static Term carrying(Term result, Uniform uniform, const Term& left, const Term& right);
+  /// Gives a sum or product the uniform term, and the unknown bits that carries spread upwards.
+  static Term with_uniform(Term result, Uniform uniform, const Term& left, const Term& right);
 
   /// The same value, with no bit both in its numbers and in its uniform term.
   std::optional<Term> separated(const Term& term);

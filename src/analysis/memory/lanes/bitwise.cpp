@@ -11,7 +11,7 @@ namespace {
 // Lanes on both sides of a wrap at this many bits would be 16 MiB apart, which no LDS access is.
 constexpr int bits_that_never_wrap = 24;
 
-/// Spreads the low bits of `value` over the places that `places` has.
+/// KnownBitss the low bits of `value` over the places that `places` has.
 Word deposited(Word value, Word places) {
   Word result = 0;
   for (; places != 0; places &= places - 1, value >>= 1)
@@ -25,7 +25,7 @@ Word shifted_right(Word value, Word count, bool is_signed) {
 }
 
 Uniform derived(Uniform from, std::uint64_t how, Word bits) {
-  return bits == 0 ? Uniform() : Uniform{Algebra::mixed(from.name, how), bits};
+  return bits == 0 ? Uniform() : Uniform{Algebra::hash_names(from.name, how), bits};
 }
 
 Uniform masked(Uniform uniform, Word mask) {
@@ -36,20 +36,20 @@ Uniform masked(Uniform uniform, Word mask) {
 
 std::optional<Term> Algebra::separated(const Term& term) {
   if (!term.uniform) return term;
-  const Spread spread = spread_of(term);
-  if ((spread.any & term.uniform.bits) == 0) return term;
+  const KnownBits known = known_bits_of(term);
+  if ((known.any & term.uniform.bits) == 0) return term;
   const Word low = bits_below(term.uniform.zeros());
-  if ((spread.varying() & ~low) != 0) return std::nullopt;
+  if ((known.varying() & ~low) != 0) return std::nullopt;
   Term result = map([](Word a, Word b, Word) { return a & b; }, term, low);
-  const Word high = spread.every & ~low;
-  result.uniform = sum_of(term.uniform, {mixed(high, 0), high});
+  const Word high = known.every & ~low;
+  result.uniform = sum_of(term.uniform, {hash_names(high, 0), high});
   return result;
 }
 
 std::optional<Term> Algebra::enumerated(const Term& term, Word bits) {
   bits &= term.uniform.bits;
   if (bits == 0) return term;
-  if (term.cases > 1 || std::popcount(bits) > most_case_bits) return std::nullopt;
+  if (term.cases > 1 || std::popcount(bits) > budget::case_bits) return std::nullopt;
   const int cases = 1 << std::popcount(bits);
   Term result;
   Word* numbers = allocate(result, cases);
@@ -57,7 +57,7 @@ std::optional<Term> Algebra::enumerated(const Term& term, Word bits) {
     const Word added = deposited(each, bits);
     for (int lane = 0; lane < wave_size; ++lane) *numbers++ = term.at(lane) + added;
   }
-  result.choice = mixed(term.uniform.name, bits);
+  result.choice = hash_names(term.uniform.name, bits);
   result.uniform = masked(term.uniform, ~bits);
   return result;
 }
@@ -67,8 +67,8 @@ std::optional<Term> Algebra::low_bits_of_sum(const Term& term, int count) {
   const Word mask = bits_below(count);
   Term result = term;
   if (count >= bits_that_never_wrap) {
-    if (reach_of(term) >= std::int64_t{1} << (count - 2)) return std::nullopt;
-    result.uniform = fresh(~bits_below(std::min(term.uniform.zeros(), count))).uniform;
+    if (widest_distance(term) >= std::int64_t{1} << (count - 2)) return std::nullopt;
+    result.uniform = new_uniform(~bits_below(std::min(term.uniform.zeros(), count))).uniform;
     return result;
   }
   if (term.cases > 1) return std::nullopt;
@@ -92,38 +92,38 @@ std::optional<Term> Algebra::low_bits_of_sum(const Term& term, int count) {
 }
 
 std::optional<Term> Algebra::bitwise_of_sum(Bitwise kind, const Term& sum, const Term& plain) {
-  const Spread other = spread_of(plain);
-  const Word touched = kind == Bitwise::both ? ~other.every : other.any;
+  const KnownBits other = known_bits_of(plain);
+  const Word touched = kind == Bitwise::bit_and ? ~other.every : other.any;
   const Word below_uniform = bits_below(sum.uniform.zeros());
   Term numbers = sum;
   numbers.uniform = {};
   if ((touched & ~below_uniform) == 0)
-    return carrying(bitwise_of_numbers(kind, numbers, plain), sum.uniform, {}, {});
-  if (kind == Bitwise::differ && plain.is_constant(all_bits)) return invert(sum);
+    return with_uniform(bitwise_of_numbers(kind, numbers, plain), sum.uniform, {}, {});
+  if (kind == Bitwise::bit_xor && plain.is_constant(all_bits)) return invert(sum);
 
   // No bit of a sum depends on a higher one.
-  const int count = kind == Bitwise::both ? static_cast<int>(std::bit_width(other.any)) : 32;
+  const int count = kind == Bitwise::bit_and ? static_cast<int>(std::bit_width(other.any)) : 32;
   if (std::optional<Term> tried = enumerated(sum, bits_below(count))) {
     tried->uniform = {};
     return bitwise_of_numbers(kind, *tried, plain);
   }
-  if (kind != Bitwise::both || (touched & bits_below(count) & ~below_uniform) != 0)
+  if (kind != Bitwise::bit_and || (touched & bits_below(count) & ~below_uniform) != 0)
     return std::nullopt;
-  Term kept = bitwise_of_numbers(kind, numbers, either(plain, ~bits_below(count)));
+  Term kept = bitwise_of_numbers(kind, numbers, bit_or(plain, ~bits_below(count)));
   if (kept.is_unknown()) return kept;
   kept.uniform = sum.uniform;
   return low_bits_of_sum(kept, count);
 }
 
 std::optional<Term> Algebra::bitwise_of_separated(Bitwise kind, Term left, Term right) {
-  const Word varying = spread_of(left).varying() | spread_of(right).varying();
+  const Word varying = known_bits_of(left).varying() | known_bits_of(right).varying();
   for (Term* each : {&left, &right}) {
     const std::optional<Term> tried = enumerated(*each, varying);
     if (!tried) return std::nullopt;
     *each = *tried;
   }
-  const Spread a = spread_of(left);
-  const Spread b = spread_of(right);
+  const KnownBits a = known_bits_of(left);
+  const KnownBits b = known_bits_of(right);
   const Word shared = left.uniform.bits | right.uniform.bits;
   if (((a.varying() | b.varying()) & shared) != 0) return std::nullopt;
 
@@ -131,38 +131,40 @@ std::optional<Term> Algebra::bitwise_of_separated(Bitwise kind, Term left, Term 
   const Uniform lone = left.uniform ? left.uniform : right.uniform;
   const Word constant = (left.uniform ? b.any : a.any) & shared;
   const bool is_lone = !left.uniform || !right.uniform;
-  if (kind == Bitwise::both && is_lone)
+  if (kind == Bitwise::bit_and && is_lone)
     uniform = masked(lone, constant);
-  else if (kind == Bitwise::both)
-    uniform = fresh((a.any | left.uniform.bits) & (b.any | right.uniform.bits) & shared).uniform;
+  else if (kind == Bitwise::bit_and)
+    uniform =
+        new_uniform((a.any | left.uniform.bits) & (b.any | right.uniform.bits) & shared).uniform;
   else
-    uniform = is_lone && constant == 0 ? lone : fresh(shared).uniform;
+    uniform = is_lone && constant == 0 ? lone : new_uniform(shared).uniform;
   left.uniform = right.uniform = {};
-  return carrying(both(bitwise_of_numbers(kind, left, right), ~shared), uniform, {}, {});
+  return with_uniform(bit_and(bitwise_of_numbers(kind, left, right), ~shared), uniform, {}, {});
 }
 
 Term Algebra::bitwise_of_numbers(Bitwise kind, const Term& left, const Term& right) {
-  if (kind == Bitwise::both) return map([](Word a, Word b, Word) { return a & b; }, left, right);
-  if (kind == Bitwise::either) return map([](Word a, Word b, Word) { return a | b; }, left, right);
+  if (kind == Bitwise::bit_and) return map([](Word a, Word b, Word) { return a & b; }, left, right);
+  if (kind == Bitwise::bit_or) return map([](Word a, Word b, Word) { return a | b; }, left, right);
   return map([](Word a, Word b, Word) { return a ^ b; }, left, right);
 }
 
 Term Algebra::bitwise(Bitwise kind, const Term& left, const Term& right) {
-  const Word neutral = kind == Bitwise::both ? all_bits : 0;
+  const Word neutral = kind == Bitwise::bit_and ? all_bits : 0;
   if (left.is_constant(neutral)) return right;
   if (right.is_constant(neutral)) return left;
   if (left.is_plain() && right.is_plain()) return bitwise_of_numbers(kind, left, right);
   const auto give_up = [&] { return opaque(Uncertainty::runtime_arithmetic, {left, right}); };
 
-  if ((left.junk | right.junk) != 0) {
+  if ((left.unknown_bits | right.unknown_bits) != 0) {
     const auto is_simple = [](const Term& term) {
       return !term.is_unknown() && !term.uniform && term.cases == 1;
     };
     if (!is_simple(left) || !is_simple(right)) return give_up();
     Term result = bitwise_of_numbers(kind, left, right);
-    result.junk = left.junk | right.junk;
-    if (kind == Bitwise::both)
-      result.junk &= (spread_of(left).any | left.junk) & (spread_of(right).any | right.junk);
+    result.unknown_bits = left.unknown_bits | right.unknown_bits;
+    if (kind == Bitwise::bit_and)
+      result.unknown_bits &= (known_bits_of(left).any | left.unknown_bits) &
+                             (known_bits_of(right).any | right.unknown_bits);
     result.cause = give_up().cause;
     return result;
   }
@@ -179,7 +181,7 @@ Term Algebra::bitwise(Bitwise kind, const Term& left, const Term& right) {
 }
 
 Term Algebra::shift_left(const Term& value, const Term& count) {
-  const Term places = flattened(both(count, 31));
+  const Term places = as_uniform(bit_and(count, 31));
   if (value.is_unknown() || !places.is_constant()) {
     const Term factor = lanewise([](Word a, Word, Word) { return Word{1} << a; }, places);
     return multiply(value, factor);
@@ -187,13 +189,13 @@ Term Algebra::shift_left(const Term& value, const Term& count) {
   if (places.number == 0) return value;
   Term result = map([by = places.number](Word a, Word, Word) { return a << by; }, value, {});
   result.uniform = product_of(value.uniform, Word{1} << places.number);
-  result.junk = value.junk << places.number;
+  result.unknown_bits = value.unknown_bits << places.number;
   result.cause = value.cause;
   return result;
 }
 
 Term Algebra::shift_right(const Term& value, const Term& count, bool is_signed) {
-  const Term places = flattened(both(count, 31));
+  const Term places = as_uniform(bit_and(count, 31));
   if (value.is_unknown() || !places.is_constant())
     return lanewise([=](Word a, Word b, Word) { return shifted_right(a, b, is_signed); }, value,
                     places);
@@ -201,13 +203,14 @@ Term Algebra::shift_right(const Term& value, const Term& count, bool is_signed) 
   if (by == 0) return value;
   const std::optional<Term> parts = separated(value);
   if (!parts)
-    return reach_of(value) >> by == 0 ? upper_half() : unknown(Uncertainty::runtime_arithmetic);
+    return widest_distance(value) >> by == 0 ? upper_half()
+                                             : unknown(Uncertainty::runtime_arithmetic);
   Term result =
       is_signed ? map([by](Word a, Word, Word) { return shifted_right(a, by, true); }, *parts, {})
                 : map([by](Word a, Word, Word) { return a >> by; }, *parts, {});
   result.uniform = derived(parts->uniform, std::uint64_t{by + (is_signed ? 32 : 0)} << 32,
                            shifted_right(parts->uniform.bits, by, is_signed));
-  result.junk = shifted_right(value.junk, by, is_signed);
+  result.unknown_bits = shifted_right(value.unknown_bits, by, is_signed);
   result.cause = value.cause;
   return result;
 }
@@ -215,7 +218,7 @@ Term Algebra::shift_right(const Term& value, const Term& count, bool is_signed) 
 Term Algebra::extract(const Term& value, int first, int count, bool is_signed) {
   if (count == 0) return {};
   if (first + count >= 32) return shift_right(value, first, is_signed);
-  if (!is_signed) return shift_right(both(value, bits_below(count) << first), first);
+  if (!is_signed) return shift_right(bit_and(value, bits_below(count) << first), first);
   if (first == 0 && count >= bits_that_never_wrap && value.uniform && !value.is_uniform())
     return low_bits_of_sum(value, count).value_or(unknown(Uncertainty::runtime_arithmetic));
   return shift_right(shift_left(value, 32 - first - count), 32 - count, true);
@@ -223,19 +226,19 @@ Term Algebra::extract(const Term& value, int first, int count, bool is_signed) {
 
 Term Algebra::insert(const Term& whole, const Term& part, int first, int count) {
   const Word place = bits_below(count) << first;
-  // A side that is lost becomes junk in its own bits, and leaves the other as it is.
+  // A side that is lost becomes unknown in its own bits, and leaves the other as it is.
   const auto confined = [&](const Term& term, Word bits) {
-    Term result = both(term, bits);
+    Term result = bit_and(term, bits);
     if (result.is_unknown()) {
       result = unknown_term(result.cause);
-      result.junk = bits;
+      result.unknown_bits = bits;
     }
     return result;
   };
   const Term placed = confined(shift_left(part, first), place);
   const Term rest = confined(whole, ~place);
-  if ((placed.junk | rest.junk) == 0) return add(rest, placed);
-  return either(rest, placed);
+  if ((placed.unknown_bits | rest.unknown_bits) == 0) return add(rest, placed);
+  return bit_or(rest, placed);
 }
 
 }  // namespace gfxocc::machine

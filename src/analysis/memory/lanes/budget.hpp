@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "flow/budgets.hpp"
 #include "gfxocc/memory.hpp"
 
 namespace gfxocc::machine {
@@ -15,15 +16,11 @@ struct Abandoned {
 /// mask, so this bounds memory too.
 class StepBudget {
  public:
-  static constexpr std::int64_t steps = 500'000;
-  /// Loops are followed trip by trip only this long, which leaves the rest for summing them up.
-  static constexpr std::int64_t steps_for_trips = 50'000;
-
   void spend(std::int64_t count) {
     spent_ += count;
-    if (spent_ > steps) throw Abandoned{Uncertainty::budget};
+    if (spent_ > budget::wave_steps) throw Abandoned{Uncertainty::budget};
   }
-  [[nodiscard]] bool allows_trips() const { return spent_ < steps_for_trips; }
+  [[nodiscard]] bool allows_trips() const { return spent_ < budget::steps_for_trips; }
 
  private:
   std::int64_t spent_ = 0;

@@ -11,8 +11,12 @@ constexpr int wave_number_at = 25;
 }  // namespace
 
 Executor::Executor(Wave& wave, const WaveLaunch& launch, int number, const RegisterSet& needed,
-                   Watcher watcher)
-    : wave_(wave), algebra_(wave.algebra), masks_(wave.masks), launch_(launch), watcher_(watcher) {
+                   Observer observer)
+    : wave_(wave),
+      algebra_(wave.algebra),
+      masks_(wave.masks),
+      launch_(launch),
+      observer_(observer) {
   const int lanes = std::min(launch.shape.size() - number * wave.size, wave.size);
   const Mask exec = masks_.of(~LaneBits{0} >> (most_lanes - lanes));
   wave.enter({.exec = exec, .not_empty = exec});
@@ -21,7 +25,7 @@ Executor::Executor(Wave& wave, const WaveLaunch& launch, int number, const Regis
     if (index < register_count ? needed.has(index) : launch.target.generation >= 12)
       wave.read(index);
   if (launch.id_axes == 0) {
-    wave.set_exec(masks_.both(exec, masks_.condition()));
+    wave.set_exec(masks_.intersect(exec, masks_.condition()));
     return;
   }
 
@@ -32,7 +36,8 @@ Executor::Executor(Wave& wave, const WaveLaunch& launch, int number, const Regis
   arguments_ = name_in(launch.entry.arguments_sgpr);
   if (launch.entry.has_scratch_descriptor) scratch_descriptor_ = name_in(2);
   if (launch.target.generation >= 12)
-    wave.write(wave_number_ttmp, algebra_.insert(algebra_.fresh(), number, wave_number_at, 5));
+    wave.write(wave_number_ttmp,
+               algebra_.insert(algebra_.new_uniform(), number, wave_number_at, 5));
   set_work_item_ids(number);
 }
 
@@ -43,30 +48,31 @@ void Executor::set_work_item_ids(int number) {
     Term id = algebra_.by_lane(
         [&](int lane) { return (number * wave_.size + lane) / step % sizes.at(axis); });
     if (axis > 0 && launch_.shape_is_assumed) {
-      id.junk = bits_below(id_bits);
+      id.unknown_bits = bits_below(id_bits);
       id.cause = {Uncertainty::shape};
     }
-    packed = algebra_.either(packed, algebra_.shift_left(id, id_bits * axis));
+    packed = algebra_.bit_or(packed, algebra_.shift_left(id, id_bits * axis));
     if (!launch_.packs_ids) wave_.write(first_vgpr + axis, id);
   }
   if (launch_.packs_ids) wave_.write(first_vgpr, packed);
 }
 
-void Executor::need(const Term& term) {
-  if (term.junk != 0 && term.cause.why == Uncertainty::shape) throw Abandoned{Uncertainty::shape};
+void Executor::check_shape_of(const Term& term) {
+  if (term.unknown_bits != 0 && term.cause.why == Uncertainty::shape)
+    throw Abandoned{Uncertainty::shape};
 }
 
 void Executor::clobber(const Operation& operation, const Term& vectors) {
   for (const RegisterRange& range : operation.writes)
     for (int index = range.first; index < range.end(); ++index)
-      wave_.write(index, index < first_sgpr ? vectors : algebra_.fresh());
+      wave_.write(index, index < first_sgpr ? vectors : algebra_.new_uniform());
   for (const Operand& result : operation.operands.first(operation.result_count)) {
-    if (result.kind == Operand::Kind::m0) wave_.write(result, algebra_.fresh());
+    if (result.kind == Operand::Kind::m0) wave_.write(result, algebra_.new_uniform());
     // How many there are is not kept.
     if (result.kind == Operand::Kind::ttmp)
-      for (int word = 0; word < 16; ++word) wave_.write(result, algebra_.fresh(), word);
+      for (int word = 0; word < 16; ++word) wave_.write(result, algebra_.new_uniform(), word);
   }
-  if (operation.unit() == ExecutionUnit::salu) wave_.write(scc_register, algebra_.fresh(1));
+  if (operation.opcode->writes_scc) wave_.write(scc_register, algebra_.new_uniform(1));
   if (operation.exec != ExecChange::none) wave_.set_exec(masks_.condition());
 }
 
@@ -77,13 +83,13 @@ void Executor::skip(const Operation& operation) {
 
 /// The code names only the first of the registers that it may write.
 void Executor::execute_indexed(const Operation& operation) {
-  const std::string_view name = operation.opcode->name;
   const Term lost = algebra_.unknown(Uncertainty::instruction);
   clobber(operation, lost);
-  const bool is_indexed = operation.kind() == OpcodeClass::indexed;
-  if (is_indexed ? name.find("MOVRELS_") != name.npos : !indexes_results_) return;
+  if (operation.opcode->is_indexed() ? operation.kind() == OpcodeClass::reads_indexed
+                                     : !indexes_results_)
+    return;
   const RegisterRange named = operation.operand(0).registers;
-  const int first = name.starts_with("V_SWAPREL") ? first_vgpr : named.first;
+  const int first = operation.kind() == OpcodeClass::swaps_indexed ? first_vgpr : named.first;
   const int end = first < first_sgpr ? first_sgpr : register_count;
   wave_.budget.spend((end - first) / 16);
   const Value* value = first < first_sgpr ? wave_.lost(lost.cause) : nullptr;
@@ -99,28 +105,25 @@ void Executor::execute(const Instruction& instruction, bool needs_carry) {
       throw Abandoned{Uncertainty::control_flow};
     case OpcodeClass::selects_vgpr_bank:
       return;  // Operands already name their true registers.
-    case OpcodeClass::indexed:
+    case OpcodeClass::reads_indexed:
+    case OpcodeClass::writes_indexed:
+    case OpcodeClass::swaps_indexed:
       return execute_indexed(operation);
     case OpcodeClass::indexing_on:
     case OpcodeClass::indexing_off:
       is_indexing_ = operation.kind() == OpcodeClass::indexing_on;
-      indexes_results_ = is_indexing_ && (operation.source(1).number & 8) != 0;
-      return wave_.write(m0_register, algebra_.fresh());
+      indexes_results_ = operation.indexes_results();
+      return wave_.write(m0_register, algebra_.new_uniform());
     default:
       break;
   }
   if (operation.memory) return execute_memory(instruction);
   if (operation.unit() == ExecutionUnit::salu)
-    return execute_scalar(operation, meanings_of(*operation.opcode).first);
-  if (operation.unit() != ExecutionUnit::valu) {
-    if (operation.result_count > 0 || !operation.writes.empty())
-      clobber(operation, algebra_.unknown(Uncertainty::instruction));
-    if (operation.unit() == ExecutionUnit::barrier && launch_.target.generation >= 12)
-      wave_.write(scc_register, algebra_.fresh(1));
-    return;
-  }
+    return execute_scalar(operation, operation.meaning());
+  if (operation.unit() != ExecutionUnit::valu)
+    return clobber(operation, algebra_.unknown(Uncertainty::instruction));
   if (is_indexing_) return execute_indexed(operation);
-  const Meanings& meanings = meanings_of(*operation.opcode);
+  const Meanings& meanings = operation.opcode->meanings;
   if (meanings.second) return execute_dual(operation, meanings);
   execute_vector(operation, meanings.first);
 }
@@ -129,7 +132,7 @@ Wide Executor::read_wide(const Operand& operand, bool is_signed) {
   // Whether a literal's sign is extended depends on the opcode and the generation.
   const bool is_uncertain =
       is_signed && operand.is_number() && operand.number < 0 && operand.upper == 0;
-  return {wave_.read(operand), is_uncertain ? algebra_.fresh() : wave_.read(operand, 1)};
+  return {wave_.read(operand), is_uncertain ? algebra_.new_uniform() : wave_.read(operand, 1)};
 }
 
 void Executor::write_wide(const Operand& operand, const Wide& value) {
@@ -139,7 +142,7 @@ void Executor::write_wide(const Operand& operand, const Wide& value) {
 
 Algebra::Outcome Executor::compare_wide(const Meaning& meaning, const Wide& left,
                                         const Wide& right) {
-  for (const Term* each : {&left.low, &left.high, &right.low, &right.high}) need(*each);
+  for (const Term* each : {&left.low, &left.high, &right.low, &right.high}) check_shape_of(*each);
   const unsigned relation = *meaning.relation;
   const auto by_high =
       algebra_.compare(relation & ~equal, left.high, right.high, meaning.is_signed);
@@ -157,7 +160,7 @@ Wide Executor::compute_wide(const Meaning& meaning, const Operand& left, const O
     return shift_right(algebra_, a, wave_.read(right), meaning.is_signed);
   const Wide b = read_wide(right);
   if (meaning.action == Action::wide_multiply)
-    return {algebra_.multiply(a.low, b.low), algebra_.fresh()};
+    return {algebra_.multiply(a.low, b.low), algebra_.new_uniform()};
   return add(algebra_, a, b, meaning.action == Action::wide_subtract);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/memory/lanes/entry.hpp"
-#include "analysis/memory/lanes/meaning.hpp"
+#include "analysis/memory/lanes/formulas.hpp"
 #include "analysis/memory/lanes/wave.hpp"
 #include "analysis/memory/lanes/wide.hpp"
 #include "flow/function.hpp"
@@ -23,7 +23,7 @@ struct WaveLaunch {
 };
 
 /// One execution of a memory instruction.
-struct Sighting {
+struct Execution {
   const Instruction& instruction;
   Term address;  ///< In LDS, without the instruction's offsets.
   LaneBits possible = 0;
@@ -33,15 +33,17 @@ struct Sighting {
 };
 
 /// Whether it is an access to LDS or global memory whose lanes' addresses are looked for.
-bool is_traced(const Operation& operation);
+inline bool is_traced(const Operation& operation) {
+  return operation.memory && operation.memory->is_by_lane;
+}
 
-using Watcher = llvm::function_ref<void(const Sighting&)>;
+using Observer = llvm::function_ref<void(const Execution&)>;
 
 class Executor {
  public:
   /// Sets the wave's registers as they are when wave `number` of a workgroup starts.
   Executor(Wave& wave, const WaveLaunch& launch, int number, const RegisterSet& needed,
-           Watcher watcher);
+           Observer observer);
 
   /// Throws Abandoned. Most carries are never read, and cost more than their sums.
   void execute(const Instruction& instruction, bool needs_carry);
@@ -54,7 +56,7 @@ class Executor {
   void set_work_item_ids(int number);
   void execute_indexed(const Operation& operation);
   /// Gives up if the value depends on a shape that is only assumed.
-  static void need(const Term& term);
+  static void check_shape_of(const Term& term);
   Wide read_wide(const Operand& operand, bool is_signed = false);
   void write_wide(const Operand& operand, const Wide& value);
   Algebra::Outcome compare_wide(const Meaning& meaning, const Wide& left, const Wide& right);
@@ -100,7 +102,7 @@ class Executor {
   Algebra& algebra_;
   Masks& masks_;
   const WaveLaunch& launch_;
-  Watcher watcher_;
+  Observer observer_;
   // The names of the values that some SGPRs start with.
   std::optional<std::uint64_t> dispatch_;
   std::optional<std::uint64_t> arguments_;

@@ -1,9 +1,8 @@
 // The integer instructions, as the ISA guides define them. 16-bit ones take their formula from
 // here too: their sources are extended first, and their result is cut afterwards.
-#include <llvm/ADT/StringRef.h>
-#include <llvm/Support/MathExtras.h>
+#include "analysis/memory/lanes/formulas.hpp"
 
-#include "analysis/memory/lanes/meaning.hpp"
+#include <llvm/Support/MathExtras.h>
 
 namespace gfxocc::machine {
 namespace {
@@ -11,18 +10,9 @@ namespace {
 using A = Algebra&;
 using S = const Sources&;
 
-Term multiply_24(A a, S s, bool is_signed) {
-  return a.multiply(a.extract(s[0], 0, 24, is_signed), a.extract(s[1], 0, 24, is_signed));
-}
-
-Term multiply_24_high(A a, S s, bool is_signed) {
-  return a.multiply_high(a.extract(s[0], 0, 24, is_signed), a.extract(s[1], 0, 24, is_signed),
-                         is_signed);
-}
-
 Term bit_field(A a, const Term& value, const Term& first, const Term& count, bool is_signed) {
-  const Term from = a.flattened(first);
-  const Term bits = a.flattened(count);
+  const Term from = a.as_uniform(first);
+  const Term bits = a.as_uniform(count);
   if (from.is_constant() && bits.is_constant())
     return a.extract(value, static_cast<int>(from.number), static_cast<int>(bits.number),
                      is_signed);
@@ -32,16 +22,8 @@ Term bit_field(A a, const Term& value, const Term& first, const Term& count, boo
       value, from, bits);
 }
 
-Term vector_field(A a, S s, bool is_signed) {
-  return bit_field(a, s[0], a.both(s[1], 31), a.both(s[2], 31), is_signed);
-}
-
-Term scalar_field(A a, S s, bool is_signed) {
-  return bit_field(a, s[0], a.both(s[1], 31), a.extract(s[1], 16, 7), is_signed);
-}
-
 Term align_bits(A a, const Term& high, const Term& low, const Term& count) {
-  const Term by = a.flattened(a.both(count, 31));
+  const Term by = a.as_uniform(a.bit_and(count, 31));
   if (by.is_constant(0)) return low;
   if (by.is_constant()) return a.add(a.shift_left(high, 32 - by.number), a.shift_right(low, by));
   return a.lanewise(
@@ -50,7 +32,7 @@ Term align_bits(A a, const Term& high, const Term& low, const Term& count) {
 }
 
 Term permute_bytes(A a, S s) {
-  const Term selectors = a.flattened(s[2]);
+  const Term selectors = a.as_uniform(s[2]);
   if (!selectors.is_constant()) return a.opaque(Uncertainty::instruction, s);
   Term result;
   for (int byte = 0; byte < 4; ++byte) {
@@ -59,118 +41,20 @@ Term permute_bytes(A a, S s) {
     if (selector < 8)
       part = a.extract(s[selector < 4 ? 1 : 0], selector % 4 * 8, 8);
     else if (selector < 12)
-      part = a.both(a.extract(s[selector < 10 ? 1 : 0], 15 + selector % 2 * 16, 1, true), 0xff);
+      part = a.bit_and(a.extract(s[selector < 10 ? 1 : 0], 15 + selector % 2 * 16, 1, true), 0xff);
     result = a.insert(result, part, 8 * byte, 8);
   }
   return result;
 }
 
-template <bool Signed>
-Term least(A a, S s) {
-  return a.extreme(less, s[0], s[1], Signed);
-}
-
-template <bool Signed>
-Term most(A a, S s) {
-  return a.extreme(greater, s[0], s[1], Signed);
-}
-
-template <bool Signed>
-Term median(A a, S s) {
-  return most<Signed>(a, {least<Signed>(a, s), least<Signed>(a, {most<Signed>(a, s), s[2]})});
-}
-
-template <Term (*Function)(A, S)>
-Term of_three(A a, S s) {
-  return Function(a, {Function(a, s), s[2]});
-}
-
-template <Word (*Function)(Word)>
-Term unary(A a, S s) {
-  return a.lanewise([](Word x, Word, Word) { return Function(x); }, s[0]);
+Term of_first(A a, S s, Word (*function)(Word)) {
+  return a.lanewise([function](Word x, Word, Word) { return function(x); }, s[0]);
 }
 
 Word ones(Word x) { return std::popcount(x); }
-Word leading_zeros(Word x) { return x == 0 ? all_bits : std::countl_zero(x); }
-Word trailing_zeros(Word x) { return x == 0 ? all_bits : std::countr_zero(x); }
+Word zeros_above(Word x) { return x == 0 ? all_bits : std::countl_zero(x); }
+Word zeros_below(Word x) { return x == 0 ? all_bits : std::countr_zero(x); }
 Word reversed(Word x) { return llvm::reverseBits(x); }
-
-Term sum(A a, S s) { return a.add(s[0], s[1]); }
-Term product(A a, S s) { return a.multiply(s[0], s[1]); }
-Term multiply_add(A a, S s) { return a.add(product(a, s), s[2]); }
-Term low_half_of(A a, const Term& term) { return a.both(term, 0xffff); }
-
-// clang-format off
-constexpr auto formulas = std::to_array<LaneFormula>({
-    {"MOV_B32 MOV_B16 ACCVGPR_READ_B32 ACCVGPR_WRITE_B32 ACCVGPR_MOV_B32", 1, [](A, S s) { return s[0]; }},
-    {"ADD_U32 ADD_I32 ADD_U16 ADD_I16",     2, sum},
-    {"SUB_U32 SUB_I32 SUB_U16 SUB_I16",     2, [](A a, S s) { return a.subtract(s[0], s[1]); }},
-    {"SUBREV_U32 SUBREV_U16",               2, [](A a, S s) { return a.subtract(s[1], s[0]); }},
-    {"ADD3_U32",                            3, of_three<sum>},
-    {"MUL_LO_U32 MUL_I32 MUL_LO_U16",       2, product},
-    {"MUL_HI_U32",                          2, [](A a, S s) { return a.multiply_high(s[0], s[1], false); }},
-    {"MUL_HI_I32",                          2, [](A a, S s) { return a.multiply_high(s[0], s[1], true); }},
-    {"MUL_U32_U24",                         2, [](A a, S s) { return multiply_24(a, s, false); }},
-    {"MUL_I32_I24",                         2, [](A a, S s) { return multiply_24(a, s, true); }},
-    {"MUL_HI_U32_U24",                      2, [](A a, S s) { return multiply_24_high(a, s, false); }},
-    {"MUL_HI_I32_I24",                      2, [](A a, S s) { return multiply_24_high(a, s, true); }},
-    {"MAD_U32_U24",                         3, [](A a, S s) { return a.add(multiply_24(a, s, false), s[2]); }},
-    {"MAD_I32_I24",                         3, [](A a, S s) { return a.add(multiply_24(a, s, true), s[2]); }},
-    {"MAD_U32 MAD_U16 MAD_I16 MAD_LEGACY_U16 MAD_LEGACY_I16 MAD_U32_U16 MAD_I32_I16", 3, multiply_add},
-    {"LSHL_B32",                            2, [](A a, S s) { return a.shift_left(s[0], s[1]); }},
-    {"LSHR_B32",                            2, [](A a, S s) { return a.shift_right(s[0], s[1]); }},
-    {"ASHR_I32",                            2, [](A a, S s) { return a.shift_right(s[0], s[1], true); }},
-    {"LSHLREV_B32",                         2, [](A a, S s) { return a.shift_left(s[1], s[0]); }},
-    {"LSHRREV_B32",                         2, [](A a, S s) { return a.shift_right(s[1], s[0]); }},
-    {"ASHRREV_I32",                         2, [](A a, S s) { return a.shift_right(s[1], s[0], true); }},
-    {"LSHLREV_B16",                         2, [](A a, S s) { return a.shift_left(s[1], a.both(s[0], 15)); }},
-    {"LSHRREV_B16",                         2, [](A a, S s) { return a.shift_right(s[1], a.both(s[0], 15)); }},
-    {"ASHRREV_I16",                         2, [](A a, S s) { return a.shift_right(s[1], a.both(s[0], 15), true); }},
-    {"LSHL_ADD_U32",                        3, [](A a, S s) { return a.add(a.shift_left(s[0], s[1]), s[2]); }},
-    {"ADD_LSHL_U32",                        3, [](A a, S s) { return a.shift_left(sum(a, s), s[2]); }},
-    {"LSHL_OR_B32",                         3, [](A a, S s) { return a.either(a.shift_left(s[0], s[1]), s[2]); }},
-    {"LSHL1_ADD_U32",                       2, [](A a, S s) { return a.add(a.shift_left(s[0], 1), s[1]); }},
-    {"LSHL2_ADD_U32",                       2, [](A a, S s) { return a.add(a.shift_left(s[0], 2), s[1]); }},
-    {"LSHL3_ADD_U32",                       2, [](A a, S s) { return a.add(a.shift_left(s[0], 3), s[1]); }},
-    {"LSHL4_ADD_U32",                       2, [](A a, S s) { return a.add(a.shift_left(s[0], 4), s[1]); }},
-    {"AND_B32 AND_B16",                     2, [](A a, S s) { return a.both(s[0], s[1]); }},
-    {"OR_B32 OR_B16",                       2, [](A a, S s) { return a.either(s[0], s[1]); }},
-    {"XOR_B32 XOR_B16",                     2, [](A a, S s) { return a.differ(s[0], s[1]); }},
-    {"XNOR_B32",                            2, [](A a, S s) { return a.invert(a.differ(s[0], s[1])); }},
-    {"NOT_B32 NOT_B16",                     1, [](A a, S s) { return a.invert(s[0]); }},
-    {"AND_OR_B32",                          3, [](A a, S s) { return a.either(a.both(s[0], s[1]), s[2]); }},
-    {"OR3_B32",                             3, [](A a, S s) { return a.either(a.either(s[0], s[1]), s[2]); }},
-    {"XOR3_B32",                            3, [](A a, S s) { return a.differ(a.differ(s[0], s[1]), s[2]); }},
-    {"XAD_U32",                             3, [](A a, S s) { return a.add(a.differ(s[0], s[1]), s[2]); }},
-    {"BFI_B32",                             3, [](A a, S s) { return a.add(a.both(s[0], s[1]), a.both(a.invert(s[0]), s[2])); }},
-    {"BFM_B32",                             2, [](A a, S s) { return a.shift_left(a.subtract(a.shift_left(1, s[0]), 1), s[1]); }},
-    {"BFE_U32",                             3, [](A a, S s) { return vector_field(a, s, false); }},
-    {"BFE_I32",                             3, [](A a, S s) { return vector_field(a, s, true); }},
-    {"S_BFE_U32",                           2, [](A a, S s) { return scalar_field(a, s, false); }},
-    {"S_BFE_I32",                           2, [](A a, S s) { return scalar_field(a, s, true); }},
-    {"ALIGNBIT_B32",                        3, [](A a, S s) { return align_bits(a, s[0], s[1], s[2]); }},
-    {"PERM_B32",                            3, permute_bytes},
-    {"SEXT_I32_I8",                         1, [](A a, S s) { return a.extract(s[0], 0, 8, true); }},
-    {"SEXT_I32_I16 CVT_I32_I16",            1, [](A a, S s) { return a.extract(s[0], 0, 16, true); }},
-    {"CVT_U32_U16",                         1, [](A a, S s) { return low_half_of(a, s[0]); }},
-    {"PACK_LL_B32_B16",                     2, [](A a, S s) { return a.insert(s[0], s[1], 16, 16); }},
-    {"MIN_U32 MIN_U16",                     2, least<false>},
-    {"MIN_I32 MIN_I16",                     2, least<true>},
-    {"MAX_U32 MAX_U16",                     2, most<false>},
-    {"MAX_I32 MAX_I16",                     2, most<true>},
-    {"MIN3_U32",                            3, of_three<least<false>>},
-    {"MIN3_I32",                            3, of_three<least<true>>},
-    {"MAX3_U32",                            3, of_three<most<false>>},
-    {"MAX3_I32",                            3, of_three<most<true>>},
-    {"MED3_U32",                            3, median<false>},
-    {"MED3_I32",                            3, median<true>},
-    {"BCNT_U32_B32",                        2, [](A a, S s) { return a.add(unary<ones>(a, s), s[1]); }},
-    {"BCNT1_I32_B32",                       1, unary<ones>},
-    {"FFBH_U32 CLZ_I32_U32 FLBIT_I32_B32",  1, unary<leading_zeros>},
-    {"FFBL_B32 CTZ_I32_B32 FF1_I32_B32",    1, unary<trailing_zeros>},
-    {"BFREV_B32 BREV_B32",                  1, unary<reversed>},
-});
-// clang-format on
 
 /// Splits the table by its first source, so that each source is used as few times as can be.
 Term truth_table(A a, unsigned table, llvm::ArrayRef<Term> sources) {
@@ -182,22 +66,79 @@ Term truth_table(A a, unsigned table, llvm::ArrayRef<Term> sources) {
   const Term& first = sources.front();
   const auto rest = [&](unsigned part) { return truth_table(a, part, sources.drop_front()); };
   if (if_clear == if_set) return rest(if_set);
-  if (if_clear == 0) return a.both(first, rest(if_set));
-  if (if_set == full) return a.either(first, rest(if_clear));
-  return a.differ(a.both(first, rest(if_clear ^ if_set)), rest(if_clear));
+  if (if_clear == 0) return a.bit_and(first, rest(if_set));
+  if (if_set == full) return a.bit_or(first, rest(if_clear));
+  return a.bit_xor(a.bit_and(first, rest(if_clear ^ if_set)), rest(if_clear));
 }
 
 }  // namespace
 
-const LaneFormula* find_formula(std::string_view name) {
-  for (const LaneFormula& formula : formulas) {
-    for (llvm::StringRef rest = formula.name; !rest.empty();) {
-      const auto [word, others] = rest.split(' ');
-      if (word == llvm::StringRef(name)) return &formula;
-      rest = others;
-    }
+Term apply_formula(Algebra& a, const Meaning& meaning, const Sources& s) {
+  const bool is_signed = meaning.is_signed;
+  const auto low_24 = [&](int at) { return a.extract(s.at(at), 0, 24, is_signed); };
+  const auto least = [&](const Term& x, const Term& y) { return a.extreme(less, x, y, is_signed); };
+  const auto most = [&](const Term& x, const Term& y) {
+    return a.extreme(greater, x, y, is_signed);
+  };
+  const auto count = [&] { return meaning.bits == 16 ? a.bit_and(s[0], 15) : s[0]; };
+  // clang-format off
+  switch (meaning.formula) {
+    using F = Formula;
+    case F::none:
+    case F::move:                 return s[0];
+    case F::add:                  return a.add(s[0], s[1]);
+    case F::subtract:             return a.subtract(s[0], s[1]);
+    case F::subtract_reversed:    return a.subtract(s[1], s[0]);
+    case F::add3:                 return a.add(a.add(s[0], s[1]), s[2]);
+    case F::multiply:             return a.multiply(s[0], s[1]);
+    case F::multiply_high:        return a.multiply_high(s[0], s[1], is_signed);
+    case F::multiply_24:          return a.multiply(low_24(0), low_24(1));
+    case F::multiply_24_high:     return a.multiply_high(low_24(0), low_24(1), is_signed);
+    case F::multiply_add:         return a.add(a.multiply(s[0], s[1]), s[2]);
+    case F::multiply_add_24:      return a.add(a.multiply(low_24(0), low_24(1)), s[2]);
+    case F::shift_left:           return a.shift_left(s[0], s[1]);
+    case F::shift_right:          return a.shift_right(s[0], s[1], is_signed);
+    case F::shift_left_reversed:  return a.shift_left(s[1], count());
+    case F::shift_right_reversed: return a.shift_right(s[1], count(), is_signed);
+    case F::shift_add:            return a.add(a.shift_left(s[0], s[1]), s[2]);
+    case F::add_shift:            return a.shift_left(a.add(s[0], s[1]), s[2]);
+    case F::shift_or:             return a.bit_or(a.shift_left(s[0], s[1]), s[2]);
+    case F::shift_1_add:          return a.add(a.shift_left(s[0], 1), s[1]);
+    case F::shift_2_add:          return a.add(a.shift_left(s[0], 2), s[1]);
+    case F::shift_3_add:          return a.add(a.shift_left(s[0], 3), s[1]);
+    case F::shift_4_add:          return a.add(a.shift_left(s[0], 4), s[1]);
+    case F::bit_and:              return a.bit_and(s[0], s[1]);
+    case F::bit_or:               return a.bit_or(s[0], s[1]);
+    case F::bit_xor:              return a.bit_xor(s[0], s[1]);
+    case F::bit_xnor:             return a.invert(a.bit_xor(s[0], s[1]));
+    case F::bit_not:              return a.invert(s[0]);
+    case F::and_or:               return a.bit_or(a.bit_and(s[0], s[1]), s[2]);
+    case F::or3:                  return a.bit_or(a.bit_or(s[0], s[1]), s[2]);
+    case F::xor3:                 return a.bit_xor(a.bit_xor(s[0], s[1]), s[2]);
+    case F::xor_add:              return a.add(a.bit_xor(s[0], s[1]), s[2]);
+    case F::field_insert:         return a.add(a.bit_and(s[0], s[1]), a.bit_and(a.invert(s[0]), s[2]));
+    case F::field_mask:           return a.shift_left(a.subtract(a.shift_left(1, s[0]), 1), s[1]);
+    case F::field_extract:        return bit_field(a, s[0], a.bit_and(s[1], 31), a.bit_and(s[2], 31), is_signed);
+    case F::packed_field_extract: return bit_field(a, s[0], a.bit_and(s[1], 31), a.extract(s[1], 16, 7), is_signed);
+    case F::align_bits:           return align_bits(a, s[0], s[1], s[2]);
+    case F::permute_bytes:        return permute_bytes(a, s);
+    case F::sign_extend_8:        return a.extract(s[0], 0, 8, true);
+    case F::sign_extend_16:       return a.extract(s[0], 0, 16, true);
+    case F::zero_extend_16:       return a.bit_and(s[0], 0xffff);
+    case F::pack_low_halves:      return a.insert(s[0], s[1], 16, 16);
+    case F::min:                  return least(s[0], s[1]);
+    case F::max:                  return most(s[0], s[1]);
+    case F::min3:                 return least(least(s[0], s[1]), s[2]);
+    case F::max3:                 return most(most(s[0], s[1]), s[2]);
+    case F::median:               return most(least(s[0], s[1]), least(most(s[0], s[1]), s[2]));
+    case F::count_bits:           return of_first(a, s, ones);
+    case F::count_bits_add:       return a.add(of_first(a, s, ones), s[1]);
+    case F::leading_zeros:        return of_first(a, s, zeros_above);
+    case F::trailing_zeros:       return of_first(a, s, zeros_below);
+    case F::reverse_bits:         break;
   }
-  return nullptr;
+  // clang-format on
+  return of_first(a, s, reversed);
 }
 
 Term apply_truth_table(Algebra& algebra, unsigned table, const Sources& sources) {

@@ -17,13 +17,13 @@ bool LoopHead::widen_exec(const State& back) {
   if (back.exec == entered_) needed = Lanes::same;
   if (needed <= lanes_) return false;
   lanes_ = needed;
-  head_.exec = masks.both(masks.condition(), lanes_ == Lanes::leaving ? entered_ : Mask::all);
+  head_.exec = masks.intersect(masks.condition(), lanes_ == Lanes::leaving ? entered_ : Mask::all);
   return true;
 }
 
 Term LoopHead::stepping(std::size_t place, Term term, const Term& next, Word step) {
   const int zeros = std::countr_zero(term.uniform.bits | next.uniform.bits | step);
-  term.uniform = {Algebra::mixed(name_, place), ~bits_below(zeros)};
+  term.uniform = {Algebra::hash_names(name_, place), ~bits_below(zeros)};
   return term;
 }
 
@@ -32,8 +32,9 @@ const Value* LoopHead::widen_vector(std::size_t place, const State& back) {
   Algebra& algebra = wave_.algebra;
   const Value* old = head_.values[place];
   if (old->valid == Mask::none) {
-    // Parked SGPRs are gone if their VGPR is overwritten.
-    const bool stays = old == back.at(place) || is_widened_[place] || !wave_.holds_parked(old);
+    // Spilled SGPRs are gone if their VGPR is overwritten.
+    const bool stays =
+        old == back.at(place) || is_widened_[place] || !wave_.holds_spilled_sgprs(old);
     return stays ? old : wave_.lost({Uncertainty::loop, algebra.here});
   }
   const Term now = wave_.read_vector(old, head_.exec, head_.empty);
@@ -41,12 +42,13 @@ const Value* LoopHead::widen_vector(std::size_t place, const State& back) {
   const auto lose = [&] {
     Cause cause{Uncertainty::loop, algebra.here};
     for (const Term* each : {&now, &next})
-      if (each->junk != 0) cause = graver(cause, each->cause);
+      if (each->unknown_bits != 0) cause = worse_cause(cause, each->cause);
     return wave_.lost(cause);
   };
   const auto for_active_lanes = [&](const Term& term) {
     const bool is_covered = old->valid == head_.exec && term.uniform.bits == now.uniform.bits &&
-                            term.uniform.name == now.uniform.name && term.junk == now.junk;
+                            term.uniform.name == now.uniform.name &&
+                            term.unknown_bits == now.unknown_bits;
     return is_covered ? old : wave_.keep({term, head_.exec, {Uncertainty::loop, algebra.here}});
   };
   if (lanes_ == Lanes::any || now.cases > 1 || next.cases > 1) return lose();
@@ -56,10 +58,11 @@ const Value* LoopHead::widen_vector(std::size_t place, const State& back) {
     const Term upper = algebra.opaque(Uncertainty::loop, {now, next});
     return upper.is_upper_half ? for_active_lanes(upper) : lose();
   }
-  if (now.is_unknown() || now.junk != next.junk) return lose();
+  if (now.is_unknown() || now.unknown_bits != next.unknown_bits) return lose();
   const std::optional<Word> step = algebra.distance(masks.possible(back.exec), now, next);
   if (step == 0U && now.uniform.name == next.uniform.name) return for_active_lanes(now);
-  return step && now.junk == 0 ? for_active_lanes(stepping(place, now, next, *step)) : lose();
+  return step && now.unknown_bits == 0 ? for_active_lanes(stepping(place, now, next, *step))
+                                       : lose();
 }
 
 const Value* LoopHead::widen_scalar(std::size_t place, const State& back) {

@@ -5,7 +5,6 @@
 namespace gfxocc::machine {
 namespace {
 
-constexpr int deepest_recursion = 500;
 constexpr std::size_t most_kept_choices = 50'000;
 constexpr int key_bits = 21;
 
@@ -51,9 +50,9 @@ Mask Masks::branch(std::uint32_t condition, Mask then, Mask otherwise) {
   if (then == Mask::all && otherwise == Mask::none) return tests_[condition];
   const auto [entry, is_new] = branches_.try_emplace(key_of(condition, then, otherwise));
   if (is_new)
-    entry->second =
-        add({sure(then) & sure(otherwise), possible(then) | possible(otherwise), condition, then,
-             otherwise, std::min(node(then).paths + node(otherwise).paths, most_paths + 1)});
+    entry->second = add(
+        {sure(then) & sure(otherwise), possible(then) | possible(otherwise), condition, then,
+         otherwise, std::min(node(then).paths + node(otherwise).paths, budget::mask_paths + 1)});
   return entry->second;
 }
 
@@ -83,7 +82,7 @@ Masks::Choice Masks::given(std::uint32_t condition, Mask Node::* side, Choice ma
 
 void Masks::descend() {
   budget_->spend(1);
-  if (++depth_ > deepest_recursion) throw Abandoned{Uncertainty::budget};
+  if (++depth_ > budget::mask_depth) throw Abandoned{Uncertainty::budget};
 }
 
 Mask Masks::work_out(Choice choice) {

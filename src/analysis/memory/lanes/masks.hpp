@@ -36,11 +36,11 @@ class Masks {
     const std::optional<Mask> plain = at_a_glance({test, then, otherwise});
     return plain ? *plain : work_out({test, then, otherwise});
   }
-  Mask both(Mask left, Mask right) { return choose(left, right, Mask::none); }
-  Mask either(Mask left, Mask right) { return choose(left, Mask::all, right); }
+  Mask intersect(Mask left, Mask right) { return choose(left, right, Mask::none); }
+  Mask unite(Mask left, Mask right) { return choose(left, Mask::all, right); }
   Mask without(Mask left, Mask right) { return choose(right, Mask::none, left); }
   Mask inverse(Mask mask) { return without(Mask::all, mask); }
-  Mask differing(Mask left, Mask right) { return choose(left, inverse(right), right); }
+  Mask symmetric_difference(Mask left, Mask right) { return choose(left, inverse(right), right); }
 
   /// Whether both have the same lanes, apart from those in `ignored`. It makes no new mask.
   bool agree(Mask left, Mask right, Mask ignored);
@@ -52,13 +52,11 @@ class Masks {
   [[nodiscard]] LaneBits possible(Mask mask) const { return node(mask).possible; }
   [[nodiscard]] bool is_known(Mask mask) const { return node(mask).condition == 0; }
   /// Whether it has grown too intricate to be worth keeping.
-  [[nodiscard]] bool is_large(Mask mask) const { return node(mask).paths > most_paths; }
+  [[nodiscard]] bool is_large(Mask mask) const { return node(mask).paths > budget::mask_paths; }
   /// The mask, or if it is large one that knows only its sure and its possible lanes.
   Mask simplified(Mask mask);
 
  private:
-  static constexpr std::uint32_t most_paths = 200;
-
   struct Node {
     LaneBits sure = 0;
     LaneBits possible = 0;

@@ -1,7 +1,6 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "analysis/memory/lanes/executor.hpp"
-#include "isa/names.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -26,10 +25,10 @@ std::optional<Word> Executor::workgroup_size_at(const Term& address) const {
 Term Executor::load_constant(const Term& address, int width) {
   const auto low = workgroup_size_at(address);
   if (width == 2 && low) return *low;
-  Term loaded = algebra_.fresh();
+  Term loaded = algebra_.new_uniform();
   if (width != 4) return loaded;
   if (address.uniform.name == arguments_)
-    loaded.uniform.name = Algebra::mixed(*arguments_, address.number);
+    loaded.uniform.name = Algebra::hash_names(*arguments_, address.number);
   if (low) loaded = algebra_.insert(loaded, *low, 0, 16);
   if (const auto high = workgroup_size_at(algebra_.add(address, 2)))
     loaded = algebra_.insert(loaded, *high, 16, 16);
@@ -39,7 +38,7 @@ Term Executor::load_constant(const Term& address, int width) {
 Term Executor::lds_address(const Operation& operation) {
   if (operation.memory->has_vector_address())
     return wave_.read(operation.operand(operation.memory->vector_address));
-  return algebra_.add(algebra_.both(wave_.read(m0_register), 0xffff),
+  return algebra_.add(algebra_.bit_and(wave_.read(m0_register), 0xffff),
                       algebra_.by_lane([](int lane) { return 4 * lane; }));
 }
 
@@ -55,8 +54,9 @@ Term Executor::global_address(const Operation& operation) {
   } else {
     const Wide whole = read_wide(lanes);
     address = whole.low;
-    if (address.junk == 0 && !is_near(algebra_, whole))
-      return whole.high.junk != 0 ? whole.high : algebra_.unknown(Uncertainty::runtime_arithmetic);
+    if (address.unknown_bits == 0 && !is_near(algebra_, whole))
+      return whole.high.unknown_bits != 0 ? whole.high
+                                          : algebra_.unknown(Uncertainty::runtime_arithmetic);
   }
   // gfx1250 can scale the offset by the width, through a bit among its cache flags.
   if (has_base && launch_.target.architecture == &architectures::gfx125 &&
@@ -72,8 +72,7 @@ Term Executor::buffer_address(const Operation& operation) {
   const Operand descriptor = operation.operand(access.scalar_base);
   constexpr Word adds_lane_number = 1U << 23;
   const Term flags = wave_.read(descriptor, 3);
-  if (has(operation.opcode->name, {"IDXEN", "BOTHEN", "ADDR64"}) ||
-      (flags.is_constant() && (flags.number & adds_lane_number) != 0))
+  if (access.has_index || (flags.is_constant() && (flags.number & adds_lane_number) != 0))
     return algebra_.unknown(Uncertainty::descriptor);
   const Term start =
       algebra_.add(wave_.read(descriptor), wave_.read(operation.operand(access.scalar_offset)));
@@ -119,8 +118,8 @@ void Executor::execute_scratch(const Operation& operation) {
     const bool is_new = !llvm::is_contained(spill_addresses_, at);
     const Term term = is_load ? (is_new ? algebra_.unknown(Uncertainty::scratch) : wave_.read(slot))
                               : wave_.read(data, word);
-    need(term.is_unknown() ? term : Term());
-    if (is_new && (term.is_unknown() || slot == first_parked)) continue;
+    check_shape_of(term.is_unknown() ? term : Term());
+    if (is_new && (term.is_unknown() || slot == first_lane_spill)) continue;
     if (is_new) spill_addresses_.push_back(at);
     if (!is_load)
       wave_.write(slot, term);
@@ -149,49 +148,38 @@ void Executor::execute_memory(const Instruction& instruction) {
 
   if (access.space == scratch) return execute_scratch(operation);
 
-  Sighting sighting{instruction, algebra_.unknown(Uncertainty::instruction), algebra_.active,
-                    masks_.sure(wave_.state.exec) & algebra_.active,
-                    wave_.state.share == State::certain};
-  sighting.is_scratch =
+  Execution execution{instruction, algebra_.unknown(Uncertainty::instruction), algebra_.active,
+                      masks_.sure(wave_.state.exec) & algebra_.active,
+                      wave_.state.path_weight == State::certain};
+  execution.is_scratch =
       access.space == buffer &&
       wave_.read(operation.operand(access.scalar_base), 2).uniform.name == scratch_descriptor_;
-  if (!sighting.is_scratch && is_traced(operation)) {
+  if (!execution.is_scratch && is_traced(operation)) {
     if (access.space == lds)
-      sighting.address = lds_address(operation);
+      execution.address = lds_address(operation);
     else
-      sighting.address =
+      execution.address =
           access.space == buffer ? buffer_address(operation) : global_address(operation);
-    need(sighting.address);
+    check_shape_of(execution.address);
   }
-  watcher_(sighting);
-  if (sighting.is_scratch) return execute_scratch(operation);
+  observer_(execution);
+  if (execution.is_scratch) return execute_scratch(operation);
   // Another descriptor may be a copy of that of scratch memory.
   if (!is_load && (access.space == flat || (access.space == buffer && scratch_descriptor_)))
     forget_spills();
   if (operation.writes.empty()) return;
 
   clobber(operation, algebra_.unknown(Uncertainty::loaded));
-  const Term address = algebra_.flattened(sighting.address);
+  const Term address = algebra_.as_uniform(execution.address);
   if (!is_load || !address.is_uniform() || (access.space != lds && access.space != global) ||
-      has(operation.opcode->name, {"D16", "_TR"}))
+      access.rearranges)
     return;
   const RegisterRange result = operation.result();
   for (int word = 0; word < result.count; ++word)
     wave_.write(result.first + word, access.space == lds
-                                         ? algebra_.fresh()
+                                         ? algebra_.new_uniform()
                                          : load_constant(algebra_.add(address, 4 * word),
                                                          std::min<int>(access.width, 4)));
-}
-
-bool is_traced(const Operation& operation) {
-  using enum AddressSpace;
-  if (!operation.memory || operation.unit() == ExecutionUnit::smem) return false;
-  const MemoryAccess& access = *operation.memory;
-  if (access.space == lds)
-    return access.width != 0 && !has(operation.opcode->name, {"SRC2", "BARRIER"}) &&
-           (access.has_vector_address() || has(operation.opcode->name, {"ADDTID"}));
-  return (access.space == global || access.space == flat || access.space == buffer) &&
-         !operation.opcode->name.starts_with("TENSOR_");
 }
 
 }  // namespace gfxocc::machine

@@ -38,11 +38,11 @@ const Value* Wave::merge_vectors(Join& join, const Value* left, const Value* rig
   const Value& b = right != nullptr ? *right : nothing;
   if (a.valid == Mask::none && b.valid == Mask::none) {
     const Value* result = b.otherwise.why > a.otherwise.why ? right : left;
-    return result == &parking_ ? lost(parking_.otherwise) : result;
+    return result == &spill_vgpr_ ? lost(spill_vgpr_.otherwise) : result;
   }
 
-  Value value{.otherwise =
-                  graver(graver(a.otherwise, b.otherwise), {Uncertainty::divergent, algebra.here})};
+  Value value{.otherwise = worse_cause(worse_cause(a.otherwise, b.otherwise),
+                                       {Uncertainty::divergent, algebra.here})};
   const auto take = [&](const Term& term, Mask if_left, Mask if_right) {
     value.term = term;
     value.valid = masks.choose(join.came_left, if_left, if_right);
@@ -52,9 +52,9 @@ const Value* Wave::merge_vectors(Join& join, const Value* left, const Value* rig
   // Lanes that cannot be there on one path have whatever the other gives them.
   if (b.valid == Mask::none ||
       (a.valid != Mask::none && masks.is_within(a.valid, join.right.empty)))
-    return take(a.term, a.valid, masks.both(a.valid, join.right.empty));
+    return take(a.term, a.valid, masks.intersect(a.valid, join.right.empty));
   if (a.valid == Mask::none || masks.is_within(b.valid, join.left.empty))
-    return take(b.term, masks.both(b.valid, join.left.empty), b.valid);
+    return take(b.term, masks.intersect(b.valid, join.left.empty), b.valid);
 
   const LaneBits in_left = masks.possible(a.valid);
   const LaneBits in_both = in_left & masks.possible(b.valid);
@@ -65,11 +65,11 @@ const Value* Wave::merge_vectors(Join& join, const Value* left, const Value* rig
     if (differing == 0) return take(algebra.select(in_left, a.term, b.term), a.valid, b.valid);
     // What was written under a mask, against the branch around it.
     const Mask changed = masks.of(differing);
-    const Mask new_left = masks.both(a.valid, changed);
+    const Mask new_left = masks.intersect(a.valid, changed);
     if (is_skip && masks.is_within(new_left, join.right.empty))
       return take(algebra.select(in_left, a.term, b.term), a.valid,
                   masks.choose(changed, new_left, b.valid));
-    const Mask new_right = masks.both(b.valid, changed);
+    const Mask new_right = masks.intersect(b.valid, changed);
     if (is_skip && masks.is_within(new_right, join.left.empty))
       return take(algebra.select(masks.possible(b.valid), b.term, a.term),
                   masks.choose(changed, new_right, a.valid), b.valid);
@@ -79,7 +79,7 @@ const Value* Wave::merge_vectors(Join& join, const Value* left, const Value* rig
   const Term term = algebra.one_of(join.name, a.term, b.term);
   if (term.is_unknown() && !term.is_upper_half) return lost(term.cause);
   const Mask lanes = masks.of(in_both);
-  return take(term, masks.both(a.valid, lanes), masks.both(b.valid, lanes));
+  return take(term, masks.intersect(a.valid, lanes), masks.intersect(b.valid, lanes));
 }
 
 void Wave::merge(State& into, const State& other, const RegisterSet* needed) {
@@ -102,10 +102,10 @@ void Wave::merge(State& into, const State& other, const RegisterSet* needed) {
   }
   algebra.active = active;
   into.exec = merge_masks(join, into.exec, other.exec);
-  into.empty = masks.both(into.empty, other.empty);
-  into.not_empty = masks.either(into.not_empty, other.not_empty);
+  into.empty = masks.intersect(into.empty, other.empty);
+  into.not_empty = masks.unite(into.not_empty, other.not_empty);
   if (masks.is_large(into.not_empty)) into.not_empty = Mask::all;
-  into.share += other.share;
+  into.path_weight += other.path_weight;
 }
 
 }  // namespace gfxocc::machine

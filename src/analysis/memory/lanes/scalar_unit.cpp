@@ -5,14 +5,6 @@ namespace {
 
 constexpr Operand exec_operand{.kind = Operand::Kind::exec};
 
-/// The 16 bits in the encoding of `s_movk_i32` and its kin.
-Operand extended(Operand operand, bool is_signed) {
-  if (operand.is_field())
-    operand.number =
-        is_signed ? static_cast<std::int16_t>(operand.number) : operand.number & 0xffff;
-  return operand;
-}
-
 bool is_flag(const Operand& operand) {
   return operand.is_number() && (operand.number == 0 || operand.number == -1);
 }
@@ -29,7 +21,7 @@ Mask combined(Masks& masks, unsigned table, Mask left, Mask right) {
 
 void Executor::set_scc(Algebra::Outcome outcome) {
   const bool is_known = outcome.sure != 0 || outcome.possible == 0;
-  wave_.write(scc_register, is_known ? Term(outcome.sure != 0 ? 1 : 0) : algebra_.fresh(1));
+  wave_.write(scc_register, is_known ? Term(outcome.sure != 0 ? 1 : 0) : algebra_.new_uniform(1));
 }
 
 void Executor::scalar_move(const Operation& operation, const Meaning& meaning,
@@ -97,11 +89,11 @@ void Executor::scalar_logic(const Operation& operation, const Meaning& meaning) 
 }
 
 void Executor::scalar_compare(const Operation& operation, const Meaning& meaning) {
-  if (!meaning.relation) return wave_.write(scc_register, algebra_.fresh(1));
+  if (!meaning.relation) return wave_.write(scc_register, algebra_.new_uniform(1));
   if (meaning.bits == 64)
     return set_scc(compare_wide(meaning, read_wide(operation.source(0), true),
                                 read_wide(operation.source(1), true)));
-  const Term right = wave_.read(extended(operation.source(1), meaning.is_signed));
+  const Term right = wave_.read(operation.source(1).extended(meaning.is_signed));
   set_scc(algebra_.compare(*meaning.relation, wave_.read(operation.source(0)), right,
                            meaning.is_signed));
 }
@@ -114,7 +106,7 @@ void Executor::execute_scalar(const Operation& operation, const Meaning& meaning
   const auto source = [&](int at) { return wave_.read(operation.source(at)); };
   switch (meaning.action) {
     case Action::move:
-      scalar_move(operation, meaning, extended(operation.source(0), true));
+      scalar_move(operation, meaning, operation.source(0).extended());
       break;
     case Action::select:
       scalar_select(operation, meaning);
@@ -139,14 +131,15 @@ void Executor::execute_scalar(const Operation& operation, const Meaning& meaning
     case Action::formula:
     case Action::with_immediate: {
       const Operand last = operation.operands.back();
-      const Term result = meaning.formula->compute(
-          algebra_, meaning.action == Action::formula
-                        ? Sources{source(0), meaning.formula->sources > 1 ? source(1) : Term()}
-                        : Sources{wave_.read(to), wave_.read(extended(last, true))});
-      if (meaning.sets_scc)
+      const Term result =
+          apply_formula(algebra_, meaning,
+                        meaning.action == Action::formula
+                            ? Sources{source(0), meaning.sources > 1 ? source(1) : Term()}
+                            : Sources{wave_.read(to), wave_.read(last.extended())});
+      if (meaning.tests_result)
         set_scc(algebra_.compare(less | greater, result, {}, false));
-      else if (!meaning.keeps_scc)
-        wave_.write(scc_register, algebra_.fresh(1));
+      else if (operation.opcode->writes_scc)
+        wave_.write(scc_register, algebra_.new_uniform(1));
       wave_.write(to, result);
       break;
     }
@@ -155,7 +148,7 @@ void Executor::execute_scalar(const Operation& operation, const Meaning& meaning
       break;
     default:
       write_wide(to, compute_wide(meaning, operation.source(0), operation.source(1)));
-      if (!meaning.keeps_scc) wave_.write(scc_register, algebra_.fresh(1));
+      if (operation.opcode->writes_scc) wave_.write(scc_register, algebra_.new_uniform(1));
   }
   if (wave_.state.exec == exec)
     algebra_.active = active;

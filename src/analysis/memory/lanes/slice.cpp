@@ -2,16 +2,15 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "flow/dataflow.hpp"
+
 namespace gfxocc::machine {
 namespace {
-
-// Each pass follows a chain of values once more round a loop.
-constexpr int most_slice_passes = 32;
 
 bool hides_registers(const Instruction& instruction) {
   const Operation& operation = *instruction.operation;
   return operation.flow == Flow::call || operation.kind() == OpcodeClass::undecoded ||
-         operation.kind() == OpcodeClass::indexed || operation.kind() == OpcodeClass::indexing_on;
+         operation.opcode->is_indexed() || operation.kind() == OpcodeClass::indexing_on;
 }
 
 bool leaves_the_graph(const DecodedFunction& function, const Block& block) {
@@ -72,19 +71,11 @@ std::optional<Slice> Slice::of(const DecodedFunction& function, Interest is_of_i
     }
   }
 
-  std::vector<bool> is_stale(graph.blocks.size(), true);
-  for (int pass = 0; pass < most_slice_passes; ++pass) {
-    bool has_grown = false;
-    for (const BlockIndex index : graph.postorder) {
-      if (!is_stale[index]) continue;
-      is_stale[index] = false;
-      if (!slice.go_back_through(function, index)) continue;
-      has_grown = true;
-      for (const BlockIndex before : graph.blocks[index].predecessors) is_stale[before] = true;
-    }
-    if (!has_grown) return slice;
-  }
-  return std::nullopt;
+  solve(graph, Direction::backward, [&](BlockIndex index, Revisit revisit) {
+    if (slice.go_back_through(function, index))
+      std::ranges::for_each(graph.blocks[index].predecessors, revisit);
+  });
+  return slice;
 }
 
 bool Slice::go_back_through(const DecodedFunction& function, BlockIndex index) {

@@ -31,38 +31,38 @@ struct Cause {
   std::uint32_t address = 0;  ///< Of the instruction.
 };
 
-constexpr Cause graver(Cause left, Cause right) { return right.why > left.why ? right : left; }
+constexpr Cause worse_cause(Cause left, Cause right) { return right.why > left.why ? right : left; }
 
 struct Term {
   const Word* lanes = nullptr;  ///< For each case, a wave's numbers. If null, all have `number`.
   Word number = 0;
   /// Bits of which nothing is known, such as the other half after 16-bit arithmetic. With any,
   /// there is no uniform term and one case.
-  Word junk = 0;
+  Word unknown_bits = 0;
   Uniform uniform;
   /// Where a uniform value has been tried in all its few cases: its name, and how many.
   std::uint64_t choice = 0;
   std::uint16_t cases = 1;
   /// Unknown, but alike in all lanes apart from carries: the upper half of a 64-bit address.
   bool is_upper_half = false;
-  Cause cause;  ///< Of the junk.
+  Cause cause;  ///< Of the unknown bits.
 
   Term() = default;
   Term(Word constant) : number(constant) {}
 
-  [[nodiscard]] bool is_unknown() const { return junk == all_bits; }
-  [[nodiscard]] bool is_uniform() const { return lanes == nullptr && junk == 0; }
+  [[nodiscard]] bool is_unknown() const { return unknown_bits == all_bits; }
+  [[nodiscard]] bool is_uniform() const { return lanes == nullptr && unknown_bits == 0; }
   [[nodiscard]] bool is_constant() const { return is_uniform() && !uniform; }
   [[nodiscard]] bool is_constant(Word value) const { return is_constant() && number == value; }
   /// Whether the numbers are all there is to it.
-  [[nodiscard]] bool is_plain() const { return junk == 0 && !uniform; }
+  [[nodiscard]] bool is_plain() const { return unknown_bits == 0 && !uniform; }
   [[nodiscard]] bool is_known() const { return is_plain() && cases == 1; }
   [[nodiscard]] Word at(int index) const { return lanes != nullptr ? lanes[index] : number; }
 };
 
 inline Term unknown_term(Cause cause) {
   Term term;
-  term.junk = all_bits;
+  term.unknown_bits = all_bits;
   term.cause = cause;
   return term;
 }

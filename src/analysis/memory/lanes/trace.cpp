@@ -12,15 +12,13 @@
 namespace gfxocc::machine {
 namespace {
 
-constexpr int most_trips = 64;
 constexpr int trips_to_judge = 2;  ///< By then the accesses that hang on loaded data have shown it.
-constexpr int deepest_nesting = 48;  ///< Of loops and calls together.
 // The calling convention returns results in the registers below these, and keeps what it needs of
 // the rest.
 constexpr int first_kept_vgpr = first_vgpr + 32;
 constexpr int first_kept_sgpr = first_sgpr + 32;
 
-struct Departure {
+struct Branch {
   std::optional<BlockIndex> to;  ///< Absent for a return.
   State state;
 };
@@ -28,9 +26,9 @@ struct Departure {
 /// One pass over a loop's body, or a whole function.
 struct Pass {
   std::optional<LoopIndex> loop;
-  std::map<std::size_t, Departure> waiting;  ///< By place in reverse postorder.
+  std::map<std::size_t, Branch> waiting;  ///< By place in reverse postorder.
   std::optional<State> back;
-  std::map<std::size_t, Departure> exits;
+  std::map<std::size_t, Branch> exits;
 };
 
 struct Frame {
@@ -42,13 +40,13 @@ struct Frame {
 class Tracer {
  public:
   Tracer(Program& program, const Slice* slice, Masks& masks, const WaveLaunch& launch, int number,
-         Watcher watcher, Slice::Interest is_open)
+         Observer observer, Slice::Interest is_open)
       : program_(program),
         slice_(slice),
         is_open_(is_open),
         wave_(launch.wave_size, masks),
         executor_(wave_, launch, number, slice != nullptr ? slice->needed_at(0) : all_registers,
-                  watcher) {}
+                  observer) {}
 
   /// Runs it on the wave's state. False if it never returns.
   bool run_function(const DecodedFunction& function, const Frame* caller) {
@@ -75,28 +73,28 @@ class Tracer {
     return std::nullopt;
   }
 
-  void send(const Frame& frame, Pass& pass, Departure departure) {
+  void send(const Frame& frame, Pass& pass, Branch taken) {
     const RegisterSet* needed =
-        slice_ != nullptr && departure.to ? &slice_->needed_at(*departure.to) : nullptr;
-    if (pass.loop && departure.to == frame.function.graph.loop_tree.loops[*pass.loop].header) {
-      if (pass.back) return wave_.merge(*pass.back, departure.state, needed);
-      pass.back = std::move(departure.state);
+        slice_ != nullptr && taken.to ? &slice_->needed_at(*taken.to) : nullptr;
+    if (pass.loop && taken.to == frame.function.graph.loop_tree.loops[*pass.loop].header) {
+      if (pass.back) return wave_.merge(*pass.back, taken.state, needed);
+      pass.back = std::move(taken.state);
       return;
     }
-    const bool stays = departure.to && holder_of(frame, *departure.to, pass.loop);
+    const bool stays = taken.to && holder_of(frame, *taken.to, pass.loop);
     auto& list = stays ? pass.waiting : pass.exits;
-    const std::size_t place = departure.to ? frame.places[*departure.to] : SIZE_MAX;
+    const std::size_t place = taken.to ? frame.places[*taken.to] : SIZE_MAX;
     if (const auto found = list.find(place); found != list.end())
-      return wave_.merge(found->second.state, departure.state, needed);
-    list.emplace(place, std::move(departure));
+      return wave_.merge(found->second.state, taken.state, needed);
+    list.emplace(place, std::move(taken));
   }
 
-  Pass run_pass(const Frame& frame, std::optional<LoopIndex> loop, Departure start) {
-    if (++nesting_ > deepest_nesting) throw Abandoned{Uncertainty::budget};
+  Pass run_pass(const Frame& frame, std::optional<LoopIndex> loop, Branch start) {
+    if (++nesting_ > budget::wave_nesting) throw Abandoned{Uncertainty::budget};
     Pass pass{loop};
     pass.waiting.emplace(0, std::move(start));
     while (!pass.waiting.empty()) {
-      Departure next = std::move(pass.waiting.extract(pass.waiting.begin()).mapped());
+      Branch next = std::move(pass.waiting.extract(pass.waiting.begin()).mapped());
       if (slice_ != nullptr && !slice_->leads_to_interest(*next.to)) continue;
       if (const std::optional<LoopIndex> holder = *holder_of(frame, *next.to, loop); holder == loop)
         run_block(frame, pass, std::move(next));
@@ -134,7 +132,7 @@ class Tracer {
     return false;
   }
 
-  void run_loop(const Frame& frame, Pass& outer, LoopIndex loop, Departure start) {
+  void run_loop(const Frame& frame, Pass& outer, LoopIndex loop, Branch start) {
     const BlockIndex header = frame.function.graph.loop_tree.loops[loop].header;
     const auto leave = [&](Pass& pass) {
       for (auto& [place, exit] : pass.exits) send(frame, outer, std::move(exit));
@@ -149,8 +147,8 @@ class Tracer {
 
     if (slice_ != nullptr) wave_.keep_only(slice_->needed_at(header), start.state);
     Pass pass = run_pass(frame, loop, start);
-    for (int trips = 1;
-         pass.back && pass.exits.empty() && trips < most_trips && wave_.budget.allows_trips();
+    for (int trips = 1; pass.back && pass.exits.empty() && trips < budget::single_trips &&
+                        wave_.budget.allows_trips();
          ++trips) {
       if (trips == trips_to_judge && !trips_tell_more(frame, loop, start.state, *pass.back)) break;
       start.state = std::move(*pass.back);
@@ -163,12 +161,12 @@ class Tracer {
         pass = run_pass(frame, loop, {header, head.state()});
       // Sooner or later, what goes round leaves.
       if (pass.back && !pass.exits.empty())
-        pass.exits.begin()->second.state.share += pass.back->share;
+        pass.exits.begin()->second.state.path_weight += pass.back->path_weight;
     }
     leave(pass);
   }
 
-  void run_block(const Frame& frame, Pass& pass, Departure start) {
+  void run_block(const Frame& frame, Pass& pass, Branch start) {
     const Block& block = frame.function.graph.blocks[*start.to];
     wave_.enter(std::move(start.state));
     wave_.budget.spend(2);
@@ -204,26 +202,25 @@ class Tracer {
     if (returns) return send(frame, pass, {std::nullopt, std::move(wave_.state)});
     if (block.successors.size() != 2) throw Abandoned{Uncertainty::control_flow};
 
-    const std::string_view name = instruction.operation->opcode->name;
-    const bool jumps_if_set = name.find("NZ") != name.npos || name.starts_with("S_CBRANCH_SCC1");
-    std::array<std::optional<State>, 2> states = branch(name);
-    if (jumps_if_set) std::swap(states[0], states[1]);
+    const Condition condition = instruction.operation->opcode->condition;
+    std::array<std::optional<State>, 2> states = branch(condition.flag);
+    if (condition.is_set) std::swap(states[0], states[1]);
     for (int side = 0; side < 2; ++side)
       if (states.at(side))
         send(frame, pass, {block.successors[side].to, std::move(*states.at(side))});
   }
 
   /// The states in which what the branch tests is set, and in which it is clear.
-  std::array<std::optional<State>, 2> branch(std::string_view name) {
-    if (!name.starts_with("S_CBRANCH_")) throw Abandoned{Uncertainty::control_flow};
+  std::array<std::optional<State>, 2> branch(Condition::Flag flag) {
+    if (flag == Condition::none) throw Abandoned{Uncertainty::control_flow};
     Masks& masks = wave_.masks;
     State& state = wave_.state;
     Mask tested = state.exec;
-    if (name.starts_with("S_CBRANCH_VCC")) {
+    if (flag == Condition::vcc) {
       tested = wave_.read_mask(wave_.vcc());
-    } else if (!name.starts_with("S_CBRANCH_EXEC")) {
+    } else if (flag != Condition::exec) {
       const Term scc =
-          name.starts_with("S_CBRANCH_SCC") ? wave_.read(scc_register) : wave_.algebra.fresh(1);
+          flag == Condition::scc ? wave_.read(scc_register) : wave_.algebra.new_uniform(1);
       if (scc.is_constant(0)) return {std::nullopt, std::move(state)};
       if (scc.is_constant()) return {std::move(state), std::nullopt};
       return split();
@@ -233,15 +230,15 @@ class Tracer {
       return {std::move(state), std::nullopt};
     std::array<std::optional<State>, 2> states = split();
     states[0]->not_empty = tested;
-    const Mask empty = masks.either(states[1]->empty, tested);
+    const Mask empty = masks.unite(states[1]->empty, tested);
     states[1]->empty = masks.is_large(empty) ? tested : empty;
     return states;
   }
 
   std::array<std::optional<State>, 2> split() {
     wave_.budget.spend(static_cast<std::int64_t>(wave_.state.values.size() / 128));
-    // An odd share is lost for good, rather than given to one side.
-    wave_.state.share /= 2;
+    // An odd weight is lost for good, rather than given to one side.
+    wave_.state.path_weight /= 2;
     State copy = wave_.state;
     return {std::move(copy), std::move(wave_.state)};
   }
@@ -258,7 +255,7 @@ class Tracer {
       wave_.fill(first_vgpr, first_kept_vgpr, wave_.lost({Uncertainty::call, wave_.algebra.here}));
       wave_.fill(first_sgpr, first_kept_sgpr, nullptr);
       wave_.fill(vcc_lo, first_ttmp, nullptr);
-      wave_.fill(first_spill_slot, first_parked, nullptr);
+      wave_.fill(first_spill_slot, first_lane_spill, nullptr);
       return true;
     }
 
@@ -269,7 +266,8 @@ class Tracer {
       const int index = wave_.register_at(place);
       const Value*& value = wave_.state.values[place];
       if (index >= first_kept_vgpr && index < first_sgpr && value != nullptr &&
-          value->otherwise.why == Uncertainty::scratch && !wave_.holds_parked(before.at(place)))
+          value->otherwise.why == Uncertainty::scratch &&
+          !wave_.holds_spilled_sgprs(before.at(place)))
         value = before.at(place);
     }
     return true;
@@ -285,9 +283,9 @@ class Tracer {
 
 }  // namespace
 
-void WaveTracer::trace(int number, const std::optional<Slice>& slice, Watcher watcher,
+void WaveTracer::trace(int number, const std::optional<Slice>& slice, Observer observer,
                        Slice::Interest is_open) {
-  Tracer(program_, slice ? &*slice : nullptr, masks_, launch_, number, watcher, is_open)
+  Tracer(program_, slice ? &*slice : nullptr, masks_, launch_, number, observer, is_open)
       .run_function(kernel_, nullptr);
 }
 

@@ -12,9 +12,9 @@ class WaveTracer {
   WaveTracer(Program& program, const DecodedFunction& kernel, const WaveLaunch& launch)
       : program_(program), kernel_(kernel), launch_(launch), masks_(launch.wave_size) {}
 
-  /// Shows the watcher each memory instruction that the wave may execute: of the slice, if there is
-  /// one. `is_open` says whether the watcher can still learn from one. Throws Abandoned.
-  void trace(int number, const std::optional<Slice>& slice, Watcher watcher,
+  /// Shows the observer each memory instruction that the wave may execute: of the slice, if there
+  /// is one. `is_open` says whether the observer can still learn from one. Throws Abandoned.
+  void trace(int number, const std::optional<Slice>& slice, Observer observer,
              Slice::Interest is_open);
 
  private:

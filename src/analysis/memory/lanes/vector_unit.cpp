@@ -19,11 +19,6 @@ Part part_of(int selector) {
   return selector < 6 ? Part{16 * (selector - 4), 16} : Part();
 }
 
-int source_count(const Meaning& meaning) {
-  if (meaning.action == Action::formula) return meaning.formula->sources;
-  return meaning.action == Action::truth_table ? 3 : 2;
-}
-
 }  // namespace
 
 /// What an instruction's fields and modifiers say.
@@ -41,7 +36,7 @@ struct Executor::Form {
     if (meaning.action == Action::packed_move) allowed = Operand::op_sel | Operand::op_sel_hi;
     if (meaning.is_sdwa) {
       allowed = extends_sign;
-      const std::size_t sources = std::min(source_count(meaning), 2);
+      const std::size_t sources = std::min(meaning.sources, 2);
       const std::size_t count = sources + (meaning.action == Action::compare ? 0 : 2);
       if (fields.size() < count) return std::nullopt;
       for (std::size_t at = 0; at < sources; ++at)
@@ -95,8 +90,8 @@ void Executor::write_result(const Operation& operation, const Meaning& meaning, 
     const bool is_high = to.registers.halves == high_half ||
                          (operation.source(0).modifiers & Operand::op_sel_hi) != 0;
     // gfx8 and gfx9 differ among themselves in what their `v_mad_u16` does to the rest.
-    const bool is_uncertain = launch_.target.generation < 10 && !is_high &&
-                              operation.opcode->name.find("MAD_") != std::string_view::npos;
+    const bool is_uncertain =
+        launch_.target.generation < 10 && !is_high && meaning.formula == Formula::multiply_add;
     const Term old = is_uncertain ? algebra_.unknown(Uncertainty::instruction) : wave_.read(to);
     term = algebra_.insert(old, term, is_high ? 16 : 0, 16);
   }
@@ -114,30 +109,31 @@ Term Executor::unmodelled(const Operation& operation, bool is_pure) {
   for (const RegisterRange& range : operation.reads) {
     if (!range.is_vector()) continue;
     const Term term = wave_.read(range.first);
-    if (term.junk != 0) cause = graver(cause, term.cause);
-    is_pure =
-        is_pure && range.count == 1 && term.junk == 0 && algebra_.flattened(term).is_uniform();
+    if (term.unknown_bits != 0) cause = worse_cause(cause, term.cause);
+    is_pure = is_pure && range.count == 1 && term.unknown_bits == 0 &&
+              algebra_.as_uniform(term).is_uniform();
   }
-  return is_pure ? algebra_.fresh() : unknown_term(cause);
+  return is_pure ? algebra_.new_uniform() : unknown_term(cause);
 }
 
 Term Executor::select(const Operand& condition, const Term& then, const Term& otherwise) {
   const Mask exec = wave_.state.exec;
   const Mask mask = wave_.read_mask(condition);
-  const LaneBits set = masks_.possible(masks_.both(exec, mask)) & algebra_.active;
+  const LaneBits set = masks_.possible(masks_.intersect(exec, mask)) & algebra_.active;
   const LaneBits clear = masks_.possible(masks_.without(exec, mask)) & algebra_.active;
   if ((set & clear) == 0 || (can_mix(then, otherwise) &&
                              algebra_.agreeing(set & clear, then, otherwise) == (set & clear)))
     return algebra_.select(set, then, otherwise);
 
   if (const Value* flag = wave_.value_of(condition); flag && flag->condition != Mask::none) {
-    const Mask differing = masks_.both(exec, masks_.differing(mask, flag->condition));
+    const Mask differing =
+        masks_.intersect(exec, masks_.symmetric_difference(mask, flag->condition));
     if (differing == Mask::none || differing == exec)
       return algebra_.one_of(algebra_.new_name(), then, otherwise);
   }
   Cause cause{Uncertainty::divergent, algebra_.here};
   for (const Term* each : {&then, &otherwise})
-    if (each->junk != 0) cause = graver(cause, each->cause);
+    if (each->unknown_bits != 0) cause = worse_cause(cause, each->cause);
   return unknown_term(cause);
 }
 
@@ -146,7 +142,7 @@ void Executor::vector_compare(const Operation& operation, const Meaning& meaning
   Algebra::Outcome outcome{0, algebra_.active};
   bool is_uniform = false;
   if (form == nullptr || !meaning.relation) {
-    need(unmodelled(operation, false));
+    check_shape_of(unmodelled(operation, false));
   } else if (meaning.bits == 64) {
     const Wide left = read_wide(operation.source(0), meaning.is_signed);
     const Wide right = read_wide(operation.source(1), meaning.is_signed);
@@ -156,15 +152,15 @@ void Executor::vector_compare(const Operation& operation, const Meaning& meaning
   } else {
     const Term left = source(operation, meaning, *form, 0);
     const Term right = source(operation, meaning, *form, 1);
-    need(left);
-    need(right);
+    check_shape_of(left);
+    check_shape_of(right);
     outcome = algebra_.compare(*meaning.relation, left, right, meaning.is_signed);
     is_uniform = left.is_uniform() && right.is_uniform();
   }
   const Mask condition = outcome.sure == outcome.possible ? Mask::none : masks_.condition();
-  const Mask mask =
-      masks_.both(wave_.state.exec,
-                  masks_.choose(condition, masks_.of(outcome.possible), masks_.of(outcome.sure)));
+  const Mask mask = masks_.intersect(
+      wave_.state.exec,
+      masks_.choose(condition, masks_.of(outcome.possible), masks_.of(outcome.sure)));
   if (operation.result_count > 0)
     wave_.write_mask(operation.operand(0), mask, is_uniform ? condition : Mask::none);
   else if (!operation.writes.empty())
@@ -194,7 +190,7 @@ Term Executor::with_carry(const Operation& operation, const Meaning& meaning, So
     const Term out = carry_of(algebra_, sources[0], sources[1], carry, subtracts);
     const Mask lanes =
         out.is_known() ? masks_.of(algebra_.agreeing(algebra_.active, out, 1)) : masks_.condition();
-    wave_.write_mask(to, masks_.both(wave_.state.exec, lanes),
+    wave_.write_mask(to, masks_.intersect(wave_.state.exec, lanes),
                      out.is_uniform() && out.uniform ? lanes : Mask::none);
   }
   return subtracts ? algebra_.subtract(high.high, carry) : algebra_.add(high.high, carry);
@@ -204,14 +200,14 @@ bool Executor::execute_across_lanes(const Operation& operation, const Meaning& m
   const Operand to = operation.operand(0);
   const Operand from = operation.source(0);
   if (meaning.action == Action::read_first_lane) {
-    Term term = algebra_.flattened(wave_.read(from));
-    need(term);
+    Term term = algebra_.as_uniform(wave_.read(from));
+    check_shape_of(term);
     const LaneBits first = algebra_.active & ~(algebra_.active - 1);
-    if (term.junk == 0 && term.cases == 1 && (masks_.sure(wave_.state.exec) & first) != 0) {
+    if (term.unknown_bits == 0 && term.cases == 1 && (masks_.sure(wave_.state.exec) & first) != 0) {
       term.number = term.at(std::countr_zero(first));
       term.lanes = nullptr;
     }
-    wave_.write(to, first != 0 ? term : algebra_.fresh());
+    wave_.write(to, first != 0 ? term : algebra_.new_uniform());
     return true;
   }
   const Term lane = wave_.read(operation.source(1));
@@ -219,15 +215,15 @@ bool Executor::execute_across_lanes(const Operation& operation, const Meaning& m
   if (meaning.action == Action::write_lane) {
     if (!to.registers.is_vector()) return false;
     if (lane.is_constant())
-      wave_.park(to.registers.first, number, from);
+      wave_.spill_to_lane(to.registers.first, number, from);
     else
       wave_.set(to.registers.first, wave_.lost({Uncertainty::instruction, algebra_.here}));
     return true;
   }
   if (!lane.is_constant() || !from.registers.is_vector()) return false;
-  if (wave_.unpark(to, from.registers.first, number)) return true;
+  if (wave_.reload_from_lane(to, from.registers.first, number)) return true;
   Term term = wave_.read_vector(wave_.value_of(from), masks_.of(lane_bit(number)), Mask::none);
-  if (term.junk != 0 || term.cases > 1) return false;
+  if (term.unknown_bits != 0 || term.cases > 1) return false;
   term.number = term.at(number);
   term.lanes = nullptr;
   wave_.write(to, term);
@@ -289,11 +285,11 @@ void Executor::execute_vector(const Operation& operation, const Meaning& meaning
     return execute_wide(operation, meaning) ? void() : give_up();
 
   Sources sources;
-  for (int at = 0; at < source_count(meaning); ++at)
+  for (int at = 0; at < meaning.sources; ++at)
     sources.at(at) = source(operation, meaning, *form, at);
   Term result;
   if (meaning.action == formula) {
-    result = meaning.formula->compute(algebra_, sources);
+    result = apply_formula(algebra_, meaning, sources);
     // On gfx8 every add writes a carry.
     if (operation.writes.size() > 1) clobber(operation, wave_.read(operation.operand(0)));
   } else if (meaning.action == Action::select) {
@@ -306,7 +302,7 @@ void Executor::execute_vector(const Operation& operation, const Meaning& meaning
     const int first = meaning.is_high ? 32 : 0;
     const Term below =
         algebra_.by_lane([&](int lane) { return bits_below(std::max(lane - first, 0)); });
-    const Term count = sources[0].is_plain() ? algebra_.both(sources[0], below)
+    const Term count = sources[0].is_plain() ? algebra_.bit_and(sources[0], below)
                                              : algebra_.unknown(Uncertainty::divergent);
     result = algebra_.add(
         algebra_.lanewise([](Word x, Word, Word) { return Word(std::popcount(x)); }, count),
@@ -320,11 +316,11 @@ void Executor::execute_vector(const Operation& operation, const Meaning& meaning
 /// Both halves read before either writes. The first's sources lead the list, the second's end it.
 void Executor::execute_dual(const Operation& operation, const Meanings& meanings) {
   const auto compute = [&](const Meaning& meaning, bool is_second) {
-    const int count = source_count(meaning);
+    const int count = meaning.sources;
     const int first = is_second ? static_cast<int>(operation.operands.size()) - count : 2;
     Sources sources;
     for (int at = 0; at < count; ++at) sources.at(at) = wave_.read(operation.operand(first + at));
-    if (meaning.action == Action::formula) return meaning.formula->compute(algebra_, sources);
+    if (meaning.action == Action::formula) return apply_formula(algebra_, meaning, sources);
     if (meaning.action == Action::select) return select(wave_.vcc(), sources[1], sources[0]);
     return algebra_.opaque(Uncertainty::instruction,
                            {sources[0], sources[1], algebra_.unknown(Uncertainty::instruction)});

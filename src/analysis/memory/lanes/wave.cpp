@@ -65,15 +65,16 @@ Term Wave::read_vector(const Value* value, Mask lanes, Mask empty) {
       (masks.is_within(lanes, value->valid) ||
        (empty != Mask::none && masks.is_within(masks.without(lanes, empty), value->valid))))
     return value->term;
-  return unknown_term(value->term.junk != 0 ? graver(value->otherwise, value->term.cause)
-                                            : value->otherwise);
+  return unknown_term(value->term.unknown_bits != 0
+                          ? worse_cause(value->otherwise, value->term.cause)
+                          : value->otherwise);
 }
 
 Term Wave::read(int index) {
   const Value* value = value_in(index);
   if (is_vector(index)) return read_vector(value, state.exec, state.empty);
   if (value == nullptr) {
-    value = scalar(algebra.fresh());
+    value = scalar(algebra.new_uniform());
     set(index, value);
   }
   return value->term;
@@ -85,7 +86,7 @@ Term Wave::read(const Operand& operand, int word) {
   if (operand.kind == Operand::Kind::null) return {};
   if (operand.is_exec() && masks.is_known(state.exec) && operand.number + word < size / 32)
     return static_cast<Word>(masks.sure(state.exec) >> (32 * (operand.number + word)));
-  return algebra.fresh();
+  return algebra.new_uniform();
 }
 
 void Wave::write_vector(int index, const Term& term) {
@@ -103,12 +104,12 @@ void Wave::write_vector(int index, const Term& term) {
   }
 
   Value value{term, state.exec, {Uncertainty::divergent, algebra.here}};
-  if (old != nullptr && old->term.junk != 0 && old->term.cause.why >= Uncertainty::loaded)
+  if (old != nullptr && old->term.unknown_bits != 0 && old->term.cause.why >= Uncertainty::loaded)
     value.otherwise = old->term.cause;
   if (old_shows && can_mix(term, old->term)) {
     const LaneBits same = algebra.agreeing(active, term, old->term);
-    const Mask kept = masks.both(old->valid, masks.of(~active | same));
-    const Mask valid = masks.either(masks.both(state.exec, masks.of(active)), kept);
+    const Mask kept = masks.intersect(old->valid, masks.of(~active | same));
+    const Mask valid = masks.unite(masks.intersect(state.exec, masks.of(active)), kept);
     if (kept != Mask::none && !masks.is_large(valid)) {
       algebra.active = active | masks.possible(kept);
       value.term = algebra.select(active, term, old->term);
@@ -121,14 +122,14 @@ void Wave::write_vector(int index, const Term& term) {
 
 void Wave::write(int index, const Term& term) {
   if (is_vector(index)) return write_vector(index, term);
-  set(index, scalar(term.is_uniform() ? term : algebra.fresh()));
+  set(index, scalar(term.is_uniform() ? term : algebra.new_uniform()));
 }
 
 void Wave::write(const Operand& operand, const Term& term, int word) {
   if (const int index = index_of(operand, word); index >= 0) return write(index, term);
   if (!operand.is_exec() || operand.number + word >= size / 32) return;
   const Mask half = masks.of(low_lanes << (32 * (operand.number + word)));
-  const Value value{.term = term.is_uniform() ? term : algebra.fresh()};
+  const Value value{.term = term.is_uniform() ? term : algebra.new_uniform()};
   set_exec(masks.choose(half, mask_in(&value, both_halves), state.exec));
 }
 
@@ -136,7 +137,7 @@ const Value* Wave::mask_value(Mask mask, Halves half, Mask condition) {
   const int shift = half == high_half ? 32 : 0;
   const Term term = masks.is_known(mask)
                         ? static_cast<Word>(masks.sure(mask) >> shift)
-                        : algebra.fresh(static_cast<Word>(masks.possible(mask) >> shift));
+                        : algebra.new_uniform(static_cast<Word>(masks.possible(mask) >> shift));
   return keep({.term = term, .mask = mask, .half = half, .condition = condition});
 }
 
@@ -146,14 +147,15 @@ Mask Wave::mask_in(const Value* value, Halves half) {
   if (value->mask && (value->half & half) == half) return *value->mask;
   const Term& term = value->term;
   if (term.is_constant()) return masks.of(in_both_halves(term.number));
-  const Mask bits = masks.condition(Algebra::mixed(term.uniform.name, term.number));
-  return term.number != 0 ? bits : masks.both(bits, masks.of(in_both_halves(term.uniform.bits)));
+  const Mask bits = masks.condition(Algebra::hash_names(term.uniform.name, term.number));
+  return term.number != 0 ? bits
+                          : masks.intersect(bits, masks.of(in_both_halves(term.uniform.bits)));
 }
 
 const Value* Wave::scalar_value(const Operand& operand, int word) {
   const int index = index_of(operand, word);
   if (index < first_sgpr)
-    return scalar(operand.registers.is_vector() ? algebra.fresh() : read(operand, word));
+    return scalar(operand.registers.is_vector() ? algebra.new_uniform() : read(operand, word));
   read(index);
   return value_in(index);
 }
@@ -179,25 +181,25 @@ void Wave::copy_scalar(const Operand& to, const Operand& from, int words) {
     if (const int index = index_of(to, word); index >= first_sgpr) set(index, values.at(word));
 }
 
-void Wave::park(int vgpr, int lane, const Operand& from) {
-  if (value_in(vgpr) != &parking_) {
+void Wave::spill_to_lane(int vgpr, int lane, const Operand& from) {
+  if (value_in(vgpr) != &spill_vgpr_) {
     budget.spend(size);
     for (int each = 0; each < size; ++each)
-      if (const auto found = parked_.find({vgpr, each}); found != parked_.end())
+      if (const auto found = lane_spills_.find({vgpr, each}); found != lane_spills_.end())
         set_at(found->second, nullptr);
   }
-  set(vgpr, &parking_);
+  set(vgpr, &spill_vgpr_);
   const Value* value = scalar_value(from, 0);
-  const auto [entry, is_new] = parked_.try_emplace({vgpr, lane});
-  if (is_new) entry->second = new_place(first_parked);
+  const auto [entry, is_new] = lane_spills_.try_emplace({vgpr, lane});
+  if (is_new) entry->second = new_place(first_lane_spill);
   set_at(entry->second, value);
 }
 
-bool Wave::unpark(const Operand& to, int vgpr, int lane) {
+bool Wave::reload_from_lane(const Operand& to, int vgpr, int lane) {
   const int index = index_of(to, 0);
-  if (value_in(vgpr) != &parking_ || index < first_sgpr) return false;
-  const auto found = parked_.find({vgpr, lane});
-  set(index, found != parked_.end() ? state.at(found->second) : nullptr);
+  if (value_in(vgpr) != &spill_vgpr_ || index < first_sgpr) return false;
+  const auto found = lane_spills_.find({vgpr, lane});
+  set(index, found != lane_spills_.end() ? state.at(found->second) : nullptr);
   return true;
 }
 

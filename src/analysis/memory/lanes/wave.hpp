@@ -8,16 +8,16 @@
 
 namespace gfxocc::machine {
 
-// Behind the registers that isa/ numbers. Then come the SGPRs that are parked in a VGPR's lanes.
+// Behind the registers that isa/ numbers. Then come the SGPRs that are spilled to a VGPR's lanes.
 inline constexpr int scc_register = register_count;
 inline constexpr int m0_register = scc_register + 1;
 inline constexpr int first_ttmp = m0_register + 1;
 inline constexpr int first_spill_slot = first_ttmp + 16;
-inline constexpr int first_parked = first_spill_slot + 64;
+inline constexpr int first_lane_spill = first_spill_slot + budget::followed_slots;
 
 /// A VGPR that is spilled to scratch memory counts as one.
 constexpr bool is_vector(int index) {
-  return index < first_sgpr || (index >= first_spill_slot && index < first_parked);
+  return index < first_sgpr || (index >= first_spill_slot && index < first_lane_spill);
 }
 
 /// What a register holds. It never changes, so states share it.
@@ -45,7 +45,7 @@ struct State {
   Mask empty = Mask::none;
   Mask not_empty = Mask::all;
   /// Unknown branches halve it, and joins add it up: it is `certain` where every run gets here.
-  std::uint64_t share = certain;
+  std::uint64_t path_weight = certain;
 
   [[nodiscard]] const Value* at(std::size_t place) const {
     return place < values.size() ? values[place] : nullptr;
@@ -77,7 +77,7 @@ class Wave {
   void fill(int first, int end, const Value* value) {
     for (int index = first; index < end; ++index) set(index, value);
   }
-  /// `first_parked` for any parked SGPR.
+  /// `first_lane_spill` for any SGPR in a lane.
   [[nodiscard]] int register_at(std::size_t place) const { return registers_[place]; }
   /// Forgets all VGPRs and SGPRs but these.
   void keep_only(const RegisterSet& needed, State& in) const;
@@ -99,9 +99,9 @@ class Wave {
   [[nodiscard]] Operand vcc() const;
 
   /// `v_writelane` and `v_readlane` as the compiler uses them, for spilled SGPRs.
-  void park(int vgpr, int lane, const Operand& from);
-  bool unpark(const Operand& to, int vgpr, int lane);
-  [[nodiscard]] bool holds_parked(const Value* value) const { return value == &parking_; }
+  void spill_to_lane(int vgpr, int lane, const Operand& from);
+  bool reload_from_lane(const Operand& to, int vgpr, int lane);
+  [[nodiscard]] bool holds_spilled_sgprs(const Value* value) const { return value == &spill_vgpr_; }
 
   /// What holds after either of two paths. Given `needed`, other registers may be forgotten.
   void merge(State& into, const State& other, const RegisterSet* needed);
@@ -134,24 +134,26 @@ class Wave {
   const Value* merge_scalars(Join& join, const Value* left, const Value* right);
   Mask merge_masks(Join& join, Mask left, Mask right);
 
-  const Value parking_{
+  const Value spill_vgpr_{
       unknown_term({Uncertainty::instruction}), Mask::none, {Uncertainty::instruction}};
   static constexpr std::uint32_t no_place = UINT32_MAX;
-  std::array<std::uint32_t, first_parked> places_{};           ///< By register.
-  llvm::SmallVector<int, 128> registers_;                      ///< By place.
-  llvm::DenseMap<std::pair<int, int>, std::uint32_t> parked_;  ///< The place of each VGPR's lane.
+  std::array<std::uint32_t, first_lane_spill> places_{};  ///< By register.
+  llvm::SmallVector<int, 128> registers_;                 ///< By place.
+  llvm::DenseMap<std::pair<int, int>, std::uint32_t>
+      lane_spills_;  ///< The place of each VGPR's lane.
 };
 
 /// Whether both are the same number in every lane, by the look of them.
 inline bool is_same(const Term& left, const Term& right) {
   return left.lanes == right.lanes && (left.lanes != nullptr || left.number == right.number) &&
-         left.junk == 0 && right.junk == 0 && left.uniform.name == right.uniform.name;
+         left.unknown_bits == 0 && right.unknown_bits == 0 &&
+         left.uniform.name == right.uniform.name;
 }
 
 /// Whether lanes of both can stand side by side in one term.
 inline bool can_mix(const Term& left, const Term& right) {
-  return !left.is_unknown() && left.junk == right.junk && left.cases == 1 && right.cases == 1 &&
-         left.uniform.name == right.uniform.name;
+  return !left.is_unknown() && left.unknown_bits == right.unknown_bits && left.cases == 1 &&
+         right.cases == 1 && left.uniform.name == right.uniform.name;
 }
 
 }  // namespace gfxocc::machine

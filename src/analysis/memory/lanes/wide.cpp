@@ -10,7 +10,7 @@ Term some_carry(Algebra& algebra) {
 }
 
 /// The sign of an offset that is negative in only some lanes is no more than a carry.
-Term loosened(Algebra& algebra, const Term& high) {
+Term sign_as_carry(Algebra& algebra, const Term& high) {
   if (!high.is_known() || high.is_uniform()) return high;
   const LaneBits zero = algebra.agreeing(algebra.active, high, 0);
   const LaneBits negative = algebra.agreeing(algebra.active, high, all_bits);
@@ -33,7 +33,7 @@ Term carry_of(Algebra& algebra, const Term& left, const Term& right, const Term&
   if (right.is_constant(0) && carry.is_constant(0)) return {};
   if (left.is_uniform() && right.is_uniform() && carry.is_uniform() &&
       (left.uniform || right.uniform || carry.uniform))
-    return algebra.fresh(1);
+    return algebra.new_uniform(1);
   if (!left.is_plain() || !right.is_plain() || !carry.is_plain()) return some_carry(algebra);
   return algebra.lanewise(
       [subtracts](std::uint64_t a, std::uint64_t b, std::uint64_t c) {
@@ -47,9 +47,9 @@ Wide add(Algebra& algebra, const Wide& left, const Wide& right, bool subtracts) 
     return subtracts ? algebra.subtract(a, b) : algebra.add(a, b);
   };
   const Term carry = carry_of(algebra, left.low, right.low, {}, subtracts);
-  const Term high = carry.is_upper_half
-                        ? combine(loosened(algebra, left.high), loosened(algebra, right.high))
-                        : combine(left.high, right.high);
+  const Term high = carry.is_upper_half ? combine(sign_as_carry(algebra, left.high),
+                                                  sign_as_carry(algebra, right.high))
+                                        : combine(left.high, right.high);
   return {combine(left.low, right.low), combine(high, carry)};
 }
 
@@ -58,7 +58,7 @@ Wide multiply(Algebra& algebra, const Term& left, const Term& right, bool is_sig
 }
 
 Wide shift_left(Algebra& algebra, const Wide& value, const Term& count) {
-  const Term by = algebra.flattened(algebra.both(count, 63));
+  const Term by = algebra.as_uniform(algebra.bit_and(count, 63));
   if (!by.is_constant()) return unknown_wide(algebra, value, by);
   if (by.number == 0) return value;
   if (by.number >= 32) return {{}, algebra.shift_left(value.low, by)};
@@ -68,7 +68,7 @@ Wide shift_left(Algebra& algebra, const Wide& value, const Term& count) {
 }
 
 Wide shift_right(Algebra& algebra, const Wide& value, const Term& count, bool is_signed) {
-  const Term by = algebra.flattened(algebra.both(count, 63));
+  const Term by = algebra.as_uniform(algebra.bit_and(count, 63));
   if (!by.is_constant()) return unknown_wide(algebra, value, by);
   if (by.number == 0) return value;
   const Term high = algebra.shift_right(value.high, by, is_signed);
@@ -80,7 +80,7 @@ Wide shift_right(Algebra& algebra, const Wide& value, const Term& count, bool is
 }
 
 bool is_near(Algebra& algebra, const Wide& address) {
-  return address.high.is_upper_half || algebra.flattened(address.high).is_uniform();
+  return address.high.is_upper_half || algebra.as_uniform(address.high).is_uniform();
 }
 
 }  // namespace gfxocc::machine

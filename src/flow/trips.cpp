@@ -1,18 +1,22 @@
 // A loop has a trip count if it has one exit, which every trip passes, and that compares two words
-// that start as constants and gain a constant in each trip.
-#include "analysis/loops/trips.hpp"
+// that start as constants and gain a constant in each trip:
+//
+//       s_mov_b32 s2, 0             s2 starts as 0,
+//     again:
+//       s_add_i32 s2, s2, 4         gains 4 in each trip,
+//       s_cmp_lt_i32 s2, 64         and first fails this test in the 16th.
+//       s_cbranch_scc1 again
+#include "flow/trips.hpp"
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
-#include "analysis/loops/scalar_trip.hpp"
+#include "flow/scalars.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
-// How many instructions before a loop are searched for a counter's first value.
-constexpr int longest_search = 4096;
+using enum Scalar::Kind;
 
 /// By place in the body, whether each trip runs the block exactly once.
 std::vector<bool> blocks_of_every_trip(const LoopBody& body) {
@@ -48,44 +52,30 @@ RegisterSet written_by_inner_loops(const DecodedFunction& function, const LoopBo
   return written;
 }
 
-/// The constant that an SGPR holds on every way into a loop.
-std::optional<std::int32_t> first_value(const DecodedFunction& function, LoopIndex index,
-                                        int sgpr) {
-  const FlowGraph& graph = function.graph;
-  const Loop& loop = graph.loop_tree.loops[index];
-  llvm::SmallVector<std::pair<BlockIndex, int>> waiting;
-  for (const BlockIndex block : graph.blocks[loop.header].predecessors)
-    if (!std::ranges::binary_search(loop.latches, block)) waiting.emplace_back(block, sgpr);
-  llvm::SmallDenseSet<std::pair<BlockIndex, int>, 16> seen;
-  std::optional<std::int32_t> value;
-  for (int searched = 0; !waiting.empty();) {
-    auto [block, sought] = waiting.pop_back_val();
-    if (!seen.insert({block, sought}).second) continue;
-    std::optional<std::int32_t> found;
-    for (const Instruction& each : llvm::reverse(function.instructions_of(graph.blocks[block]))) {
-      const Operation& operation = *each.operation;
-      if (++searched > longest_search || writes_unnamed_sgprs(operation)) return std::nullopt;
-      const auto covers = [&](RegisterRange range) {
-        return range.first <= sought && sought < range.end();
-      };
-      if (std::ranges::none_of(operation.writes, covers)) continue;
-      const int word = sought - operation.result().first;
-      found = constant_of(operation, word);
-      if (found) break;
-      const RegisterRange source = operation.source(0).registers;
-      if (operation.kind() != OpcodeClass::scalar_move || !source.is_scalar()) return std::nullopt;
-      sought = source.first + word;
+/// The constants with which a function enters its loops. Most loops never ask for them.
+class FirstValues {
+ public:
+  explicit FirstValues(const DecodedFunction& function) : function_(function) {}
+
+  /// The constant that an SGPR holds on every way into a loop.
+  std::optional<std::int64_t> of(const Loop& loop, int sgpr) {
+    const FlowGraph& graph = function_.graph;
+    if (llvm::is_contained(graph.entries, loop.header)) return std::nullopt;
+    if (at_end_.empty()) at_end_ = propagate_scalars(function_, graph);
+    std::optional<std::int64_t> first;
+    for (const BlockIndex block : graph.blocks[loop.header].predecessors) {
+      if (std::ranges::binary_search(loop.latches, block)) continue;
+      const auto value = at_end_[block] ? at_end_[block]->in(sgpr) : std::nullopt;
+      if (!value || value != Scalar{first.value_or(value->number)}) return std::nullopt;
+      first = value->number;
     }
-    if (found ? value.value_or(*found) != found : llvm::is_contained(graph.entries, block))
-      return std::nullopt;
-    if (found)
-      value = found;
-    else
-      for (const BlockIndex before : graph.blocks[block].predecessors)
-        waiting.emplace_back(before, sought);
+    return first;
   }
-  return loop.header == 0 ? std::nullopt : value;
-}
+
+ private:
+  const DecodedFunction& function_;
+  std::vector<std::optional<Scalars>> at_end_;
+};
 
 /// A number that is `first` in the first trip, and gains `step` in each.
 struct Series {
@@ -95,16 +85,15 @@ struct Series {
 
 class TripCounter {
  public:
-  TripCounter(const DecodedFunction& function, LoopIndex loop, const ScalarTrip& at_end)
-      : function_(function), loop_(loop), at_end_(at_end) {}
+  TripCounter(const Loop& loop, FirstValues& first_values, const Scalars& at_end)
+      : loop_(loop), first_values_(first_values), at_end_(at_end) {}
 
   /// The number of trips that pass before the first in which the comparison holds.
-  [[nodiscard]] std::optional<std::int64_t> trips_before(const Comparison& exit) const {
+  [[nodiscard]] std::optional<std::int64_t> trips_before(const ScalarComparison& exit) const {
     const auto left = series_of(exit, 0);
     const auto right = left ? series_of(exit, 1) : std::nullopt;
     if (!right) return std::nullopt;
-    const bool is_equality =
-        exit.relation == ScalarRelation::equal || exit.relation == ScalarRelation::unequal;
+    const bool is_equality = exit.relation == equal || exit.relation == opposite(equal);
     Series gap{left->first - right->first, left->step - right->step};
     // Words that are only tested for equality may wrap round on their way.
     if (is_equality && !exit.upper_words)
@@ -121,30 +110,30 @@ class TripCounter {
 
  private:
   /// When a series first stands in this relation to 0.
-  static std::optional<std::int64_t> first_time(ScalarRelation relation, Series gap) {
-    using enum ScalarRelation;
+  static std::optional<std::int64_t> first_time(unsigned relation, Series gap) {
     if (gap.step == 0 || !llvm::isInt<32>(gap.step)) return std::nullopt;
-    if (relation == unequal) return gap.first != 0 ? 0 : 1;
+    if (relation == opposite(equal)) return gap.first != 0 ? 0 : 1;
     if (relation == equal) {
       const std::int64_t trips = -gap.first / gap.step;
       return trips >= 0 && gap.first % gap.step == 0 ? std::optional(trips) : std::nullopt;
     }
-    if (relation == less || relation == at_most) gap = {-gap.first, -gap.step};
-    const std::int64_t lacking = (relation == less || relation == greater ? 1 : 0) - gap.first;
+    if ((relation & less) != 0) gap = {-gap.first, -gap.step};
+    const std::int64_t lacking = ((relation & equal) == 0 ? 1 : 0) - gap.first;
     if (lacking <= 0) return 0;
     return gap.step > 0 ? std::optional((lacking + gap.step - 1) / gap.step) : std::nullopt;
   }
 
-  [[nodiscard]] std::optional<Series> series_of(const ScalarTerm& term) const {
-    if (term.base == ScalarTerm::no_base) return Series{term.offset};
-    const std::optional<ScalarTerm> next = at_end_.term_in(term.base);
-    if (!next || next->base != term.base || next->is_upper) return std::nullopt;
-    const auto first = first_value(function_, loop_, term.base);
-    return first ? std::optional(Series{*first + term.offset, next->offset}) : std::nullopt;
+  [[nodiscard]] std::optional<Series> series_of(const Scalar& term) const {
+    if (term.kind == constant) return Series{term.number};
+    const std::optional<Scalar> next = at_end_.in(term.base);
+    if (term.kind != relative || !next || next->kind != relative || next->base != term.base)
+      return std::nullopt;
+    const auto first = first_values_.of(loop_, term.base);
+    return first ? std::optional(Series{*first + term.number, next->number}) : std::nullopt;
   }
 
-  [[nodiscard]] std::optional<Series> series_of(const Comparison& exit, int side) const {
-    const ScalarTerm& lower = exit.sides.at(side);
+  [[nodiscard]] std::optional<Series> series_of(const ScalarComparison& exit, int side) const {
+    const Scalar& lower = exit.sides.at(side);
     std::optional<Series> series = series_of(lower);
     if (!series) return std::nullopt;
     if (exit.upper_words)
@@ -155,28 +144,31 @@ class TripCounter {
   }
 
   /// Whether an upper word makes a 64-bit number that is the same series as its lower word.
-  [[nodiscard]] bool is_sign_of(const ScalarTerm& upper, const ScalarTerm& lower,
+  [[nodiscard]] bool is_sign_of(const Scalar& upper, const Scalar& lower,
                                 const Series& series) const {
     if (series.step == 0) {
-      const auto word = upper.is_upper ? std::nullopt : series_of(upper);
+      const auto word = series_of(upper);
       return word && word->step == 0 && word->first == (series.first < 0 ? -1 : 0);
     }
-    if (upper.base != lower.base + 1 || upper.offset != lower.offset) return false;
-    const std::optional<ScalarTerm> next = at_end_.term_in(upper.base);
-    return (upper.is_upper || upper.offset == 0) && next && next->is_upper &&
-           next->base == upper.base && next->offset == series.step &&
-           first_value(function_, loop_, upper.base) == (series.first < lower.offset ? -1 : 0);
+    return upper.base == lower.base + 1 && upper.number == lower.number &&
+           (upper.kind == relative_high || upper.number == 0) &&
+           at_end_.in(upper.base) == Scalar{series.step, relative_high, upper.base} &&
+           first_values_.of(loop_, upper.base) == (series.first < lower.number ? -1 : 0);
   }
 
-  const DecodedFunction& function_;
-  LoopIndex loop_;
-  const ScalarTrip& at_end_;
+  const Loop& loop_;
+  FirstValues& first_values_;
+  const Scalars& at_end_;
 };
 
-}  // namespace
-
-std::optional<std::int64_t> count_trips(const DecodedFunction& function, LoopIndex loop,
-                                        const LoopBody& body) {
+std::optional<std::int64_t> trips_of(const DecodedFunction& function, LoopIndex loop,
+                                     const LoopBody& body, FirstValues& first_values) {
+  const LoopTree& tree = function.graph.loop_tree;
+  // A side entry skips a part of a trip, and may bring other values.
+  const auto has_side_entry = [&](const BodyBlock& each) {
+    return tree.loops[*tree.innermost[each.block - function.graph.blocks.data()]].is_irreducible;
+  };
+  if (llvm::any_of(body, has_side_entry)) return std::nullopt;
   if (std::ranges::count(body, true, &BodyBlock::is_exit) != 1) return std::nullopt;
   const BodyBlock& exit = *std::ranges::find(body, true, &BodyBlock::is_exit);
   const Operation& branch = *function.instructions[exit.block->end - 1].operation;
@@ -185,12 +177,16 @@ std::optional<std::int64_t> count_trips(const DecodedFunction& function, LoopInd
   if (!is_passed[&exit - body.data()]) return std::nullopt;
 
   const RegisterSet written_inside = written_by_inner_loops(function, body);
-  ScalarTrip trip;
-  std::optional<Comparison> leaves;
+  Scalars trip = Scalars::at_start_of_trip(*function.object);
+  std::optional<ScalarComparison> leaves;
   std::int64_t before_less_after = 0;  // Instructions, around the exit.
   for (const auto& [each, passed] : llvm::zip(body, is_passed)) {
-    for (const Instruction& instruction : function.instructions_of(*each.block))
-      passed ? trip.execute(*instruction.operation) : trip.forget_results(*instruction.operation);
+    for (const Instruction& instruction : function.instructions_of(*each.block)) {
+      if (passed)
+        trip.execute(instruction);
+      else
+        trip.forget_results(*instruction.operation);
+    }
     // The rest of an inner loop can stand behind what follows it.
     if (!each.is_own) trip.forget(written_inside);
     before_less_after += std::ssize(function.instructions_of(*each.block)) * (leaves ? -1 : 1);
@@ -198,12 +194,24 @@ std::optional<std::int64_t> count_trips(const DecodedFunction& function, LoopInd
     leaves = trip.condition_of(branch);
     if (!leaves) return std::nullopt;
   }
-  if (is_inside(function.graph.loop_tree, exit.block->successors[1].to, loop))
+  if (is_inside(tree, exit.block->successors[1].to, loop))
     leaves->relation = opposite(leaves->relation);
-  const auto whole_trips = TripCounter(function, loop, trip).trips_before(*leaves);
+  const auto whole_trips = TripCounter(tree.loops[loop], first_values, trip).trips_before(*leaves);
   if (!whole_trips) return std::nullopt;
   // The last trip ends at the exit, and counts if that is most of the way.
   return *whole_trips + (before_less_after > 0 ? 1 : 0);
+}
+
+}  // namespace
+
+std::vector<std::optional<std::int64_t>> count_trips(const DecodedFunction& function,
+                                                     std::span<const LoopBody> bodies) {
+  FirstValues first_values(function);
+  std::vector<std::optional<std::int64_t>> trips;
+  trips.reserve(bodies.size());
+  for (LoopIndex loop = 0; loop < bodies.size(); ++loop)
+    trips.push_back(trips_of(function, loop, bodies[loop], first_values));
+  return trips;
 }
 
 }  // namespace gfxocc::machine

@@ -1,16 +1,61 @@
-#include "analysis/memory/lanes/meaning.hpp"
+#include "isa/meaning.hpp"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringExtras.h>
-
-#include <memory>
+#include <llvm/ADT/StringMap.h>
 
 #include "isa/names.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
-bool is_one_of(std::string_view name, Words words) { return llvm::is_contained(words, name); }
+struct FormulaRow {
+  Formula formula = Formula::none;
+  int sources = 2;
+  llvm::StringRef stems;
+};
+
+// clang-format off
+constexpr auto formula_rows = [] {
+  using enum Formula;
+  return std::to_array<FormulaRow>({
+      {move, 1, "MOV_B32 MOV_B16 ACCVGPR_READ_B32 ACCVGPR_WRITE_B32 ACCVGPR_MOV_B32"},
+      {add, 2, "ADD_U32 ADD_I32 ADD_U16 ADD_I16 ADDK_I32"}, {add3, 3, "ADD3_U32"},
+      {subtract, 2, "SUB_U32 SUB_I32 SUB_U16 SUB_I16"}, {subtract_reversed, 2, "SUBREV_U32 SUBREV_U16"},
+      {multiply, 2, "MUL_LO_U32 MUL_I32 MUL_LO_U16 MULK_I32"}, {multiply_high, 2, "MUL_HI_U32 MUL_HI_I32"},
+      {multiply_24, 2, "MUL_U32_U24 MUL_I32_I24"}, {multiply_24_high, 2, "MUL_HI_U32_U24 MUL_HI_I32_I24"},
+      {multiply_add, 3, "MAD_U32 MAD_U16 MAD_I16 MAD_LEGACY_U16 MAD_LEGACY_I16 MAD_U32_U16 MAD_I32_I16"},
+      {multiply_add_24, 3, "MAD_U32_U24 MAD_I32_I24"},
+      {shift_left, 2, "LSHL_B32"}, {shift_left_reversed, 2, "LSHLREV_B32 LSHLREV_B16"},
+      {shift_right, 2, "LSHR_B32 ASHR_I32"}, {shift_right_reversed, 2, "LSHRREV_B32 ASHRREV_I32 LSHRREV_B16 ASHRREV_I16"},
+      {shift_add, 3, "LSHL_ADD_U32"}, {add_shift, 3, "ADD_LSHL_U32"}, {shift_or, 3, "LSHL_OR_B32"},
+      {shift_1_add, 2, "LSHL1_ADD_U32"}, {shift_2_add, 2, "LSHL2_ADD_U32"},
+      {shift_3_add, 2, "LSHL3_ADD_U32"}, {shift_4_add, 2, "LSHL4_ADD_U32"},
+      {bit_and, 2, "AND_B32 AND_B16"}, {bit_or, 2, "OR_B32 OR_B16"}, {bit_xor, 2, "XOR_B32 XOR_B16"},
+      {bit_xnor, 2, "XNOR_B32"}, {bit_not, 1, "NOT_B32 NOT_B16"},
+      {and_or, 3, "AND_OR_B32"}, {or3, 3, "OR3_B32"}, {xor3, 3, "XOR3_B32"}, {xor_add, 3, "XAD_U32"},
+      {field_insert, 3, "BFI_B32"}, {field_mask, 2, "BFM_B32"}, {field_extract, 3, "BFE_U32 BFE_I32"},
+      {packed_field_extract, 2, "S_BFE_U32 S_BFE_I32"}, {align_bits, 3, "ALIGNBIT_B32"}, {permute_bytes, 3, "PERM_B32"},
+      {sign_extend_8, 1, "SEXT_I32_I8"}, {sign_extend_16, 1, "SEXT_I32_I16 CVT_I32_I16"},
+      {zero_extend_16, 1, "CVT_U32_U16"}, {pack_low_halves, 2, "PACK_LL_B32_B16"},
+      {min, 2, "MIN_U32 MIN_U16 MIN_I32 MIN_I16"}, {max, 2, "MAX_U32 MAX_U16 MAX_I32 MAX_I16"},
+      {min3, 3, "MIN3_U32 MIN3_I32"}, {max3, 3, "MAX3_U32 MAX3_I32"}, {median, 3, "MED3_U32 MED3_I32"},
+      {count_bits, 1, "BCNT1_I32_B32"}, {count_bits_add, 2, "BCNT_U32_B32"}, {reverse_bits, 1, "BFREV_B32 BREV_B32"},
+      {leading_zeros, 1, "FFBH_U32 CLZ_I32_U32 FLBIT_I32_B32"}, {trailing_zeros, 1, "FFBL_B32 CTZ_I32_B32 FF1_I32_B32"},
+  });
+}();
+// clang-format on
+
+void find_formula(llvm::StringRef stem, Meaning& meaning) {
+  static const llvm::StringMap<FormulaRow> by_stem = [] {
+    llvm::StringMap<FormulaRow> rows;
+    for (const FormulaRow& row : formula_rows)
+      for (const llvm::StringRef each : llvm::split(row.stems, ' ')) rows[each] = row;
+    return rows;
+  }();
+  const FormulaRow row = by_stem.lookup(stem);
+  meaning.formula = row.formula;
+  meaning.sources = row.sources;
+}
 
 /// `ADD_U16` from `ADD_NC_U16_t16_e64_gfx11`. Some of LLVM's names have the opcode twice.
 std::string stem_of(llvm::StringRef name) {
@@ -46,7 +91,7 @@ Meaning typed(std::string_view stem) {
   return meaning;
 }
 
-Action vector_action_of(std::string_view stem) {
+Action vector_action_of(std::string_view stem, bool has_formula) {
   using enum Action;
   const Action action = by_prefix(stem,
                                   {{"CNDMASK_B", select},
@@ -72,7 +117,7 @@ Action vector_action_of(std::string_view stem) {
                                   other);
   if (action != other) return action;
   if (starts(stem, {"MAD_"}) && has(stem, {"U64_U32", "I64_I32"})) return wide_multiply_add;
-  if (find_formula(stem) != nullptr) return formula;
+  if (has_formula) return formula;
   const bool is_pure =
       starts(stem, {"CVT_F", "CVT_U", "CVT_I", "RCP_", "TRUNC_", "FLOOR_", "CEIL_", "MUL_F",
                     "ADD_F", "SUB_F", "FMA_F", "MAD_F", "FMAC_F", "MAC_F", "FMAMK_F"});
@@ -82,8 +127,10 @@ Action vector_action_of(std::string_view stem) {
 Meaning vector_meaning(std::string_view name) {
   const std::string stem = stem_of(name);
   Meaning meaning = typed(stem);
-  if (meaning.action != Action::compare) meaning.action = vector_action_of(stem);
-  meaning.formula = find_formula(stem);
+  find_formula(stem, meaning);
+  if (meaning.action != Action::compare)
+    meaning.action = vector_action_of(stem, meaning.formula != Formula::none);
+  if (meaning.action == Action::truth_table) meaning.sources = 3;
   meaning.is_sdwa = has(name, {"_sdwa"});
   meaning.writes_half = meaning.bits == 16 && !has(stem, {"32_"});
   meaning.keeps_other_half = has(stem, {"MAD_", "BITOP3", "ADD_I16", "SUB_I16"});
@@ -103,10 +150,10 @@ Meaning scalar_meaning(std::string_view name) {
   Meaning meaning = typed(stem);
   if (meaning.action == compare) return meaning;
   meaning.table = by_prefix<unsigned>(stem,
-                                      {{"AND_", 0b1000},
+                                      {{"AND_", a_and_b},
                                        {"OR_", 0b1110},
                                        {"XOR_", 0b0110},
-                                       {"ANDN2_", 0b0100},
+                                       {"ANDN2_", a_and_not_b},
                                        {"ORN2_", 0b1101},
                                        {"ANDN1_", 0b0010},
                                        {"ORN1_", 0b1011},
@@ -117,10 +164,8 @@ Meaning scalar_meaning(std::string_view name) {
                                       0);
   meaning.writes_exec = has(stem, {"_SAVEEXEC"});
   meaning.takes_carry = starts(stem, {"ADDC_", "SUBB_"});
-  meaning.sets_scc = starts(stem, {"LSHL_", "LSHR_", "ASHR_", "BFE_", "BCNT"});
-  meaning.keeps_scc = starts(stem, {"MUL", "BFM_", "BREV_", "SEXT_", "PACK_", "FF1_", "FLBIT_",
-                                    "CTZ_", "CLZ_", "ADD_U64", "SUB_U64"});
-  meaning.formula = find_formula(stem.starts_with("BFE_") ? "S_" + stem : stem);
+  meaning.tests_result = starts(stem, {"LSHL_", "LSHR_", "ASHR_", "BFE_", "BCNT"});
+  find_formula(stem.starts_with("BFE_") ? "S_" + stem : stem, meaning);
   if (meaning.bits == 16) meaning.bits = 32;
   meaning.action = by_prefix(stem,
                              {{"MOV_B", move},
@@ -136,16 +181,15 @@ Meaning scalar_meaning(std::string_view name) {
                               {"LSHL_B64", wide_shift_left},
                               {"LSHR_B64", wide_shift_right},
                               {"ASHR_I64", wide_shift_right}},
-                             meaning.formula != nullptr ? formula : other);
-  if (is_one_of(stem, {"ADDK_I32", "MULK_I32"})) {
-    meaning.action = with_immediate;
-    meaning.formula = find_formula(stem.starts_with("ADD") ? "ADD_I32" : "MUL_I32");
-  }
+                             meaning.formula != Formula::none ? formula : other);
+  if (starts(stem, {"ADDK_I32", "MULK_I32"})) meaning.action = with_immediate;
   if (meaning.table != 0 && !has(stem, {"_WREXEC"})) meaning.action = logic;
   return meaning;
 }
 
-Meanings classify(std::string_view name) {
+}  // namespace
+
+Meanings meanings_of(std::string_view name) {
   if (name.size() < 2) return {};
   if (name.starts_with("S_")) return {scalar_meaning(name.substr(2))};
   if (!name.starts_with("V_DUAL_")) return {vector_meaning(name.substr(2))};
@@ -153,16 +197,6 @@ Meanings classify(std::string_view name) {
   if (has(name, {"_e96", "BITOP"})) return {};
   const auto [first, second] = llvm::StringRef(name).drop_front(7).split("_X_");
   return {vector_meaning(first), vector_meaning(second)};
-}
-
-}  // namespace
-
-const Meanings& meanings_of(const Opcode& opcode) {
-  // The names lie in LLVM's own table, so they outlive every decoder.
-  thread_local llvm::DenseMap<const void*, std::unique_ptr<Meanings>> known;
-  std::unique_ptr<Meanings>& meanings = known[opcode.name.data()];
-  if (!meanings) meanings = std::make_unique<Meanings>(classify(opcode.name));
-  return *meanings;
 }
 
 }  // namespace gfxocc::machine

@@ -1,15 +1,11 @@
 // One trip of a loop as a graph without cycles, which the loop analyses walk in order.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "flow/function.hpp"
 
 namespace gfxocc::machine {
-
-/// Loops nested deeper than this are left out, which keeps the work linear.
-inline constexpr int deepest_loop = 32;
 
 struct BodyBlock {
   const Block* block = nullptr;
@@ -21,14 +17,12 @@ struct BodyBlock {
   BlockList next;
 };
 
-/// With the blocks of inner loops, in reverse postorder: the header is first.
+/// With the blocks of inner loops, in reverse postorder: the header is first. In a loop that can be
+/// entered elsewhere too, a trip still goes from the header back to it.
 using LoopBody = std::vector<BodyBlock>;
 
-/// By loop. A body is empty if the loop is irreducible, inside such a one, or too deep.
+/// By loop. A body is empty if the loop is nested deeper than `budget::loop_depth`.
 std::vector<LoopBody> loop_bodies(const FlowGraph& graph);
-
-/// Whether the wave can take this edge: a masked one is the way of only its idle lanes.
-inline bool is_real(const Edge& edge) { return edge.kind != Edge::Kind::masked; }
 
 /// Whether a block lies in a loop, or in one of its inner loops.
 bool is_inside(const LoopTree& tree, BlockIndex block, LoopIndex loop);

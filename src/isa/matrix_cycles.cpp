@@ -1,7 +1,7 @@
 // An MFMA takes 2, 4, 8 or 16 passes of 4 cycles, which follow from its shape. A test holds every
 // opcode to LLVM's scheduling model. For WMMA that model is wrong, and the figures are those of
 // ROCm/amd_matrix_instruction_calculator.
-#include "analysis/loops/matrix_cycles.hpp"
+#include "isa/matrix_cycles.hpp"
 
 #include <llvm/ADT/StringRef.h>
 

@@ -1,6 +1,8 @@
-#include "analysis/loops/body.hpp"
+#include "flow/body.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+
+#include "flow/budgets.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -16,9 +18,7 @@ std::vector<std::optional<LoopIndex>> nearest_with_body(const FlowGraph& graph) 
     if (!index || tree.loops[*index].header != block) continue;
     const Loop& loop = tree.loops[*index];
     const auto outer = loop.parent ? nearest[*loop.parent] : std::nullopt;
-    const bool has_body =
-        outer == loop.parent && !loop.is_irreducible && loop.depth <= deepest_loop;
-    nearest[*index] = has_body ? index : outer;
+    nearest[*index] = loop.depth <= budget::loop_depth ? index : outer;
   }
   return nearest;
 }
@@ -31,7 +31,7 @@ void link(LoopBody& body, const FlowGraph& graph, std::vector<BlockIndex>& place
   for (BlockIndex place = 0; place < body.size(); ++place) place_of(body[place]) = place;
   for (BodyBlock& each : body) {
     for (const Edge& edge : each.block->successors) {
-      if (!is_real(edge)) continue;
+      if (!edge.is_real()) continue;
       if (places[edge.to] == outside)
         each.is_exit = true;
       else if (places[edge.to] == 0)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/memory/lanes/algebra.hpp"
+
+namespace gfxocc::machine {
+
+using Sources = std::array<Term, 3>;
+
+/// The result of an instruction that has a formula.
+Term apply_formula(Algebra& a, const Meaning& meaning, const Sources& s);
+
+/// `v_bitop3_b32`.
+Term apply_truth_table(Algebra& algebra, unsigned table, const Sources& sources);
+
+}  // namespace gfxocc::machine
