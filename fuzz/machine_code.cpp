@@ -16,12 +16,14 @@ void gfxocc::fuzz(std::string_view bytes) {
   constexpr std::size_t elf_header_size = 64;
   std::string empty_object = "\177ELF\2\1";
   empty_object.resize(elf_header_size);
-  const PressureOptions options{
-      .depth = PressureDepth::instructions, .curve_points = 8, .memory = MemoryDepth::lanes};
-  machine::ObjectContext context(Bytes(empty_object), options);
+  const ScanOptions options{.pressure = {.depth = PressureDepth::instructions,
+                                         .curve_points = 8,
+                                         .memory = MemoryDepth::lanes},
+                            .advise = true};
+  machine::ObjectContext context(Bytes(empty_object), options.pressure);
   const machine::FunctionSymbol symbol{.name = "k", .code = code, .launch_settings = UINT32_MAX};
   machine::KernelCode kernel_code(context, kernel, symbol);
-  machine::run_analyses(kernel_code, {options, /*dynamic_lds=*/true}, kernel);
+  machine::analyse_kernel(kernel_code, options, kernel);
   for (const auto write : {write_pressure, write_memory, write_explanations})
     write({.write = [](std::string_view) {}, .jobs = 1}, {.kernels = {kernel}});
 }

@@ -17,20 +17,8 @@
 namespace gfxocc {
 
 enum class AdviceCode : std::uint8_t {
-  cannot_launch,
-  lower_workgroup_bound,
-  relax_waves_per_eu,
-  sched_strategy,
-  spills_in_loop,
-  spills,
-  private_array,
-  lds_conflict,
-  lds_misaligned,
-  strided_global,
-  callee,
-  next_level,
-  workgroup_size,
-  unreachable_waves_per_eu,
+#define GFXOCC_ADVICE(code, rule, summary) code,
+#include "gfxocc/advice_rules.def"
 };
 
 struct AdviceKind {
@@ -40,20 +28,8 @@ struct AdviceKind {
 
 /// In the order of `AdviceCode`.
 inline constexpr auto advice_kinds = std::to_array<AdviceKind>({
-    {"cannot_launch", "Not one workgroup fits"},
-    {"lower_workgroup_bound", "The workgroup bound forces spills"},
-    {"relax_waves_per_eu", "The minimum of waves forces spills"},
-    {"sched_strategy", "Another scheduler strategy needs fewer registers"},
-    {"spills_in_loop", "A loop spills to scratch"},
-    {"spills", "Code outside loops spills to scratch"},
-    {"private_array", "A private array lives in scratch"},
-    {"lds_conflict", "An LDS access has bank conflicts"},
-    {"lds_misaligned", "An LDS access is misaligned"},
-    {"strided_global", "Neighbouring lanes access global memory far apart"},
-    {"callee", "A call costs registers"},
-    {"next_level", "More waves are within reach"},
-    {"workgroup_size", "Another workgroup size fills the hardware better"},
-    {"unreachable_waves_per_eu", "LDS keeps out the waves that were asked for"},
+#define GFXOCC_ADVICE(code, rule, summary) {#code, summary},
+#include "gfxocc/advice_rules.def"
 });
 
 constexpr std::string_view name_of(AdviceCode code) {
@@ -140,15 +116,12 @@ struct Trial {
   Kernel built;
 };
 
-/// What is worth changing in an analysed kernel. It says the more, the more is known:
-/// `ScanOptions::advise` runs every analysis first, and `trials` turn estimates into facts.
+/// What is worth changing in an analysed kernel. It goes by the results that the kernel has kept,
+/// whereas `ScanOptions::advise` lets the rules ask the code. `trials` turn estimates into facts.
 std::vector<Advice> advise(const Kernel& kernel, std::span<const Trial> trials = {});
 
 /// The same, and the way to the next level however far that is.
 std::vector<Advice> advise_in_full(const Kernel& kernel);
-
-/// The compiler settings with which it is worth building the kernel again.
-std::vector<SourceChange> settings_to_try(const Kernel& kernel);
 
 inline bool has_advice(const Kernel& kernel) { return kernel.advice && !kernel.advice->empty(); }
 

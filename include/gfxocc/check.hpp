@@ -13,10 +13,11 @@ namespace gfxocc {
 
 struct Finding {
   const Kernel* kernel = nullptr;
-  /// A budget's key in gfxocc.toml, `cannot_launch`, `regression`, `not_compared`, `added` or
-  /// `removed`.
+  /// A budget's key in gfxocc.toml, `cannot_launch`, `beyond_allocation`, `regression`,
+  /// `not_compared`, `added` or `removed`.
   std::string rule;
   std::string message;
+  bool is_about_spills = false;
 };
 
 /// A change for the worse as a finding.

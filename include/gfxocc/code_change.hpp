@@ -26,7 +26,7 @@ struct LineChange {
   std::optional<LineFacts> after;
 };
 
-/// Each points into its side's `Pressure::loops`; one is null for a loop that came or went.
+/// Each points into its side's `loops`; one is null for a loop that came or went.
 struct LoopChange {
   const LoopFacts* before = nullptr;
   const LoopFacts* after = nullptr;
@@ -39,15 +39,24 @@ struct ConflictChange {
   const LdsAccess* after = nullptr;
 };
 
+/// One build's side of a change.
+struct CodeTotals {
+  int peak = 0;               ///< Of the live vector registers.
+  std::optional<int> demand;  ///< The same, counting what is spilled.
+  bool spills = false;
+  // What the changes point into. Each is kept only if some do.
+  std::shared_ptr<const Loops> loops;
+  std::shared_ptr<const Memory> memory;
+};
+
 struct CodeChange {
-  std::shared_ptr<const Pressure> before;
-  std::shared_ptr<const Pressure> after;
+  CodeTotals before;
+  CodeTotals after;
   std::vector<LineChange> lines;  ///< Those that differ, the greatest change first.
   std::vector<LoopChange> loops;  ///< Those that differ, in the new order; then those that went.
-  std::shared_ptr<const Memory> old_memory;
-  std::shared_ptr<const Memory> new_memory;
   /// Those that came, went, changed their ways, or are known in only one build. The deepest first.
   std::vector<ConflictChange> conflicts;
+  bool lacks_shape = false;  ///< Its conflicts cannot be told without the workgroup's shape.
 };
 
 /// Both must have machine code that was read from the depth `peaks` on, with `profile_lines`.
@@ -60,15 +69,14 @@ inline bool is_worth_showing(const Change& change) {
 }
 
 struct ExplainOptions {
-  /// With more pairs than this, only those whose resources or verdict changed are read, worst
-  /// first.
-  std::size_t most_kernels = 32;
   bool only_noteworthy = false;  ///< And those with LDS, whose conflicts are in no verdict.
+  Progress progress{};
 };
 
-/// Sets `Change::code` for the first changes that have code on both sides. It reads their kernels
-/// once more, from the inputs and with the options of the two scans. A pipe cannot be read again.
-/// A change in LDS conflicts is added to the reason, and leaves the verdict as it is.
+/// Sets `Change::code` for the pairs that have code on both sides, unless their `code_hash` and
+/// their launch show them to be the same. It reads their kernels once more, from the inputs and
+/// with the options of the two scans. A pipe cannot be read again. A change in LDS conflicts is
+/// added to the differences, and leaves the verdict as it is.
 void explain_changes(std::span<Change> changes, const Input& before, const Input& after,
                      const ScanOptions& scan_options, const ExplainOptions& options = {});
 

@@ -32,15 +32,18 @@ struct Change {
   const Kernel* before = nullptr;  ///< Null if the kernel was added.
   const Kernel* after = nullptr;   ///< Null if it was removed.
   Verdict verdict = Verdict::same;
-  std::string reason;
+  std::vector<std::string> differences;  ///< A phrase for each: "VGPRs 64 → 72: 8 → 7 waves".
   double waves_kept = 1;  ///< After over before, at the workgroup size where that is least.
   int spills_added = 0;
   Metrics lost{};       ///< Those that got worse, and are not ignored.
   Metrics undecided{};  ///< Those that may have, for all that the two sides tell.
   Metrics ignored{};    ///< Those that changed, and were to decide nothing.
   std::shared_ptr<const CodeChange> code{};  ///< Set by `explain_changes()`, where it can be.
-  bool code_is_unread = false;               ///< That function had reached its limit.
+  std::vector<std::string_view> unknown{};   ///< What is not known on both sides: "scratch".
+  std::string pairing{};                     ///< Why two kernels of different names pair.
 
+  /// `differences`, `unknown` and `pairing` in one sentence.
+  [[nodiscard]] std::string reason() const;
   /// The kernel that names the change: the newer, if there is one.
   [[nodiscard]] const Kernel& kernel() const { return after != nullptr ? *after : *before; }
   [[nodiscard]] bool is_regression() const {

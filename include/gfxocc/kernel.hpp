@@ -13,6 +13,7 @@
 #include "gfxocc/compiler.hpp"
 #include "gfxocc/hardware.hpp"
 #include "gfxocc/launch.hpp"
+#include "gfxocc/location.hpp"
 #include "gfxocc/product.hpp"
 #include "gfxocc/shape.hpp"
 #include "gfxocc/text.hpp"
@@ -46,8 +47,15 @@ constexpr std::string_view name_of(Language language) {
 }
 
 struct Advice;
+struct Code;
+struct CrossReference;
+struct LineProfile;
+struct Loops;
 struct Memory;
 struct Pressure;
+struct QuotedLines;
+struct RegisterDemand;
+struct SpillCode;
 
 struct Kernel {
   Text name;
@@ -102,6 +110,23 @@ struct Kernel {
   Language language = Language::unknown;
   std::optional<int> min_waves_per_eu;  ///< What its author asked for. A binary does not tell.
   std::shared_ptr<const std::vector<Advice>> advice;  ///< With `ScanOptions::advise`; best first.
+
+  // The registers that the functions which it calls spill. Absent if it is not known to call any.
+  std::optional<int> callee_vgpr_spills;
+  std::optional<int> callee_sgpr_spills;
+  bool launch_is_stored = false;  ///< It is from a saved scan that was told its launch.
+
+  // The other results of its machine code, as far as `ScanOptions::pressure` asks for them.
+  Location definition;
+  std::optional<std::uint64_t> code_hash;  ///< Of its code's bytes, and those of its callees.
+  std::shared_ptr<const SpillCode> spill_code;
+  std::shared_ptr<const RegisterDemand> demand;
+  std::shared_ptr<const Loops> loops;
+  std::shared_ptr<const QuotedLines> quoted;
+  std::shared_ptr<const std::vector<LineProfile>> line_profiles;
+  std::shared_ptr<const CrossReference> cross_reference;  ///< For the HTML page's listing.
+
+  std::shared_ptr<const Code> code;  ///< With `ScanOptions::keep_code`.
 
   [[nodiscard]] std::string_view entry_symbol() const { return (entry ? entry : name).view(); }
 

@@ -2,20 +2,17 @@
 // how they are counted. None of them is a time.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "gfxocc/location.hpp"
+#include "gfxocc/spills.hpp"
+#include "gfxocc/text.hpp"
 
 namespace gfxocc {
-
-/// Spill instructions, stores and loads together.
-struct SpillCounts {
-  int scratch = 0;
-  int agpr = 0;
-  int lane = 0;
-  bool operator==(const SpillCounts&) const = default;
-};
 
 /// Instructions by the unit that they are issued to.
 struct InstructionMix {
@@ -72,8 +69,8 @@ struct LoopPeak {
 };
 
 struct LoopFacts {
-  std::optional<int> parent;  ///< An index into the same list.
-  int depth = 1;
+  std::optional<int> parent;          ///< An index into the same list.
+  int depth = 1;                      ///< In a callee, with that of its deepest call.
   std::uint64_t address = 0;          ///< Of the instruction that starts a trip.
   Location location;                  ///< Of the branch that repeats it.
   std::optional<std::int64_t> trips;  ///< Only where constants fix them.
@@ -82,6 +79,22 @@ struct LoopFacts {
   TripCounts most;   ///< Each count is its own maximum over the paths of a trip.
   TripCounts least;  ///< Likewise its minimum.
   LoadsInFlight loads_in_flight;
+  Text callee{};  ///< Null in the kernel itself.
+  /// How often a wave runs it in all, with a guess for the trips that are not known. This is the
+  /// one weight of code, and is never shown. It is 0 where the code can only end in a trap, and a
+  /// loop that only polls or retries adds nothing to it.
+  double runs = 1;
+};
+
+struct Loops {
+  std::vector<LoopFacts> all;  ///< The kernel's own in address order, then those of each callee.
+  std::optional<int> main;     ///< An index into that list.
+  bool peak_is_elsewhere = false;  ///< The peak is outside the main loop, which has less live.
+
+  [[nodiscard]] std::span<const LoopFacts> own() const {
+    return {all.begin(),
+            std::ranges::partition_point(all, [](const LoopFacts& loop) { return !loop.callee; })};
+  }
 };
 
 }  // namespace gfxocc

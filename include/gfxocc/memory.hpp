@@ -70,6 +70,7 @@ struct MemoryInstruction {
   std::optional<Uncertainty> reason;
   std::optional<std::uint64_t> reason_address;  ///< The instruction at which the address was lost.
   std::optional<std::int32_t> stride;           ///< Bytes from lane to lane, where that is regular.
+  double runs = 1;                              ///< See `LoopFacts::runs`.
 };
 
 /// The wave and trip that cost most.
@@ -137,6 +138,9 @@ constexpr std::string_view name_of(Cure::Kind kind) {
   return kind == Cure::Kind::padding ? "padding" : "swizzle";
 }
 
+/// What to change, as a clause: "pad each row of the array, now 256 bytes, by 4".
+std::string describe_change(const Cure& cure);
+
 struct Memory {
   std::optional<Shape> shape;  ///< Absent if the code needs one and none is given.
   SizeSource shape_from = SizeSource::assumed;
@@ -146,7 +150,6 @@ struct Memory {
   std::vector<LdsAccess> lds;  ///< In address order.
   std::vector<GlobalAccess> global;
   std::vector<Cure> cures;  ///< The array with the worst access first.
-  bool has_loops = false;   ///< In the kernel's own code.
 
   /// The access with the most ways, and of those the deepest; null if none has a cost.
   [[nodiscard]] const LdsAccess* worst_lds() const;

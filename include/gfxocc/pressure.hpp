@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,45 +13,10 @@
 
 #include "gfxocc/hardware.hpp"
 #include "gfxocc/location.hpp"
-#include "gfxocc/loops.hpp"
+#include "gfxocc/spills.hpp"
 #include "gfxocc/text.hpp"
 
 namespace gfxocc {
-
-struct CrossReference;
-struct Kernel;
-
-/// How far to look into a kernel's code. Each depth includes those before it.
-enum class PressureDepth : std::uint8_t {
-  none,
-  spills,  ///< Decodes only the kernels whose counts leave room for a spill.
-  peaks,
-  instructions,
-};
-
-/// How much to work out of a kernel's memory accesses. Each depth includes those before it.
-enum class MemoryDepth : std::uint8_t {
-  none,
-  extent,    ///< Only `Memory::lds_extent` is of use.
-  costs,     ///< Of the LDS accesses.
-  accesses,  ///< With the global ones, and the cures.
-  lanes,
-};
-
-struct PressureOptions {
-  PressureDepth depth = PressureDepth::none;
-  bool locate_kernels = false;  ///< Fills in `Pressure::definition`, at any depth.
-  int curve_points = 0;         ///< The most points that a curve may have.
-  bool read_source = false;     ///< Fills in `Pressure::source`.
-  /// Where to look for source files: a folder, or `OLD=NEW` to replace the start of a path.
-  std::vector<std::string> source_dirs;
-  bool profile_lines = false;  ///< Fills in `Pressure::line_profiles`, from the depth `peaks` on.
-  /// If set, only the machine code of these kernels is read. It is called on several threads.
-  std::function<bool(const Kernel&)> only{};
-  bool search_scratch = false;  ///< At any depth, lists the spills of kernels that use scratch.
-  MemoryDepth memory = MemoryDepth::none;  ///< Fills in `Kernel::memory`.
-  bool cross_reference = false;  ///< Fills in that of `Pressure`, at the depth `instructions`.
-};
 
 /// Counts of 32-bit registers.
 struct Registers {
@@ -144,83 +108,6 @@ struct RangePressure {
   int sgprs = 0;
 };
 
-enum class SpillKind : std::uint8_t { scratch, agpr, lane };
-
-constexpr std::string_view name_of(SpillKind kind) {
-  if (kind == SpillKind::scratch) return "scratch";
-  return kind == SpillKind::agpr ? "agpr" : "lane";
-}
-
-constexpr int SpillCounts::* count_of(SpillKind kind) {
-  if (kind == SpillKind::scratch) return &SpillCounts::scratch;
-  return kind == SpillKind::agpr ? &SpillCounts::agpr : &SpillCounts::lane;
-}
-
-/// The spill instructions of one kind, line and loop depth.
-struct Spill {
-  SpillKind kind = SpillKind::scratch;
-  Location location;
-  AddressRange addresses;
-  int loop_depth = 0;
-  int stores = 0;
-  int loads = 0;
-  Text callee{};  ///< Null in the kernel itself. A callee's `loop_depth` includes its call's.
-};
-
-/// The scratch instructions of one line and loop depth that are no spills.
-struct PrivateAccess {
-  Location location;
-  AddressRange addresses;
-  int loop_depth = 0;
-  int stores = 0;
-  int loads = 0;
-  Text callee{};  ///< As for a spill.
-};
-
-/// The most that is live at once, counting what sits in spill slots.
-struct Demand {
-  int total_vgprs = 0;
-  int sgprs = 0;
-};
-
-/// The most vector registers that the compiler could use.
-struct RegisterCap {
-  enum class Cause : std::uint8_t { workgroup_bound, waves_per_eu, register_file };
-  int total_vgprs = 0;
-  Cause set_by = Cause::register_file;
-  int waves = 1;  ///< Per SIMD, that the compiler leaves room for.
-};
-
-constexpr std::string_view name_of(RegisterCap::Cause cause) {
-  constexpr std::array<std::string_view, 3> names{"workgroup_bound", "waves_per_eu",
-                                                  "register_file"};
-  return names.at(static_cast<std::size_t>(cause));
-}
-
-/// A kernel's spills of the dearest kind that it has, where they weigh most.
-struct WorstSpills {
-  SpillKind kind = SpillKind::scratch;
-  std::optional<int> loop;  ///< An index into `Pressure::loops`; absent if none of those has any.
-  int instructions = 0;     ///< In a trip of that loop, or else in all.
-  bool in_a_loop = false;   ///< Also in one that is not listed, such as a callee's.
-  bool only_in_callees = false;
-  bool exceeds_cap = false;  ///< Whether the demand does; calls and alignment cause spills too.
-  std::optional<RegisterRole> mostly;  ///< What more than half of the demand is for.
-};
-
-/// What a report of a kernel leads with, before its peak.
-struct Headline {
-  std::optional<WorstSpills> spills;
-  std::optional<int> main_loop;    ///< An index into `Pressure::loops`.
-  bool peak_is_elsewhere = false;  ///< It is outside the main loop, which has less live.
-};
-
-/// What a line was compiled to, by which it is recognised in another build.
-struct LineProfile {
-  Location location;
-  std::array<std::uint16_t, 32> opcodes{};  ///< Instructions, by a hash of their opcode.
-};
-
 /// The next level, where registers stand in its way.
 struct PressureGoal {
   NextLevel next;
@@ -295,21 +182,16 @@ struct VirtualPressure {
   std::optional<int> fewer_wave_slots{};
 };
 
-struct SourceText {
-  Location location;
-  std::string text;
-};
+/// Whether a kernel calls functions, and whether all of them can be followed.
+enum class Calling : std::uint8_t { none, known, unknown };
 
 struct Pressure {
-  Location definition;        ///< Where the kernel itself is.
-  std::vector<Spill> spills;  ///< With those of callees; deepest loop first.
-
-  // From the depth `peaks` on, at which `at` is set.
-  std::optional<PeakSite> at;
-  Registers peak;            ///< Each count is its own maximum.
-  bool approximate = false;  ///< The kernel's notes say why.
+  std::optional<PeakSite> at;  ///< Absent only for a function of MIR that has no instruction.
+  Registers peak;              ///< Each count is its own maximum.
+  bool approximate = false;    ///< The kernel's notes say why.
+  Calling calling = Calling::none;
   int instruction_count = 0;
-  int private_accesses = 0;                       ///< Scratch instructions that are not spills.
+  RoleCounts roles;                               ///< Of the vector registers at the peak.
   std::vector<LiveGroup> live_from;               ///< Largest first.
   std::vector<LinePressure> lines;                ///< Highest first.
   std::vector<RangePressure> ranges_over_budget;  ///< The highest few, where there are no lines.
@@ -317,25 +199,7 @@ struct Pressure {
   std::optional<AllocationCause> allocation;
   std::optional<VirtualPressure> before_allocation;
   std::vector<CurvePoint> curve;
-  std::vector<SourceText> source;  ///< Of the lines named here, where the file was found.
-
   std::vector<InstructionPressure> instructions;
-
-  // From the depth `peaks` on, for machine code.
-  std::optional<Demand> demand;
-  std::optional<RegisterCap> register_cap;
-  std::vector<LoopFacts> loops;                ///< In address order.
-  std::vector<PrivateAccess> private_scratch;  ///< With that of callees; deepest loop first.
-  RoleCounts roles;                            ///< Of the vector registers at the peak.
-  Headline headline;
-  std::vector<LineProfile> line_profiles;
-
-  bool spills_are_listed = false;  ///< Empty `spills` then mean that there are none.
-
-  std::shared_ptr<const CrossReference> cross_reference;  ///< For the HTML page's listing.
-
-  /// The text of a line; empty if its file was not found.
-  [[nodiscard]] std::string_view text_of(const Location& location) const;
 };
 
 }  // namespace gfxocc

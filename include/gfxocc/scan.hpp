@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "gfxocc/config.hpp"
+#include "gfxocc/demand.hpp"
+#include "gfxocc/loops.hpp"
 #include "gfxocc/pressure.hpp"
 #include "gfxocc/report.hpp"
 
@@ -41,6 +43,40 @@ struct WorkerOptions {
 /// Called with the pieces of work done and known so far, by one thread at a time.
 using Progress = std::function<void(std::size_t done, std::size_t known)>;
 
+/// How much of a kernel's code a report keeps. Each depth includes those before it.
+enum class PressureDepth : std::uint8_t {
+  none,
+  spills,        ///< `Kernel::spill_code`, of the kernels whose counts leave room for a spill.
+  peaks,         ///< `Kernel::pressure`, `demand` and `loops`.
+  instructions,  ///< `Pressure::instructions`.
+};
+
+/// How much of its memory accesses it keeps. Each depth includes those before it.
+enum class MemoryDepth : std::uint8_t {
+  none,
+  costs,     ///< Of the LDS accesses.
+  accesses,  ///< With the global ones, and the cures.
+  lanes,     ///< With `LdsAccess::worst`.
+};
+
+/// The results that each kernel of a report keeps. They change no answer: an analysis or a rule
+/// asks for what it needs, whether that is kept or not.
+struct PressureOptions {
+  PressureDepth depth = PressureDepth::none;
+  bool locate_kernels = false;  ///< `Kernel::definition`.
+  int curve_points = 0;         ///< The most points that a curve may have.
+  bool read_source = false;     ///< `Kernel::quoted`, from the depth `peaks` on.
+  /// Where to look for source files: a folder, or `OLD=NEW` to replace the start of a path.
+  std::vector<std::string> source_dirs;
+  bool profile_lines = false;  ///< `Kernel::line_profiles`.
+  /// If set, only the machine code of these kernels is read. It is called on several threads.
+  std::function<bool(const Kernel&)> only{};
+  bool search_scratch = false;             ///< `Kernel::spill_code`, of kernels that use scratch.
+  MemoryDepth memory = MemoryDepth::none;  ///< `Kernel::memory`.
+  bool cross_reference = false;            ///< That of `Kernel`, at the depth `instructions`.
+  bool hash_code = false;                  ///< `Kernel::code_hash`.
+};
+
 struct ScanOptions {
   /// Targets or products. They select among inputs that name their target; a single one is also
   /// supplied to inputs that do not.
@@ -63,12 +99,22 @@ struct ScanOptions {
   /// called in input order. It cannot be used with `traces`.
   std::function<std::function<void()>(std::vector<Kernel>)> stream;
   std::optional<int> wave_size;  ///< For inputs that do not say.
-  /// Searches every kernel's code for LDS that nothing declares. Otherwise the code objects of a
-  /// large library are spared that, which would take longer than all the rest of a scan.
+  /// Decodes every kernel to see that its descriptor covers its code. Otherwise that is taken on
+  /// trust where a compiler wrote both, since it would take far longer than all the rest of a scan.
   bool search_all_code = false;
   std::optional<Shape> shape;  ///< Takes the place of `workgroup_size`.
   std::string exclude;         ///< Like `kernel`, for those to leave out.
-  bool advise = false;         ///< Runs every analysis, and fills in `Kernel::advice`.
+  bool advise = false;         ///< Fills in `Kernel::advice`.
+  /// The inputs are an earlier build to compare with. A launch that they have stored then stands,
+  /// whatever the options, the configuration and the traces say of today's.
+  bool is_baseline = false;
+  bool advise_in_full = false;  ///< With `advise`: also the next level, however far that is.
+  bool keep_code = false;       ///< Each kernel holds on to its code object.
+
+  /// Whether the results that are asked for take every kernel's instructions.
+  [[nodiscard]] bool decodes_all_code() const {
+    return advise || pressure.depth >= PressureDepth::peaks || pressure.memory != MemoryDepth::none;
+  }
 };
 
 /// Reads and analyses every kernel. Throws UsageError for bad options; an input that cannot be

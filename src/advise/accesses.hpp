@@ -26,8 +26,8 @@ struct AccessGroup {
   int ideal = 0;
 };
 
-/// The instructions that pass `is_faulty`, by line and loop depth: deepest first, and then those
-/// furthest from the ideal. `costs` gives an instruction's cost and its ideal.
+/// The instructions that pass `is_faulty`, by line and loop depth, with those first that waste most
+/// over all their runs. `costs` gives an instruction's cost and its ideal.
 template <class Instruction, class Test, class Costs>
 std::vector<AccessGroup<Instruction>> faulty_groups(const std::vector<Instruction>& all,
                                                     const Test& is_faulty, const Costs& costs) {
@@ -36,7 +36,7 @@ std::vector<AccessGroup<Instruction>> faulty_groups(const std::vector<Instructio
   };
   std::map<PlaceKey, AccessGroup<Instruction>> by_place;
   for (const Instruction& each : all) {
-    if (!is_faulty(each)) continue;
+    if (each.runs == 0 || !is_faulty(each)) continue;
     auto& group = by_place[place_key(each)];
     if (group.worst == nullptr || excess(each) > excess(*group.worst)) group.worst = &each;
     ++group.instructions;
@@ -47,7 +47,8 @@ std::vector<AccessGroup<Instruction>> faulty_groups(const std::vector<Instructio
   groups.reserve(by_place.size());
   for (const auto& [place, group] : by_place) groups.push_back(group);
   std::ranges::sort(groups, {}, [](const auto& group) {
-    return std::tuple(-group.worst->loop_depth, group.ideal - group.cost, group.worst->address);
+    return std::tuple(group.worst->runs <= 1, group.worst->runs * (group.ideal - group.cost),
+                      group.worst->address);
   });
   return groups;
 }
@@ -60,7 +61,7 @@ Advice about_access(const Subject& s, AdviceCode code, const AccessGroup<Instruc
                 .basis = worst.certainty == Certainty::exact ? Basis::computed : Basis::estimated,
                 .location = worst.location,
                 .address = worst.address};
-  s.weigh(advice, Fault::access, worst.loop_depth, group.cost - group.ideal);
+  s.weigh(advice, Fault::access, worst.runs, group.cost - group.ideal);
   return advice;
 }
 

@@ -6,26 +6,15 @@ namespace gfxocc {
 namespace advising {
 namespace {
 
-/// A rule may leave alone what one before it has dealt with.
 constexpr std::array rules{
-    advise_on_launch,     advise_on_spills,         advise_on_private_arrays,
-    advise_on_lds,        advise_on_global_access,  advise_on_callee,
-    advise_on_next_level, advise_on_workgroup_size, advise_on_unreachable_waves,
+#define GFXOCC_ADVICE(code, rule, summary) rule,
+#include "gfxocc/advice_rules.def"
 };
 
-Pieces apply_rules(const Subject& subject) {
-  Pieces ranked;
-  Pieces found;
-  for (const auto rule : rules) rule(subject, found);
-  for (Advice& piece : found) {
-    const auto place = std::ranges::upper_bound(ranked, piece, &Advice::comes_before);
-    ranked.insert(place, std::move(piece));
-  }
-  return ranked;
-}
-
 /// For a kernel that no rule can give more waves.
-std::optional<std::string> why_no_more_waves(const Subject& s) {
+std::optional<std::string> why_no_more_waves(const Kernel& kernel) {
+  CodeFacts code(kernel);
+  const Subject s{kernel, code};
   if (s.now.next) return std::nullopt;
   if (s.now.waves_per_simd == s.unit.wave_slots)
     return concat("Nothing: a SIMD of ", s.unit.target->name, " has ", s.unit.wave_slots,
@@ -36,6 +25,27 @@ std::optional<std::string> why_no_more_waves(const Subject& s) {
 }
 
 }  // namespace
+
+Pieces apply_rules(const Subject& s) {
+  Pieces found;
+  for (const auto& rule : rules)
+    if (&*std::ranges::find(rules, rule) == &rule) rule(s, found);  // Some stand in several rows.
+  Pieces ranked;
+  for (Advice& piece : found) {
+    const auto place = std::ranges::upper_bound(ranked, piece, &Advice::comes_before);
+    ranked.insert(place, std::move(piece));
+  }
+  return ranked;
+}
+
+std::vector<std::string> paragraphs_of(const Kernel& kernel, std::span<const Advice> pieces) {
+  std::vector<std::string> paragraphs;
+  for (const Advice& piece : pieces) paragraphs.push_back(piece.text());
+  if (paragraphs.empty())
+    if (auto reason = why_no_more_waves(kernel)) paragraphs.push_back(*reason);
+  return paragraphs;
+}
+
 }  // namespace advising
 
 std::string Advice::text() const {
@@ -47,20 +57,18 @@ std::string Advice::text() const {
 
 std::vector<Advice> advise(const Kernel& kernel, std::span<const Trial> trials) {
   if (!kernel.occupancy) return {};
-  return advising::apply_rules({kernel, trials});
+  advising::CodeFacts code(kernel);
+  return advising::apply_rules({kernel, code, trials});
 }
 
 std::vector<Advice> advise_in_full(const Kernel& kernel) {
   if (!kernel.occupancy) return {};
-  return advising::apply_rules({.kernel = kernel, .reach = advising::Reach::any});
+  advising::CodeFacts code(kernel);
+  return advising::apply_rules({kernel, code, {}, advising::Reach::any});
 }
 
 std::vector<std::string> advice(const Kernel& kernel) {
-  std::vector<std::string> paragraphs;
-  for (const Advice& piece : advise_in_full(kernel)) paragraphs.push_back(piece.text());
-  if (paragraphs.empty())
-    if (auto reason = advising::why_no_more_waves({kernel})) paragraphs.push_back(*reason);
-  return paragraphs;
+  return advising::paragraphs_of(kernel, advise_in_full(kernel));
 }
 
 }  // namespace gfxocc

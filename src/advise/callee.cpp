@@ -1,20 +1,17 @@
 // A kernel is allocated the registers of its hungriest callee, however seldom that runs.
 #include "advise/phrases.hpp"
 #include "advise/rules.hpp"
-#include "model/note_code.hpp"
 
 namespace gfxocc::advising {
 
 void advise_on_callee(const Subject& s, Pieces& pieces) {
   using Kind = AllocationCause::Kind;
-  if (s.pressure == nullptr || !s.pressure->allocation || !s.pressure->goal ||
-      s.kernel.vgpr_spills > 0 || !s.now.launchable())
-    return;
-  const AllocationCause& cause = *s.pressure->allocation;
+  if (s.kernel.vgpr_spills > 0 || !s.now.launchable() || s.code.calling() == Calling::none) return;
+  const Pressure* pressure = s.code.pressure();
+  if (pressure == nullptr || !pressure->allocation || !pressure->goal) return;
+  const AllocationCause& cause = *pressure->allocation;
   const bool is_named = cause.kind == Kind::callee;
-  if (!is_named &&
-      (cause.kind != Kind::unnamed || !has_input_note(s.kernel, NoteCode::pressure_unknown_call)))
-    return;
+  if (!is_named && (cause.kind != Kind::unnamed || pressure->calling != Calling::unknown)) return;
   const int own = is_named ? cause.own : s.usage.total_vgprs - cause.idle;
   const Occupancy alone = occupancy(s.unit, s.with_vgprs(own));
   if (!s.is_worth(alone.waves_per_simd)) return;
@@ -26,7 +23,7 @@ void advise_on_callee(const Subject& s, Pieces& pieces) {
   advice.evidence = {concat("The kernel is allocated ", s.usage.total_vgprs,
                             " VGPRs, and its own code takes ", own, ".")};
   if (is_named) {
-    const std::vector<Frame>& frames = s.pressure->at->callee_frames;
+    const std::vector<Frame>& frames = pressure->at->callee_frames;
     if (!frames.empty() && frames.front().location.file) advice.location = frames.front().location;
     advice.finding = concat("The callee ", cause.callee.view(), " sets the VGPRs");
     advice.remedy = concat("Bring it down to ", most,

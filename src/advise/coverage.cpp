@@ -1,23 +1,12 @@
 #include "advise/coverage.hpp"
 
-#include "advise/rules.hpp"
 #include "gfxocc/analysis.hpp"
-#include "gfxocc/memory.hpp"
 #include "model/note_code.hpp"
 #include "model/words.hpp"
 
 namespace gfxocc {
 
-bool counts_call_for_pressure(const Kernel& kernel) {
-  if (kernel.uses_scratch() || kernel.spills() > 0) return true;
-  advising::Pieces pieces;
-  if (kernel.occupancy) advising::advise_on_next_level({kernel}, pieces);
-  return !pieces.empty();
-}
-
-void note_what_advice_misses(Kernel& kernel) {
-  if (!kernel.memory) return;
-  const Memory& memory = *kernel.memory;
+std::optional<std::string> what_advice_misses(const Memory& memory) {
   const auto lds =
       std::ranges::count_if(memory.lds, [](const LdsAccess& each) { return !each.cost; });
   const auto global =
@@ -26,11 +15,10 @@ void note_what_advice_misses(Kernel& kernel) {
   if (lds > 0) missed.push_back(concat(lds, " of ", memory.lds.size(), " LDS accesses"));
   if (global > 0)
     missed.push_back(concat(global, " of ", memory.global.size(), " global accesses"));
-  if (missed.empty()) return;
-  add_note(kernel, NoteCode::not_judged,
-           concat("Not judged: ", joined(missed, " and "), "; ",
-                  memory.shape ? "`gfxocc memory` says why."
-                               : "give the workgroup's shape, as in --wg 32x8."));
+  if (missed.empty()) return std::nullopt;
+  return concat(
+      "Not judged: ", joined(missed, " and "), "; ",
+      memory.shape ? "`gfxocc memory` says why." : "give the workgroup's shape, as in --wg 32x8.");
 }
 
 std::vector<Note> caveats_of(const Kernel& kernel) {
@@ -38,8 +26,9 @@ std::vector<Note> caveats_of(const Kernel& kernel) {
   std::vector<Note> all = notes(kernel);
   if (!kernel.occupancy) return all;
   std::erase_if(all, [](const Note& note) {
-    constexpr std::array gaps{not_judged, pressure_unknown,      pressure_no_lines, lds_floor,
-                              small_grid, outside_declared_size, compiled_here};
+    constexpr std::array gaps{not_judged,    pressure_unknown, pressure_no_lines,
+                              lds_floor,     small_grid,       outside_declared_size,
+                              compiled_here, hidden_code,      budget_reached};
     return !is_assumption(note.code) &&
            std::ranges::none_of(gaps, [&](NoteCode code) { return is(note, code); });
   });

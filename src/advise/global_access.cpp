@@ -27,14 +27,16 @@ std::string remedy_for_stride(const Subject& s, const GlobalAccess& access) {
 }  // namespace
 
 void advise_on_global_access(const Subject& s, Pieces& pieces) {
-  if (!s.kernel.memory) return;
+  const Memory* memory = s.code.memory();
+  if (memory == nullptr) return;
   const auto is_strided = [&](const GlobalAccess& each) {
-    const int factor = s.is_hot(each.loop_depth) ? grave_factor : grave_factor_outside_loops;
-    return each.segments >= least_segments && each.segments >= factor * *each.ideal_segments;
+    if (each.segments < least_segments) return false;
+    const int factor = s.is_hot(each.runs) ? grave_factor : grave_factor_outside_loops;
+    return each.segments >= factor * *each.ideal_segments;
   };
-  const auto groups = faulty_groups(
-      s.kernel.memory->global, is_strided,
-      [](const GlobalAccess& each) { return std::pair(*each.segments, *each.ideal_segments); });
+  const auto groups = faulty_groups(memory->global, is_strided, [](const GlobalAccess& each) {
+    return std::pair(*each.segments, *each.ideal_segments);
+  });
   for (const auto& group :
        std::span(groups).first(std::min(groups.size(), most_pieces_of_a_kind))) {
     const GlobalAccess& worst = *group.worst;

@@ -15,27 +15,28 @@ using LdsGroup = AccessGroup<LdsAccess>;
 constexpr int grave_ways = 4;
 constexpr int grave_ways_outside_loops = 8;
 
-/// A milder one must waste one in so many of the LDS cycles at its loop depth or deeper.
+/// A milder one must waste one in so many of the LDS cycles of all code that runs at least as
+/// often.
 constexpr int least_share = 4;
 
 std::pair<int, int> cycles_and_ideal(const LdsAccess& access) {
   return {access.cost->cycles, access.cost->ideal_cycles};
 }
 
-std::map<int, std::int64_t> cycles_by_loop_depth(const Memory& memory) {
-  std::map<int, std::int64_t> cycles;
+std::map<double, std::int64_t> cycles_by_runs(const Memory& memory) {
+  std::map<double, std::int64_t> cycles;
   for (const LdsAccess& each : memory.lds)
-    if (each.cost) cycles[each.loop_depth] += each.cost->cycles;
+    if (each.cost) cycles[each.runs] += each.cost->cycles;
   return cycles;
 }
 
 bool is_worth_curing(const Subject& s, const LdsGroup& group,
-                     const std::map<int, std::int64_t>& cycles) {
+                     const std::map<double, std::int64_t>& cycles) {
   const LdsAccess& worst = *group.worst;
-  if (!s.is_hot(worst.loop_depth)) return worst.agreed_ways() >= grave_ways_outside_loops;
+  if (!s.is_hot(worst.runs)) return worst.agreed_ways() >= grave_ways_outside_loops;
   if (worst.agreed_ways() >= grave_ways) return true;
   std::int64_t all = 0;
-  for (auto at = cycles.lower_bound(worst.loop_depth); at != cycles.end(); ++at) all += at->second;
+  for (auto at = cycles.lower_bound(worst.runs); at != cycles.end(); ++at) all += at->second;
   return std::int64_t{group.cost - group.ideal} * least_share >= all;
 }
 
@@ -60,22 +61,14 @@ class Cures {
   std::map<std::pair<PlaceKey, Cure::Kind>, const Cure*> by_place_;
 };
 
-std::string swizzling(const Cure& cure) {
-  return concat("index it with column ^ (row % ", cure.swizzle_rows, "), for rows of ",
-                cure.row_bytes, " bytes and columns of ", cure.column_bytes);
-}
-
 void take_cure(const Subject& s, const Cure& cure, Advice& advice) {
   advice.basis = Basis::estimated;  // The array's rows are inferred.
   advice.change.lds_row_bytes = cure.row_bytes;
-  if (cure.kind == Cure::Kind::padding) {
+  if (cure.kind == Cure::Kind::padding)
     advice.change.lds_pad_bytes = cure.pad_bytes;
-    advice.remedy = concat("Pad each row of the array, now ", cure.row_bytes, " bytes, by ",
-                           cure.pad_bytes, ".");
-  } else {
+  else
     advice.change.lds_swizzle_rows = cure.swizzle_rows;
-    advice.remedy = concat("Swizzle the array: ", swizzling(cure), ".");
-  }
+  advice.remedy = sentence(describe_change(cure));
   advice.gives.waves_per_simd = s.kernel.lacks_dynamic_lds() ? std::nullopt : cure.waves_per_simd;
   advice.gives.lds_cycles = cure.cycles_after;
   if (!s.kernel.lacks_dynamic_lds()) advice.gives.lds_bytes = s.usage.lds_bytes + cure.added_bytes;
@@ -122,7 +115,8 @@ Advice about_conflict(const Subject& s, const LdsGroup& group, const Cures& cure
   take_cure(s, padding != nullptr ? *padding : *swizzle, advice);
   if (padding != nullptr && swizzle != nullptr && swizzle->cycles_after <= padding->cycles_after &&
       padding->waves_per_simd && padding->waves_per_simd < s.now.waves_per_simd)
-    advice.outcome += concat("; to keep the waves, ", swizzling(*swizzle), ", and do not pad");
+    advice.outcome +=
+        concat("; to keep the waves, ", describe_change(*swizzle), ", and do not pad");
   return advice;
 }
 
@@ -145,8 +139,9 @@ Advice about_misalignment(const Subject& s, const LdsGroup& group) {
 }  // namespace
 
 void advise_on_lds(const Subject& s, Pieces& pieces) {
-  if (!s.kernel.memory) return;
-  const std::vector<LdsAccess>& all = s.kernel.memory->lds;
+  const Memory* memory = s.code.memory();
+  if (memory == nullptr) return;
+  const std::vector<LdsAccess>& all = memory->lds;
   const auto is_misaligned = [](const LdsAccess& each) {
     return each.cost && each.cost->misaligned;
   };
@@ -156,8 +151,8 @@ void advise_on_lds(const Subject& s, Pieces& pieces) {
   if (const auto groups = faulty_groups(all, is_misaligned, cycles_and_ideal); !groups.empty())
     pieces.push_back(about_misalignment(s, groups.front()));
 
-  const Cures cures(*s.kernel.memory);
-  const auto cycles = cycles_by_loop_depth(*s.kernel.memory);
+  const Cures cures(*memory);
+  const auto cycles = cycles_by_runs(*memory);
   // The other lines of a cured array have no cure of their own, and need none.
   Pieces cured;
   Pieces others;

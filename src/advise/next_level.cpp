@@ -68,8 +68,9 @@ void advise_on_padding(const Subject& s, Advice& advice) {
 std::optional<int> padded_row(const Subject& s) {
   constexpr int turn = 32 * bank_width;
   constexpr int widest_access = 16;
-  if (!s.kernel.memory) return std::nullopt;
-  for (const LdsAccess& each : s.kernel.memory->lds)
+  const Memory* memory = s.code.memory();
+  if (memory == nullptr) return std::nullopt;
+  for (const LdsAccess& each : memory->lds)
     if (each.stride > turn && *each.stride % turn > 0 && *each.stride % turn <= widest_access)
       return each.stride;
   return std::nullopt;
@@ -95,8 +96,8 @@ bool can_ask_for(const Subject& s, int waves, const Needs& needs) {
 void advise_on_registers(const Subject& s, Advice& advice, std::vector<std::string>& steps) {
   const NextLevel& next = *s.now.next;
   const int waves = busiest_simd(s.unit, next.workgroups, s.usage.workgroup_size);
-  if (s.pressure != nullptr && next.needs.total_vgprs) {
-    const PeakSite& at = *s.pressure->at;
+  if (const Pressure* pressure = next.needs.total_vgprs ? s.code.pressure() : nullptr) {
+    const PeakSite& at = *pressure->at;
     advice.evidence.push_back(concat("At most ", at.live.total_vgprs, " VGPRs are live, at ",
                                      place_of(at.frames.front().location, at.address), "."));
   }

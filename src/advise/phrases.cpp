@@ -1,5 +1,6 @@
 #include "advise/phrases.hpp"
 
+#include <cctype>
 #include <charconv>
 
 #include "gfxocc/advice.hpp"
@@ -11,6 +12,11 @@ std::string place_of(const Location& location, std::uint64_t address) {
   std::array<char, 16> digits{};
   const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), address, 16).ptr;
   return concat("0x", std::string_view(digits.data(), end));
+}
+
+std::string sentence(std::string clause) {
+  clause.front() = static_cast<char>(std::toupper(clause.front()));
+  return clause + ".";
 }
 
 std::string in_loops(int loop_depth) {

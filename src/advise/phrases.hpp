@@ -12,6 +12,9 @@ namespace gfxocc::advising {
 /// "gemm.hip:47", or else "0x1a40".
 std::string place_of(const Location& location, std::uint64_t address);
 
+/// A clause with a capital letter and a full stop.
+std::string sentence(std::string clause);
+
 /// " in a loop", " at loop depth 2" or nothing.
 std::string in_loops(int loop_depth);
 

@@ -33,7 +33,8 @@ void add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
 
   const int total =
       s.usage.total_vgprs + static_cast<int>(std::min<ByteCount>(registers, s.unit.max_vgprs));
-  const bool fits_cap = !s.pressure->register_cap || total <= s.pressure->register_cap->total_vgprs;
+  const RegisterDemand* demand = s.code.demand();
+  const bool fits_cap = demand == nullptr || !demand->cap || total <= demand->cap->total_vgprs;
   if (registers <= most_array_registers && fits_cap) {
     advice.remedy =
         registers <= most_struct_registers
@@ -61,25 +62,27 @@ void add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
 }  // namespace
 
 void advise_on_private_arrays(const Subject& s, Pieces& pieces) {
-  if (s.pressure == nullptr || s.pressure->private_scratch.empty()) return;
-  const std::vector<PrivateAccess>& all = s.pressure->private_scratch;
-  const PrivateAccess& deepest = all.front();
+  const SpillCode* code = s.kernel.uses_scratch() ? s.code.spill_code() : nullptr;
+  if (code == nullptr || code->private_scratch.empty()) return;
+  const std::vector<PrivateAccess>& all = code->private_scratch;
+  const PrivateAccess& hottest = *std::ranges::max_element(all, {}, &PrivateAccess::runs);
   int count = 0;
   for (const PrivateAccess& each : all)
-    if (each.loop_depth == deepest.loop_depth) count += each.loads + each.stores;
-  if (s.reach == Reach::worthwhile && !s.is_hot(deepest.loop_depth) && count <= most_idle_accesses)
+    if (each.runs > 0 && each.loop_depth == hottest.loop_depth) count += each.loads + each.stores;
+  if (count == 0 ||
+      (s.reach == Reach::worthwhile && !s.is_hot(hottest.runs) && count <= most_idle_accesses))
     return;
 
   Advice& advice = pieces.emplace_back(Advice{.code = AdviceCode::private_array,
-                                              .location = deepest.location,
-                                              .address = deepest.addresses.first});
-  s.weigh(advice, Fault::scratch, deepest.loop_depth, count);
+                                              .location = hottest.location,
+                                              .address = hottest.addresses.first});
+  s.weigh(advice, Fault::scratch, hottest.runs, count);
   advice.finding = concat("A private array or struct in scratch, with ", count,
-                          count == 1 ? " access" : " accesses", in_loops(deepest.loop_depth));
+                          count == 1 ? " access" : " accesses", in_loops(hottest.loop_depth));
   advice.evidence.push_back(
-      concat(place_of(deepest.location, deepest.addresses.first),
-             deepest.callee ? concat(", in ", deepest.callee.view(), ",") : "",
-             deepest.loads > 0 ? " reads" : " writes", " scratch, and not to spill."));
+      concat(place_of(hottest.location, hottest.addresses.first),
+             hottest.callee ? concat(", in ", hottest.callee.view(), ",") : "",
+             hottest.loads > 0 ? " reads" : " writes", " scratch, and not to spill."));
   if (s.kernel.dynamic_stack == true) {
     advice.remedy =
         "Its size is known only at run time, through recursion, alloca or a call by "

@@ -9,18 +9,20 @@ namespace gfxocc::advising {
 
 using Pieces = std::vector<Advice>;
 
-void advise_on_launch(const Subject& s, Pieces& pieces);
-void advise_on_spills(const Subject& s, Pieces& pieces);
-void advise_on_private_arrays(const Subject& s, Pieces& pieces);
-void advise_on_lds(const Subject& s, Pieces& pieces);
-void advise_on_global_access(const Subject& s, Pieces& pieces);
-void advise_on_callee(const Subject& s, Pieces& pieces);
-void advise_on_next_level(const Subject& s, Pieces& pieces);
-void advise_on_workgroup_size(const Subject& s, Pieces& pieces);
-void advise_on_unreachable_waves(const Subject& s, Pieces& pieces);
+#define GFXOCC_ADVICE(code, rule, summary) void rule(const Subject& s, Pieces& pieces);
+#include "gfxocc/advice_rules.def"  // NOLINT(readability-redundant-declaration)
 
 inline bool includes(const Pieces& pieces, AdviceCode code) {
   return std::ranges::find(pieces, code, &Advice::code) != pieces.end();
 }
+
+/// What all the rules have to say, best first.
+Pieces apply_rules(const Subject& s);
+
+/// A paragraph for each piece, or else why nothing can be gained.
+std::vector<std::string> paragraphs_of(const Kernel& kernel, std::span<const Advice> pieces);
+
+/// The compiler settings with which it is worth building the kernel again.
+std::vector<SourceChange> settings_to_try(const Kernel& kernel, CodeFacts& code);
 
 }  // namespace gfxocc::advising

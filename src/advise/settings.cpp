@@ -1,9 +1,8 @@
 // Which builds are worth their time.
+#include "advise/rules.hpp"
 #include "advise/spilling.hpp"
-#include "model/note_code.hpp"
 
-namespace gfxocc {
-namespace advising {
+namespace gfxocc::advising {
 namespace {
 
 /// Those of LLVM's strategies that can lower register pressure.
@@ -55,19 +54,18 @@ Settings settings_for(const Subject& s) {
     add_higher_minimums(s, settings);
   }
   // The flag that sets a strategy would also reach the callees, which a trial does not.
-  if (makes_calls(s.kernel)) return settings;
+  if (s.code.calling() != Calling::none) return settings;
   if (!settings.empty() || (spilling && spilling->is_for_want_of_registers))
     for (const char* strategy : strategies) settings.push_back({.sched_strategy = strategy});
   return settings;
 }
 
 }  // namespace
-}  // namespace advising
 
-std::vector<SourceChange> settings_to_try(const Kernel& kernel) {
+std::vector<SourceChange> settings_to_try(const Kernel& kernel, CodeFacts& code) {
   if (!kernel.occupancy || !kernel.occupancy->launchable() || kernel.language == Language::assembly)
     return {};
-  return advising::settings_for({kernel});
+  return settings_for({kernel, code});
 }
 
-}  // namespace gfxocc
+}  // namespace gfxocc::advising

@@ -27,35 +27,37 @@ std::string cap_sentence(const Subject& s, const RegisterCap& cap) {
   return concat("No wave can have more than ", cap.total_vgprs, " VGPRs.");
 }
 
-std::optional<Spilling> from_code(const Subject& s) {
-  const Pressure& pressure = *s.pressure;
-  const std::optional<WorstSpills>& worst = pressure.headline.spills;
+std::optional<Spilling> from_code(const Subject& s, const SpillCode& code,
+                                  const RegisterDemand& demand) {
+  const std::optional<WorstSpills>& worst = demand.worst;
   if (!worst || worst->kind == SpillKind::lane) return std::nullopt;
-  const Spill& deepest = *std::ranges::find(pressure.spills, worst->kind, &Spill::kind);
+  const Spill& site = code.spills.at(worst->site);
+  if (site.runs == 0) return std::nullopt;
   Spilling found{.to_scratch = worst->kind == SpillKind::scratch,
                  .only_in_callees = worst->only_in_callees,
-                 .loop_depth = deepest.loop_depth,
+                 .runs = site.runs,
                  .count = worst->instructions,
-                 .location = deepest.location,
-                 .address = deepest.addresses.first,
-                 .demand = pressure.demand->total_vgprs,
-                 .cap = pressure.register_cap,
+                 .location = site.location,
+                 .address = site.addresses.first,
+                 .demand = demand.most->total_vgprs,
+                 .cap = demand.cap,
                  .mostly = worst->mostly};
   const std::string instructions =
       amount(found.count, found.to_scratch ? "scratch spill instruction" : "spill move to AGPRs");
-  found.finding = instructions + in_loops(found.loop_depth);
+  found.finding = instructions + in_loops(site.loop_depth);
   if (worst->loop) {
-    const LoopFacts& loop = pressure.loops.at(*worst->loop);
-    found.loop_depth = loop.depth;
+    const LoopFacts& loop = s.code.loops()->all.at(*worst->loop);
+    found.runs = loop.runs;
     found.location = loop.location;
     found.address = loop.address;
     found.finding = instructions + " in each trip of a loop";
     found.evidence.push_back(concat("The loop at ", place_of(loop.location, loop.address),
+                                    loop.callee ? concat(", in ", loop.callee.view(), ",") : "",
                                     " runs them, at depth ", loop.depth, "."));
   } else {
     found.evidence.push_back(concat("Some are at ", place_of(found.location, *found.address),
-                                    deepest.callee ? concat(", in ", deepest.callee.view()) : "",
-                                    found.loop_depth == 0 ? "; none is in a loop." : "."));
+                                    site.callee ? concat(", in ", site.callee.view()) : "",
+                                    site.loop_depth == 0 ? "; none is in a loop." : "."));
   }
   const bool fills_cap =
       found.cap && s.kernel.total_vgprs > found.cap->total_vgprs - s.unit.vgprs.granule;
@@ -84,7 +86,12 @@ std::optional<Spilling> from_counts(const Subject& s) {
 }  // namespace
 
 std::optional<Spilling> spilling_of(const Subject& s) {
-  std::optional<Spilling> found = s.pressure && s.pressure->demand ? from_code(s) : from_counts(s);
+  const SpillCode* code = s.code.spill_code();
+  if (code != nullptr && code->spills.empty()) return std::nullopt;
+  const RegisterDemand* demand = s.code.demand();
+  std::optional<Spilling> found = code != nullptr && demand != nullptr && demand->most
+                                      ? from_code(s, *code, *demand)
+                                      : from_counts(s);
   if (!found || !found->is_for_want_of_registers) return found;
   if (found->demand)
     found->evidence.push_back(concat("It needs about ", *found->demand, " VGPRs at once."));

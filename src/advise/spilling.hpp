@@ -13,7 +13,7 @@ namespace gfxocc::advising {
 struct Spilling {
   bool to_scratch = true;  ///< Otherwise to AGPRs.
   bool only_in_callees = false;
-  int loop_depth = 0;
+  double runs = 1;
   int count = 0;  ///< Instructions in a trip of the worst loop, or in all. Without code, registers.
   Location location;
   std::optional<std::uint64_t> address;

@@ -4,7 +4,6 @@
 #include "advise/rules.hpp"
 #include "advise/spilling.hpp"
 #include "advise/trials.hpp"
-#include "model/note_code.hpp"
 
 namespace gfxocc::advising {
 namespace {
@@ -63,7 +62,7 @@ Advice about_spills(const Subject& s, const Spilling& spilling, AdviceCode code)
   Advice advice = s.about_kernel(code, Basis::estimated);
   advice.finding = spilling.finding;
   advice.evidence = spilling.evidence;
-  s.weigh(advice, Fault::scratch, spilling.loop_depth, spilling.count);
+  s.weigh(advice, Fault::scratch, spilling.runs, spilling.count);
   if (!spilling.to_scratch) advice.urgency = Urgency::outside_loops;
   return advice;
 }
@@ -124,9 +123,9 @@ std::string_view way_to_fewer_values(const Subject& s, std::optional<RegisterRol
 }
 
 Advice by_hand(const Subject& s, const Spilling& spilling) {
-  const bool is_for_calls =
-      spilling.only_in_callees || (!spilling.is_for_want_of_registers && makes_calls(s.kernel));
-  const AdviceCode code = spilling.loop_depth > 0 ? AdviceCode::spills_in_loop : AdviceCode::spills;
+  const bool is_for_calls = spilling.only_in_callees || (!spilling.is_for_want_of_registers &&
+                                                         s.code.calling() != Calling::none);
+  const AdviceCode code = spilling.runs > 1 ? AdviceCode::spills_in_loop : AdviceCode::spills;
   Advice advice = about_spills(s, spilling, is_for_calls ? AdviceCode::callee : code);
   if (spilling.address) {
     advice.location = spilling.location;
@@ -175,9 +174,8 @@ void advise_from_trials(const Subject& s, const Spilling& spilling, Pieces& piec
 void advise_on_spills(const Subject& s, Pieces& pieces) {
   const std::optional<Spilling> spilling = spilling_of(s);
   if (!spilling) return;
-  const bool is_slight = !s.is_hot(spilling->loop_depth) && spilling->count <= most_idle_spills;
-  if (s.reach == Reach::worthwhile &&
-      (is_slight || (!spilling->to_scratch && spilling->loop_depth == 0)))
+  const bool is_slight = !s.is_hot(spilling->runs) && spilling->count <= most_idle_spills;
+  if (s.reach == Reach::worthwhile && (is_slight || (!spilling->to_scratch && spilling->runs <= 1)))
     return;
   if (!s.trials.empty()) return advise_from_trials(s, *spilling, pieces);
   if (const std::optional<SourceChange> change = way_to_more_registers(s, *spilling))

@@ -1,16 +1,11 @@
 #include "advise/subject.hpp"
 
-#include <cmath>
-
 #include "gfxocc/advice.hpp"
 
 namespace gfxocc::advising {
 namespace {
 
 constexpr double least_gain = 1.125;
-
-/// Trip counts are seldom known, so each level of loops counts for this many.
-constexpr double trips_per_level = 4;
 
 }  // namespace
 
@@ -42,26 +37,21 @@ bool Subject::is_worth(double waves_per_simd) const {
          !kernel.lacks_dynamic_lds();
 }
 
-bool Subject::is_hot(int loop_depth) const {
-  if (loop_depth > 0) return true;
-  return kernel.memory ? !kernel.memory->has_loops : pressure == nullptr || pressure->loops.empty();
-}
+bool Subject::is_hot(double runs) const { return runs > 1 || (runs > 0 && !code.has_hot_loop()); }
 
-void Subject::weigh(Advice& advice, Fault fault, int loop_depth, double cost) const {
+void Subject::weigh(Advice& advice, Fault fault, double runs, double cost) const {
   using enum Urgency;
-  if (loop_depth > 0)
+  if (runs > 1)
     advice.urgency = fault == Fault::scratch ? scratch_in_loop : access_in_loop;
-  else if (is_hot(loop_depth))
+  else if (is_hot(runs))
     advice.urgency = fault == Fault::scratch ? scratch_without_loops : access_without_loops;
   else
     advice.urgency = outside_loops;
-  advice.weight = cost * std::pow(trips_per_level, loop_depth);
+  advice.weight = cost * runs;
 }
 
 Advice Subject::about_kernel(AdviceCode code, Basis basis) const {
-  return {.code = code,
-          .basis = basis,
-          .location = kernel.pressure ? kernel.pressure->definition : Location()};
+  return {.code = code, .basis = basis, .location = this->code.definition()};
 }
 
 }  // namespace gfxocc::advising

@@ -5,10 +5,9 @@
 #include <span>
 #include <string>
 
+#include "advise/code_facts.hpp"
 #include "gfxocc/advise.hpp"
 #include "gfxocc/analysis.hpp"
-#include "gfxocc/memory.hpp"
-#include "gfxocc/pressure.hpp"
 
 namespace gfxocc::advising {
 
@@ -19,17 +18,13 @@ enum class Fault : std::uint8_t { scratch, access };
 /// A kernel that has an occupancy.
 struct Subject {
   const Kernel& kernel;
+  CodeFacts& code;
   std::span<const Trial> trials{};
   Reach reach = Reach::worthwhile;
 
   const Occupancy& now = *kernel.occupancy;
   Unit unit = unit_of(kernel);
   Usage usage = usage_of(kernel);
-  /// Null unless the kernel's machine code was analysed in full.
-  const Pressure* pressure =
-      kernel.pressure && kernel.pressure->at && !kernel.pressure->before_allocation
-          ? kernel.pressure.get()
-          : nullptr;
 
   /// A bound says only that no launch is larger.
   [[nodiscard]] bool size_is_known() const;
@@ -42,10 +37,10 @@ struct Subject {
   /// Whether so many more waves are worth an edit.
   [[nodiscard]] bool is_worth(double waves_per_simd) const;
 
-  /// Whether code at this depth does the kernel's work, as opposed to setting it up.
-  [[nodiscard]] bool is_hot(int loop_depth) const;
+  /// Whether code that runs so often does the kernel's work, as opposed to setting it up.
+  [[nodiscard]] bool is_hot(double runs) const;
   /// Ranks `advice` by where its fault is, and by what that costs each time.
-  void weigh(Advice& advice, Fault fault, int loop_depth, double cost) const;
+  void weigh(Advice& advice, Fault fault, double runs, double cost) const;
   /// Advice that is placed at the kernel's definition.
   [[nodiscard]] Advice about_kernel(AdviceCode code, Basis basis) const;
 };

@@ -1,142 +1,175 @@
 #include "analysis/analyses.hpp"
 
+#include <llvm/Support/xxhash.h>
+
 #include "advise/coverage.hpp"
+#include "advise/rules.hpp"
 #include "analysis/cross_reference/cross_reference.hpp"
 #include "analysis/loops/loops.hpp"
-#include "analysis/memory/dynamic_lds.hpp"
 #include "analysis/memory/memory.hpp"
 #include "analysis/pressure/line_profiles.hpp"
 #include "analysis/pressure/pressure.hpp"
 #include "analysis/pressure/source_text.hpp"
-#include "analysis/spills/cap.hpp"
+#include "analysis/resources/resources.hpp"
 #include "analysis/spills/demand.hpp"
+#include "analysis/spills/moves.hpp"
 #include "analysis/spills/spills.hpp"
-#include "analysis/spills/worst.hpp"
-#include "model/note_code.hpp"
+#include "isa/word_scan.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
-// Of one code object, after the selection.
-constexpr std::size_t most_kernels_for_lds_cycles = 16;
+/// Answers the rules of advice from the code, and only as far as they ask.
+class FactsOnDemand final : public advising::CodeFacts {
+ public:
+  explicit FactsOnDemand(KernelCode& code) : CodeFacts(code.kernel), code_(code) {}
 
-bool wants_dynamic_lds(const Request& request, const Kernel& kernel) {
-  return request.dynamic_lds && may_hide_dynamic_lds(kernel);
+  Location definition() override { return code_.definition(); }
+  Calling calling() override { return calling_of(code_.calls()); }
+  bool has_hot_loop() override { return machine::has_hot_loop(code_); }
+  const SpillCode* spill_code() override { return &code_.ask<list_spills>(); }
+  const Pressure* pressure() override { return &code_.ask<measure_pressure>(); }
+  const RegisterDemand* demand() override { return &code_.ask<measure_demand>(); }
+  const Loops* loops() override { return &code_.ask<describe_loops>(); }
+  const Memory* memory() override { return &code_.ask<describe_memory<MemoryDepth::accesses>>(); }
+
+ private:
+  KernelCode& code_;
+};
+
+std::uint64_t hash_of(KernelCode& code) {
+  std::uint64_t hash = llvm::xxh3_64bits(code.symbol.code);
+  if (!may_call(*code.kernel.compiled_for, code.symbol.code)) return hash;
+  for (const ReachedFunction& callee : llvm::drop_begin(code.calls().functions))
+    hash = (hash * 31) + llvm::xxh3_64bits(callee.function->symbol->code);
+  return hash;
 }
 
-bool wants_lds_floor(const Request& request, const Kernel& kernel) {
-  return request.dynamic_lds && kernel.lacks_dynamic_lds();
+void keep_results(KernelCode& code, const ScanOptions& options, Kernel& kernel) {
+  using enum MemoryDepth;
+  const PressureOptions& kept = options.pressure;
+  if (kept.memory == costs) kernel.memory = code.keep<describe_memory<costs>>();
+  if (kept.memory == accesses) kernel.memory = code.keep<describe_memory<accesses>>();
+  if (kept.memory == lanes) kernel.memory = code.keep<describe_memory<lanes>>();
+  if (kept.locate_kernels) kernel.definition = code.definition();
+  if (kept.hash_code) kernel.code_hash = hash_of(code);
+  if (kept.profile_lines) kernel.line_profiles = code.keep<profile_lines>();
+  if ((kept.depth == PressureDepth::spills && may_spill(kernel)) ||
+      ((kept.search_scratch || options.advise) && kernel.uses_scratch()))
+    kernel.spill_code = code.keep<list_spills>();
+  if (kept.depth < PressureDepth::peaks) return;
+
+  kernel.pressure = code.keep<measure_pressure>();
+  kernel.spill_code = code.keep<list_spills>();
+  kernel.loops = code.keep<describe_loops>();
+  kernel.demand = code.keep<measure_demand>();
+  if (kept.read_source)
+    kernel.quoted = std::make_shared<const QuotedLines>(quote_lines(code.context.files, kernel));
+  if (kept.cross_reference && kept.depth == PressureDepth::instructions)
+    kernel.cross_reference = code.keep<cross_reference_of>();
 }
 
-bool wants_memory(const Request& request) { return request.options.memory != MemoryDepth::none; }
-
-bool wants_peaks(const Request& request) { return request.options.depth >= PressureDepth::peaks; }
-
-bool wants_lds_cycles(const Request& request, KernelCode& code) {
-  return wants_peaks(request) && !request.is_library && has_lds_in_loops(code.function());
+void add_advice(advising::CodeFacts& facts, const ScanOptions& options, Kernel& kernel) {
+  if (!options.advise || !kernel.occupancy) return;
+  using enum advising::Reach;
+  kernel.advice = std::make_shared<const std::vector<Advice>>(
+      advising::apply_rules({kernel, facts, {}, options.advise_in_full ? any : worthwhile}));
 }
 
-bool advice_reads_pressure(KernelCode& code) {
-  const auto leaves = [](const Instruction& each) {
-    return each.operation->flow == Flow::call || each.operation->flow == Flow::jump_to_register;
-  };
-  if (counts_call_for_pressure(code.kernel) ||
-      std::ranges::any_of(code.function().instructions, leaves))
-    return true;
-  const SpillMoves& found = code.moves_of(code.function());
-  return !found.moves.empty() || !found.private_accesses.empty();
-}
-
-bool wants_spills(const Request& request, const Kernel& kernel) {
-  return wants_peaks(request) || (request.options.search_scratch && kernel.uses_scratch()) ||
-         (request.options.depth == PressureDepth::spills && may_spill(kernel));
-}
-
-/// Opening a code object costs more than all else that a plain scan does with it.
-bool wants_code(const Request& request, const Kernel& kernel) {
-  return wants_dynamic_lds(request, kernel) || wants_spills(request, kernel) ||
-         wants_lds_floor(request, kernel) || wants_memory(request) ||
-         request.options.locate_kernels;
-}
-
-void give_up(const Request& request, Kernel& kernel, std::string_view reason) {
-  if (wants_peaks(request))
-    kernel.input_notes.push_back(make_note(NoteCode::pressure_unknown,
-                                           formatted("Register pressure is unknown: {}.", reason)));
-  if (wants_memory(request))
+/// Says why the results that were asked for are missing, and advises from the counts alone.
+void go_without_code(const ScanOptions& options, Kernel& kernel, std::string_view reason) {
+  if (options.advise || options.pressure.depth >= PressureDepth::peaks)
+    add_note(kernel, NoteCode::pressure_unknown,
+             formatted("Register pressure is unknown: {}.", reason));
+  if (options.advise || options.pressure.memory != MemoryDepth::none)
     add_note(kernel, NoteCode::memory_unknown,
              formatted("Memory accesses are unknown: {}.", reason));
+  advising::CodeFacts facts(kernel);
+  add_advice(facts, options, kernel);
 }
 
-Pressure weigh(KernelCode& code, const PressureOptions& options, std::vector<Note>& notes) {
-  Pressure result = measure_pressure(code, options, notes);
-  const CallTree calls = call_tree_of(code);
-  list_spills(code, calls, result);
-  describe_loops(code, calls, result, notes);
-  const std::optional<DemandPeak> demand = measure_demand(code, result.peak);
-  if (demand) result.demand = demand->most;
-  result.register_cap = register_cap_of(code.kernel, result, calls.functions.size() > 1);
-  if (demand) {
-    result.demand->total_vgprs += unusable_registers(code.kernel, result);
-    result.headline.spills = worst_spills(code, result, *demand);
+/// A code object that is opened when a kernel first needs it.
+class OpenedCode {
+ public:
+  OpenedCode(const Bytes& elf, const PressureOptions& options) : elf_(elf), options_(options) {}
+
+  /// Calls `use` with the kernel's code, or else returns why that cannot be done.
+  std::optional<std::string> with_code_of(Kernel& kernel, const auto& use) {
+    if (elf_.size() == 0) return "this input has no machine code; pass the object or the assembly";
+    if (kernel.compiled_for == nullptr) return "the target is unknown";
+    if (!context_) context_.emplace(elf_, options_);
+    const FunctionSymbol* symbol = context_->object.function_named(kernel.entry_symbol());
+    if (symbol == nullptr || symbol->code.size() < 4)
+      return "the code object has no code by this name";
+    if (kernel.compiled_for != decodable_ && !Decoder::supports(*kernel.compiled_for)) {
+      complete_resources_from_words(*symbol, kernel);
+      return formatted("LLVM 22 has no disassembler for {}", kernel.target.view());
+    }
+    decodable_ = kernel.compiled_for;
+    KernelCode code(*context_, kernel, *symbol);
+    use(code);
+    return std::nullopt;
   }
-  if (options.profile_lines) result.line_profiles = profile_lines(code);
-  if (options.read_source) read_source(code.context.files, result);
-  if (options.cross_reference && options.depth == PressureDepth::instructions)
-    result.cross_reference = std::make_shared<CrossReference>(cross_reference_of(code, result));
-  return result;
-}
+
+ private:
+  const Bytes& elf_;
+  const PressureOptions& options_;
+  std::optional<ObjectContext> context_;
+  const Target* decodable_ = nullptr;  ///< The last that was found to be; that takes a search.
+};
 
 }  // namespace
 
-void run_analyses(KernelCode& code, const Request& request, Kernel& kernel) {
-  if (wants_dynamic_lds(request, kernel)) kernel.uses_dynamic_lds = needs_lds(code);
-  if (!Decoder::supports(*kernel.compiled_for))
-    return give_up(request, kernel,
-                   formatted("LLVM 22 has no disassembler for {}", kernel.target.view()));
-
-  if (wants_memory(request) || wants_lds_floor(request, kernel) ||
-      wants_lds_cycles(request, code)) {
-    Memory memory = measure_memory(code, std::max(request.options.memory, MemoryDepth::extent));
-    if (wants_memory(request) || wants_lds_floor(request, kernel)) note_lds_floor(memory, kernel);
-    if (wants_memory(request)) kernel.memory = std::make_shared<const Memory>(std::move(memory));
+void analyse_kernel(KernelCode& code, const ScanOptions& options, Kernel& kernel) {
+  // It may have been looked at before, when its launch was not known yet.
+  std::erase_if(kernel.input_notes, [](const Note& note) { return is(note, NoteCode::lds_floor); });
+  complete_resources(code, options.search_all_code || options.decodes_all_code(), kernel);
+  keep_results(code, options, kernel);
+  if (options.advise) {
+    note_lack_of_lines(code);
+    FactsOnDemand facts(code);
+    add_advice(facts, options, kernel);
+    if (auto missed = what_advice_misses(*facts.memory()))
+      code.note(NoteCode::not_judged, std::move(*missed));
   }
-
-  Pressure result;
-  if (request.only_advises && !advice_reads_pressure(code))
-    note_lack_of_lines(code, kernel.input_notes);
-  else if (wants_peaks(request))
-    result = weigh(code, request.options, kernel.input_notes);
-  else if (wants_spills(request, kernel))
-    list_spills(code, call_tree_of(code), result);
-  if (request.options.locate_kernels) result.definition = code.definition();
-
-  // Of a kernel with scratch, it is news that none of it is for spills.
-  result.spills_are_listed = wants_spills(request, kernel);
-  if (result.at || result.definition.file || !result.spills.empty() ||
-      (result.spills_are_listed && kernel.uses_scratch()))
-    kernel.pressure = std::make_shared<const Pressure>(std::move(result));
+  for (const Note& note : code.notes())
+    if (std::ranges::count(kernel.input_notes, note.text, &Note::text) == 0)
+      kernel.input_notes.push_back(note);
 }
 
-void analyse_code(const Bytes& elf, std::span<Kernel> kernels, Request request) {
-  request.is_library = kernels.size() > most_kernels_for_lds_cycles;
-  std::optional<ObjectContext> context;
-  const auto analyse = [&](Kernel& kernel) {
-    if (request.options.only && !request.options.only(kernel)) return;
-    if (elf.size() == 0)
-      return give_up(request, kernel,
-                     "this input has no machine code; pass the object or the assembly");
-    if (kernel.compiled_for == nullptr) return give_up(request, kernel, "the target is unknown");
-    if (!wants_code(request, kernel)) return;
-    if (!context) context.emplace(elf, request.options);
-    const FunctionSymbol* symbol = context->object.function_named(kernel.entry_symbol());
-    if (symbol == nullptr || symbol->code.size() < 4)
-      return give_up(request, kernel, "the code object has no code by this name");
-    KernelCode code(*context, kernel, *symbol);
-    run_analyses(code, request, kernel);
-  };
-  std::ranges::for_each(kernels, analyse);
+void analyse_code(const Code& code, std::span<Kernel> kernels, const ScanOptions& options) {
+  if (code.measure) code.measure(kernels);
+  OpenedCode opened(code.elf, options.pressure);
+  const auto kept = options.keep_code ? std::make_shared<const Code>(code) : nullptr;
+  for (Kernel& kernel : kernels) {
+    kernel.code = kept;
+    if (options.pressure.only && !options.pressure.only(kernel)) continue;
+    if (code.measure) {
+      advising::CodeFacts facts(kernel);
+      add_advice(facts, options, kernel);
+    } else if (const auto reason = opened.with_code_of(
+                   kernel, [&](KernelCode& own) { analyse_kernel(own, options, kernel); })) {
+      go_without_code(options, kernel, *reason);
+    }
+  }
+}
+
+void consult_code(std::span<Kernel> kernels,
+                  const std::function<void(Kernel&, advising::CodeFacts&)>& ask) {
+  const PressureOptions options;
+  std::map<const Code*, OpenedCode> objects;
+  for (Kernel& kernel : kernels) {
+    const auto ask_code = [&](KernelCode& code) {
+      FactsOnDemand facts(code);
+      ask(kernel, facts);
+    };
+    OpenedCode& opened =
+        objects.try_emplace(kernel.code.get(), kernel.code->elf, options).first->second;
+    if (!opened.with_code_of(kernel, ask_code)) continue;
+    advising::CodeFacts facts(kernel);
+    ask(kernel, facts);
+  }
 }
 
 }  // namespace gfxocc::machine

@@ -2,27 +2,24 @@
 
 #include <span>
 
-#include "gfxocc/kernel.hpp"
-#include "gfxocc/pressure.hpp"
-#include "support/bytes.hpp"
+#include "advise/code_facts.hpp"
+#include "gfxocc/scan.hpp"
+#include "read/part.hpp"
 
 namespace gfxocc::machine {
 
 class KernelCode;
 
-/// Which analyses to run.
-struct Request {
-  const PressureOptions& options;
-  bool dynamic_lds = false;   ///< Sets `uses_dynamic_lds` where the code shows it.
-  bool is_library = false;    ///< Too many kernels to follow their addresses for the loops' sake.
-  bool only_advises = false;  ///< Then peaks are measured only where a rule will read them.
-};
+/// Reads the code of the analysed kernels of one code object. Each gets what its code adds to its
+/// counts, and the results and the advice that the options ask for; or else a note that says why
+/// not. Throws InputError if the code is damaged.
+void analyse_code(const Code& code, std::span<Kernel> kernels, const ScanOptions& options);
 
-/// Runs the analyses that are asked for, and leaves what they find in the kernel.
-void run_analyses(KernelCode& code, const Request& request, Kernel& kernel);
+/// The same for one kernel, which is that of `code`.
+void analyse_kernel(KernelCode& code, const ScanOptions& options, Kernel& kernel);
 
-/// Does so for the analysed kernels of one code object, or adds a note that says why not. `elf` is
-/// empty for an input without code. Throws InputError if it is damaged.
-void analyse_code(const Bytes& elf, std::span<Kernel> kernels, Request request);
+/// Lets `ask` put questions to the `Kernel::code` of each kernel, after its scan has ended.
+void consult_code(std::span<Kernel> kernels,
+                  const std::function<void(Kernel&, advising::CodeFacts&)>& ask);
 
 }  // namespace gfxocc::machine

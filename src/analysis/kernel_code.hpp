@@ -1,5 +1,11 @@
-// What an analysis is given. Each part is worked out when it is first asked for, and only once,
-// however many analyses read it.
+// What an analysis is given. An analysis is a plain function of a `KernelCode`, and whoever needs
+// its result asks for it:
+//
+//     const Loops& loops = code.ask<describe_loops>();
+//     const SpillMoves& moves = code.ask<find_spill_moves>(function);
+//
+// It runs when it is first asked for, and only once, however many others read it. Nothing says
+// beforehand what will be read, and nothing that it works out is shared with another kernel.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -9,37 +15,30 @@
 #include <optional>
 
 #include "analysis/memory/lanes/entry.hpp"
-#include "analysis/pressure/function_liveness.hpp"
-#include "analysis/spills/moves.hpp"
 #include "debug/line_map.hpp"
-#include "flow/body.hpp"
-#include "flow/program.hpp"
-#include "gfxocc/analysis.hpp"
+#include "flow/weights.hpp"
+#include "gfxocc/scan.hpp"
+#include "model/note_code.hpp"
 
 namespace gfxocc::machine {
 
-/// What the kernels of one code object share.
+/// What the kernels of one code object share: what its bytes say, whichever kernel asks.
 struct ObjectContext {
   /// Throws InputError.
   ObjectContext(const Bytes& elf, const PressureOptions& options)
-      : object(elf), files(options.source_dirs), debug_info(object, files) {}
+      : options(options), object(elf), files(options.source_dirs), debug_info(object, files) {}
 
-  LineMap lines_of(const DecodedFunction& function) { return {function, object, debug_info}; }
-
+  const PressureOptions& options;
   CodeObject object;
   SourceFiles files;
   DebugInfo debug_info;
-  std::map<int, Program> programs;            ///< By wave size.
-  std::map<int, LivenessAnalyser> analysers;  ///< Likewise.
-  std::map<const DecodedFunction*, SpillMoves> callee_moves;
+  std::map<int, Program> programs;  ///< By wave size.
   std::optional<EntryTable> entries;
 };
 
-/// What an access costs, over the waves and trips that run it.
-struct LdsCycles {
-  int least = 0;
-  int most = 0;
-};
+/// A place in `CallTree::functions`.
+using FunctionIndex = std::size_t;
+inline constexpr FunctionIndex the_kernel = 0;
 
 /// The code of one analysed kernel, which must have an instruction.
 class KernelCode {
@@ -49,68 +48,55 @@ class KernelCode {
   KernelCode(const KernelCode&) = delete;
   KernelCode& operator=(const KernelCode&) = delete;
 
-  /// For callees.
-  Program& program() {
-    const int wave_size = kernel.mode.wave_size;
-    return context.programs.try_emplace(wave_size, context.object, *kernel.compiled_for, wave_size)
-        .first->second;
-  }
-
-  const DecodedFunction& function() {
-    if (!function_) function_ = program().decode(symbol);
-    return *function_;
-  }
-
-  const LineMap& lines() {
-    if (!lines_) lines_.emplace(context.lines_of(function()));
-    return *lines_;
-  }
-
-  const FunctionLiveness& liveness() {
-    if (!liveness_)
-      liveness_ =
-          context.analysers.try_emplace(kernel.mode.wave_size, program(), compiled_unit_of(kernel))
-              .first->second.analyse_kernel(function());
-    return *liveness_;
-  }
-
-  const std::vector<LoopBody>& loop_bodies() {
-    if (!loop_bodies_) loop_bodies_ = machine::loop_bodies(function().graph);
-    return *loop_bodies_;
-  }
-
-  /// Of the kernel's own function, or of one that it calls.
-  const SpillMoves& moves_of(const DecodedFunction& of) {
-    if (&of == &function()) {
-      if (!moves_) moves_ = find_kernel_moves(of, kernel);
-      return *moves_;
+  /// The result of `Analysis(*this)`, or of `Analysis(*this, function)`.
+  template <auto Analysis, class... Index>
+  const auto& ask(Index... function) {
+    using Result = decltype(Analysis(*this, function...));
+    const Key key{&identity<Analysis>, (function + ... + the_kernel)};
+    auto found = results_.find(key);
+    if (found == results_.end()) {
+      auto result = std::make_shared<const Result>(Analysis(*this, function...));
+      found = results_.try_emplace(key, std::move(result)).first;
     }
-    const auto [entry, is_new] = context.callee_moves.try_emplace(&of);
-    if (is_new) entry->second = find_callee_moves(of, *kernel.compiled_for, kernel.mode.wave_size);
-    return entry->second;
+    return *static_cast<const Result*>(found->second.get());
   }
 
-  /// The line and the address of one of its own instructions, which can be reached.
-  const ProgramPoint& point_at(std::size_t instruction) {
-    return lines().points()[*lines().point_of(instruction)];
+  /// The same, for a report that outlives the code.
+  template <auto Analysis>
+  auto keep() {
+    const auto* result = &ask<Analysis>();
+    return std::shared_ptr<std::remove_pointer_t<decltype(result)>>(
+        results_.at({&identity<Analysis>, the_kernel}), result);
   }
 
-  [[nodiscard]] Location definition() const {
-    return context.files.location_of(context.debug_info.definition_of(symbol));
-  }
+  Program& program();
+  const CallTree& calls();
+  const DecodedFunction& function(FunctionIndex index = the_kernel);
+  const FunctionWeights& weights(FunctionIndex index = the_kernel);
+  const LineMap& lines(FunctionIndex index = the_kernel);
+
+  /// The line and the address of an instruction that can be reached.
+  const ProgramPoint& point_at(std::size_t instruction, FunctionIndex index = the_kernel);
+  /// Null for the kernel itself.
+  Text callee_name(FunctionIndex index);
+  [[nodiscard]] Location definition() const;
+
+  /// Tells the user what a result rests on. The same note is kept once.
+  void note(NoteCode code, std::string text);
+  [[nodiscard]] std::span<const Note> notes() const { return notes_; }
 
   ObjectContext& context;
   const Kernel& kernel;
   const FunctionSymbol& symbol;
-  /// Those that are known. The memory analysis leaves them here, if it runs.
-  llvm::DenseMap<const Instruction*, LdsCycles> lds_cycles;
 
  private:
+  template <auto Analysis>
+  static inline char identity = 0;
+  using Key = std::pair<const void*, FunctionIndex>;
+
   std::optional<DecodedFunction> function_;
-  std::optional<LineMap> lines_;
-  std::unique_ptr<FunctionLiveness> liveness_;
-  std::optional<SpillMoves> moves_;
-  std::optional<std::vector<LoopBody>> loop_bodies_;
+  llvm::DenseMap<Key, std::shared_ptr<const void>> results_;
+  std::vector<Note> notes_;
 };
 
 }  // namespace gfxocc::machine

@@ -10,7 +10,8 @@
 namespace gfxocc::cli {
 
 Exit run_diff(const Options& options) {
-  const ScanOptions scan = configured(options);
+  ScanOptions scan = configured(options);
+  scan.pressure.hash_code = true;
   const Report before = scan_with_progress({options.inputs.front()}, for_old_side(scan));
   Report after =
       scan_with_progress({options.inputs.back()}, for_new_side(scan, before, options.format));
@@ -27,9 +28,11 @@ Exit run_diff(const Options& options) {
                                                       options.baseline_rules.ignored)
                                                : std::vector<Change>();
   const bool is_for_people = options.format == Format::table || options.format == Format::markdown;
-  if (is_for_people || options.format == Format::json || options.format == Format::html)
+  if (is_for_people || options.format == Format::json || options.format == Format::html) {
+    ProgressLine progress("Comparing kernel");
     explain_changes(changes, options.inputs.front(), options.inputs.back(), scan,
-                    {.only_noteworthy = is_for_people && !options.all});
+                    {is_for_people && !options.all, progress.callback()});
+  }
   if (has_both_sides || options.output_path.empty())
     write_output(options, [&](const Output& output) {
       if (output.format != Format::html) return write_diff(output, after, changes);

@@ -92,13 +92,14 @@ ScanOptions configured(const Options& options) {
 }
 
 ScanOptions for_old_side(ScanOptions scan) {
+  scan.is_baseline = true;
   scan.pressure.depth = PressureDepth::spills;
   return scan;
 }
 
 ScanOptions for_new_side(ScanOptions scan, const Report& old, Format format) {
   const bool has_spills_to_compare = std::ranges::any_of(
-      old.kernels, [](const Kernel& kernel) { return kernel.pressure != nullptr; });
+      old.kernels, [](const Kernel& kernel) { return kernel.spill_code != nullptr; });
   scan.pressure.locate_kernels = format == Format::sarif;
   if (has_spills_to_compare || format == Format::sarif) scan.pressure.depth = PressureDepth::spills;
   return scan;

@@ -40,7 +40,7 @@ html::Origin origin_of(const Options& options, const ScanOptions& scan) {
     if (!options.baseline.empty()) inputs.push_back({options.baseline});
     ScanOptions again = scan;
     analyses.source_dirs = scan.pressure.source_dirs;
-    again.advise = analyses.cross_reference;
+    again.advise = again.advise_in_full = analyses.cross_reference;
     again.pressure = std::move(analyses);
     return reread(kernels, inputs, std::move(again));
   };

@@ -5,7 +5,6 @@
 #include "render/families.hpp"
 #include "render/html/pages.hpp"
 #include "render/text/explain.hpp"
-#include "scan/advising.hpp"
 
 namespace gfxocc::cli {
 
@@ -17,8 +16,8 @@ Exit run_scan(const Options& options) {
 Exit run_explain(const Options& given) {
   Options options = given;
   options.scan.search_all_code = true;
-  if (options.format == Format::table || options.format == Format::markdown)
-    options.scan.pressure = analyses_for_advice(options.scan.pressure);
+  options.scan.advise = options.scan.advise_in_full =
+      options.format == Format::table || options.format == Format::markdown;
   if (options.format == Format::html) html::request_curves(options.scan.pressure);
   return list_kernels(options, write_explanations,
                       {.columns = kernel_columns(),

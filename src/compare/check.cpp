@@ -28,7 +28,15 @@ struct Ceiling {
   bool (*is_lower_bound)(K) = [](K) { return false; };
   /// Decides in place of `used`, where one number does not tell enough.
   std::optional<std::string> (*fault)(K, ByteCount) = nullptr;
+  /// Set for a budget of spills: the part of `used` that is in callees.
+  ByteCount (*in_callees)(K) = nullptr;
 };
+
+ByteCount callee_vgpr_spills(K k) { return k.callee_vgpr_spills.value_or(0); }
+ByteCount callee_spills(K k) { return callee_vgpr_spills(k) + k.callee_sgpr_spills.value_or(0); }
+Count plus(Count own, ByteCount more) { return own ? Count(*own + more) : own; }
+
+bool may_hide_spills(K k) { return has_input_note(k, NoteCode::hidden_code); }
 
 constexpr auto ceilings = std::to_array<Ceiling>({
     {"max_vgprs", "VGPRs", &Budgets::max_vgprs, [](K k) -> Count { return k.total_vgprs; }},
@@ -37,13 +45,17 @@ constexpr auto ceilings = std::to_array<Ceiling>({
      [](K k) { return k.lacks_dynamic_lds() || !k.lds_bytes; }},
     {"max_scratch", "bytes of scratch", &Budgets::max_scratch, [](K k) { return k.scratch_bytes; },
      [](K k) { return k.dynamic_stack == true; }},
-    {"max_spills", "spills", &Budgets::max_spills, [](K k) -> Count { return k.spills(); }},
+    {"max_spills", "spills", &Budgets::max_spills,
+     [](K k) { return plus(k.spills(), callee_spills(k)); }, may_hide_spills, nullptr,
+     callee_spills},
     {"max_vgpr_spills", "VGPR spills", &Budgets::max_vgpr_spills,
-     [](K k) -> Count { return k.vgpr_spills; }},
+     [](K k) { return plus(k.vgpr_spills, callee_vgpr_spills(k)); }, may_hide_spills, nullptr,
+     callee_vgpr_spills},
     {"max_loop_spills", "scratch spill instructions in loops", &Budgets::max_loop_spills,
      [](K k) -> Count { return loop_spills(k); },
-     // The sign of a callee that cannot be followed.
-     [](K k) { return k.dynamic_stack == true; }},
+     // A dynamic stack is the sign of recursion, or of a callee that cannot be followed.
+     [](K k) { return k.dynamic_stack == true || may_hide_spills(k); }, nullptr,
+     [](K) { return ByteCount(); }},
     {.rule = "max_lds_ways", .budget = &Budgets::max_lds_ways, .fault = fault_in_lds_ways},
 });
 
@@ -119,16 +131,21 @@ void check_ceiling(K kernel, const Ceiling& ceiling, ByteCount most,
     return;
   }
   const Count used = ceiling.used(kernel);
+  const bool counts_spills = ceiling.in_callees != nullptr;
+  const ByteCount in_callees = counts_spills ? ceiling.in_callees(kernel) : 0;
   std::string message;
   if (!used)
     message = formatted("the input does not give its {}, so the budget of {} cannot be checked",
                         ceiling.what, most);
   else if (*used > most)
-    message = formatted("{} {}, over the budget of {}", *used, ceiling.what, most);
+    message =
+        formatted("{} {}{}, over the budget of {}", *used, ceiling.what,
+                  in_callees > 0 ? formatted(", {} of them in callees", in_callees) : "", most);
   else if (ceiling.is_lower_bound(kernel))
     message = formatted("{} {} and an unknown amount more, so the budget of {} cannot be checked",
                         *used, ceiling.what, most);
-  if (!message.empty()) findings.push_back({&kernel, std::string(ceiling.rule), message});
+  if (!message.empty())
+    findings.push_back({&kernel, std::string(ceiling.rule), message, counts_spills});
 }
 
 void check_entry_in_doubt(K kernel, const ConfigEntry& entry, std::vector<Finding>& findings) {
@@ -155,7 +172,7 @@ Finding undecided_finding(const Change& change) {
   return {change.after, "not_compared",
           formatted("it may be worse: {}; pass an input that gives these, update the baseline, or "
                     "accept that with --ignore {}",
-                    change.reason, names_of(change.undecided))};
+                    change.reason(), names_of(change.undecided))};
 }
 
 bool is_whole(const Report& report) { return report.errors.empty() && report.skipped.empty(); }
@@ -186,10 +203,13 @@ void reject_unrelated_baseline(const std::vector<Change>& changes, const Report&
 }  // namespace
 
 Finding regression_finding(const Change& change) {
-  std::string message = formatted("{}: {}", name_of(change.verdict), change.reason);
+  std::string message = formatted("{}: {}", name_of(change.verdict), change.reason());
   if (!change.lost.has(Metric::waves))
     message += formatted("; to accept such changes, pass --ignore {}", names_of(change.lost));
-  return {change.after, "regression", message};
+  const bool is_about_spills = change.lost.has(Metric::vgpr_spills) ||
+                               change.lost.has(Metric::sgpr_spills) ||
+                               change.lost.has(Metric::loop_spills);
+  return {change.after, "regression", message, is_about_spills};
 }
 
 CheckResult check(const Report& report, const Config& config, const Budgets& budgets,
@@ -204,7 +224,7 @@ CheckResult check(const Report& report, const Config& config, const Budgets& bud
         regressions[change.after] = &change;
       else if (rules.fail_on.has(change.verdict))
         result.findings.push_back({&change.kernel(), std::string(name_of(change.verdict)),
-                                   formatted("{}: {}", name_of(change.verdict), change.reason)});
+                                   formatted("{}: {}", name_of(change.verdict), change.reason())});
     }
     if (result.findings.empty()) reject_unrelated_baseline(*result.changes, report, *baseline);
   }
@@ -212,6 +232,9 @@ CheckResult check(const Report& report, const Config& config, const Budgets& bud
   const ConfigMatcher matcher(config);
   for (K kernel : report.kernels) {
     const Terms terms = terms_of(matcher.entries_for(kernel), budgets);
+    for (const Note& note : kernel.input_notes)
+      if (is(note, NoteCode::beyond_allocation))
+        result.findings.push_back({&kernel, note.code, note.text});
     check_waves(kernel, terms.budgets.min_waves, result.findings);
     for (const Ceiling& ceiling : ceilings)
       if (const Count most = terms.budgets.*ceiling.budget)
@@ -225,7 +248,7 @@ CheckResult check(const Report& report, const Config& config, const Budgets& bud
       Finding finding =
           change.is_regression() ? regression_finding(change) : undecided_finding(change);
       if (terms.allow_regression)
-        regression = formatted("{}: {}", name_of(change.verdict), change.reason);
+        regression = formatted("{}: {}", name_of(change.verdict), change.reason());
       else
         result.findings.push_back(std::move(finding));
     }

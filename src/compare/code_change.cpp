@@ -12,7 +12,8 @@ namespace {
 
 using LinePairs = std::map<LineKey, LineKey>;
 
-std::map<LineKey, LineFacts> lines_of(const Pressure& pressure) {
+std::map<LineKey, LineFacts> lines_of(const Kernel& kernel) {
+  const Pressure& pressure = *kernel.pressure;
   std::map<LineKey, LineFacts> lines;
   const auto at = [&](const Location& location) -> LineFacts& {
     return lines.try_emplace(key_of(location), LineFacts{location}).first->second;
@@ -20,7 +21,7 @@ std::map<LineKey, LineFacts> lines_of(const Pressure& pressure) {
   for (const LinePressure& line : pressure.lines) at(line.location).total_vgprs = line.total_vgprs;
   for (const LiveGroup& group : pressure.live_from)
     if (group.location.file) at(group.location).registers += group.registers;
-  for (const Spill& spill : pressure.spills)
+  for (const Spill& spill : spills_of(kernel))
     if (spill.location.file)
       at(spill.location).spills.*count_of(spill.kind) += spill.stores + spill.loads;
   return lines;
@@ -36,7 +37,7 @@ std::array<int, 5> gains_of(const LineChange& change) {
           before.total_vgprs && after.total_vgprs ? *after.total_vgprs - *before.total_vgprs : 0};
 }
 
-std::vector<LineChange> compare_lines(const Pressure& before, const Pressure& after,
+std::vector<LineChange> compare_lines(const Kernel& before, const Kernel& after,
                                       const LinePairs& pairs) {
   std::vector<LineChange> changes;
   std::map<LineKey, LineFacts> new_lines = lines_of(after);
@@ -59,9 +60,9 @@ std::vector<LineChange> compare_lines(const Pressure& before, const Pressure& af
 
 class LoopPairing {
  public:
-  LoopPairing(const Pressure& before, const Pressure& after) {
-    for (const LoopFacts& loop : before.loops) gone_.push_back(&loop);
-    for (const LoopFacts& loop : after.loops) changes_.push_back({nullptr, &loop});
+  LoopPairing(const Loops& before, const Loops& after) {
+    for (const LoopFacts& loop : before.all) gone_.push_back(&loop);
+    for (const LoopFacts& loop : after.all) changes_.push_back({nullptr, &loop});
   }
 
   /// Pairs the loops that are left and have equal keys, in order. With `needs_as_many`, only if
@@ -97,7 +98,7 @@ class LoopPairing {
   std::vector<LoopChange> changes_;
 };
 
-std::vector<LoopChange> compare_loops(const Pressure& before, const Pressure& after,
+std::vector<LoopChange> compare_loops(const Loops& before, const Loops& after,
                                       const LinePairs& pairs) {
   using L = const LoopFacts&;
   const auto line = [](L loop) {
@@ -130,20 +131,29 @@ std::vector<LoopChange> compare_loops(const Pressure& before, const Pressure& af
   return std::move(pairing).take_changes();
 }
 
+CodeTotals totals_of(const Kernel& kernel, const CodeChange& change) {
+  const RegisterDemand& demand = *kernel.demand;
+  return {.peak = kernel.pressure->peak.total_vgprs,
+          .demand = demand.most ? std::optional(demand.most->total_vgprs) : std::nullopt,
+          .spills = demand.worst.has_value(),
+          .loops = change.loops.empty() ? nullptr : kernel.loops,
+          .memory = change.conflicts.empty() ? nullptr : kernel.memory};
+}
+
 }  // namespace
 
 CodeChange compare_code(const Kernel& before, const Kernel& after) {
-  const LinePairs pairs = pair_lines(*before.pressure, *after.pressure);
-  CodeChange change{.before = before.pressure,
-                    .after = after.pressure,
-                    .old_memory = before.memory,
-                    .new_memory = after.memory};
-  if (before.memory && after.memory)
+  const LinePairs pairs = pair_lines(before, after);
+  CodeChange change{.loops = compare_loops(*before.loops, *after.loops, pairs)};
+  if (before.memory && after.memory) {
     change.conflicts = compare_conflicts(*before.memory, *after.memory, pairs);
+    change.lacks_shape = !after.memory->shape && !after.memory->lds.empty();
+  }
   // Against a build without lines, every line would pass for new.
-  if (!change.before->lines.empty() && !change.after->lines.empty())
-    change.lines = compare_lines(*change.before, *change.after, pairs);
-  change.loops = compare_loops(*change.before, *change.after, pairs);
+  if (!before.pressure->lines.empty() && !after.pressure->lines.empty())
+    change.lines = compare_lines(before, after, pairs);
+  change.before = totals_of(before, change);
+  change.after = totals_of(after, change);
   return change;
 }
 

@@ -20,12 +20,12 @@ std::string state_of(const Kernel& kernel) {
 }
 
 Change change_of(const Pair& pair, const ConfigMatcher& config, Metrics ignored) {
-  if (pair.before == nullptr) return {nullptr, pair.after, Verdict::added, state_of(*pair.after)};
+  if (pair.before == nullptr) return {nullptr, pair.after, Verdict::added, {state_of(*pair.after)}};
   if (pair.after == nullptr)
-    return {pair.before, nullptr, Verdict::removed, "had " + state_of(*pair.before)};
+    return {pair.before, nullptr, Verdict::removed, {"had " + state_of(*pair.before)}};
   for (const ConfigEntry* entry : config.entries_for(*pair.after)) ignored.add(entry->ignored);
   Change change = compare(*pair.before, *pair.after, ignored);
-  if (!pair.remark.empty()) change.reason += formatted(" ({})", pair.remark);
+  change.pairing = pair.remark;
   return change;
 }
 

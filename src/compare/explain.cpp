@@ -1,7 +1,5 @@
 #include <llvm/ADT/STLExtras.h>
 
-#include <map>
-
 #include "compare/conflict_changes.hpp"
 #include "gfxocc/code_change.hpp"
 #include "scan/reread.hpp"
@@ -11,17 +9,23 @@ namespace {
 
 bool has_lds(const Kernel& kernel) { return kernel.lds_bytes > 0 || kernel.uses_dynamic_lds; }
 
-/// Each kernel as it was read again, with its code.
-using Reread = std::map<const Kernel*, Kernel>;
+bool is_identical(const Change& change) {
+  const auto identity = [](const Kernel& kernel) {
+    return std::tuple(kernel.code_hash, resources_of(kernel), kernel.workgroup_size, kernel.shape);
+  };
+  return change.before->code_hash && identity(*change.before) == identity(*change.after);
+}
 
-Reread measure(const std::vector<const Kernel*>& kernels, const Input& input, ScanOptions options) {
+/// One side of each change, as it was read again with its code.
+std::vector<std::optional<Kernel>> measure(llvm::ArrayRef<Change*> changes,
+                                           const Kernel* Change::* side, const Input& input,
+                                           ScanOptions options) {
+  options.is_baseline = side == &Change::before;
   options.pressure = {
       .depth = PressureDepth::peaks, .profile_lines = true, .memory = MemoryDepth::costs};
-  Reread measured;
-  for (auto [original, again] : llvm::zip(kernels, reread(kernels, {&input, 1}, options)))
-    if (again && again->pressure && again->pressure->at)
-      measured.emplace(original, std::move(*again));
-  return measured;
+  std::vector<const Kernel*> kernels;
+  for (const Change* change : changes) kernels.push_back(change->*side);
+  return reread(kernels, {&input, 1}, options);
 }
 
 }  // namespace
@@ -29,41 +33,27 @@ Reread measure(const std::vector<const Kernel*>& kernels, const Input& input, Sc
 void explain_changes(std::span<Change> changes, const Input& before, const Input& after,
                      const ScanOptions& scan_options, const ExplainOptions& options) {
   std::vector<Change*> chosen;
-  for (Change& change : changes) {
-    if (change.before == nullptr || change.after == nullptr) continue;
-    if (options.only_noteworthy && !change.is_noteworthy() && !has_lds(*change.after)) continue;
-    const bool has_changed = change.verdict != Verdict::same ||
-                             resources_of(*change.before) != resources_of(*change.after);
-    if (!has_changed && changes.size() > options.most_kernels) continue;
-    if (chosen.size() == options.most_kernels)
-      change.code_is_unread = true;
-    else if (can_reread(*change.before, before) && can_reread(*change.after, after))
+  for (Change& change : changes)
+    if (change.before != nullptr && change.after != nullptr && !is_identical(change) &&
+        (!options.only_noteworthy || change.is_noteworthy() || has_lds(*change.after)) &&
+        can_reread(*change.before, before) && can_reread(*change.after, after))
       chosen.push_back(&change);
-  }
+  std::ranges::sort(chosen, {}, &Change::after);  // In input order, so a batch needs few objects.
 
-  const auto side = [&](const Kernel* Change::* which) {
-    std::vector<const Kernel*> kernels;
-    kernels.reserve(chosen.size());
-    for (const Change* change : chosen) kernels.push_back(change->*which);
-    return kernels;
-  };
-  const Reread old_code = measure(side(&Change::before), before, scan_options);
-  std::erase_if(chosen, [&](const Change* change) { return !old_code.contains(change->before); });
-  const Reread new_code = measure(side(&Change::after), after, scan_options);
-  std::erase_if(chosen, [&](const Change* change) { return !new_code.contains(change->after); });
-  for (Change* change : chosen) {
-    change->code = std::make_shared<const CodeChange>(
-        compare_code(old_code.at(change->before), new_code.at(change->after)));
-    if (change->code->conflicts.empty()) continue;
-    const std::string conflicts = describe_conflicts(change->code->conflicts);
-    constexpr std::string_view no_reason = "unchanged";
-    if (change->reason.starts_with(no_reason))
-      change->reason.replace(0, no_reason.size(), conflicts);
-    else
-      change->reason += "; " + conflicts;
+  // The results of a whole library would not fit in memory at once.
+  const std::size_t batch_size = std::max<std::size_t>(1024, chosen.size() / 64);
+  for (std::size_t done = 0; done < chosen.size(); done += batch_size) {
+    if (options.progress) options.progress(done, chosen.size());
+    const auto batch = llvm::ArrayRef(chosen).drop_front(done).take_front(batch_size);
+    for (const auto& [change, old_code, new_code] :
+         llvm::zip(batch, measure(batch, &Change::before, before, scan_options),
+                   measure(batch, &Change::after, after, scan_options))) {
+      if (!old_code || !old_code->loops || !new_code || !new_code->loops) continue;
+      change->code = std::make_shared<const CodeChange>(compare_code(*old_code, *new_code));
+      if (!change->code->conflicts.empty())
+        change->differences.push_back(describe_conflicts(change->code->conflicts));
+    }
   }
-  if (chosen.empty())
-    for (Change& change : changes) change.code_is_unread = false;
 }
 
 }  // namespace gfxocc

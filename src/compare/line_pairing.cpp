@@ -9,6 +9,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "gfxocc/source.hpp"
+
 namespace gfxocc {
 namespace {
 
@@ -30,20 +32,20 @@ struct Line {
 
 using Files = std::map<std::string_view, std::map<int, Line>>;
 
-Files files_of(const Pressure& pressure) {
+Files files_of(const Kernel& kernel) {
   Files files;
   const auto add = [&](const Location& location) -> Line& {
     Line& line = files[location.file->path][location.line];
     line.number = location.line;
     return line;
   };
-  for (const LineProfile& profile : pressure.line_profiles)
+  for (const LineProfile& profile : *kernel.line_profiles)
     std::ranges::transform(profile.opcodes, add(profile.location).weights.begin(),
                            [](int count) { return std::log1p(static_cast<float>(count)); });
   // The lines of callees have no profile.
-  for (const LiveGroup& group : pressure.live_from)
+  for (const LiveGroup& group : kernel.pressure->live_from)
     if (group.location.file) add(group.location);
-  for (const Spill& spill : pressure.spills)
+  for (const Spill& spill : spills_of(kernel))
     if (spill.location.file) add(spill.location);
   return files;
 }
@@ -111,7 +113,7 @@ std::vector<Line> take(Files& files, std::string_view path) {
 
 }  // namespace
 
-std::map<LineKey, LineKey> pair_lines(const Pressure& before, const Pressure& after) {
+std::map<LineKey, LineKey> pair_lines(const Kernel& before, const Kernel& after) {
   Files old_files = files_of(before);
   Files new_files = files_of(after);
   std::map<LineKey, LineKey> pairs;

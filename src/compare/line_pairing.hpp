@@ -13,6 +13,6 @@ using LineKey = std::pair<std::string_view, int>;
 inline LineKey key_of(const Location& location) { return {location.file->path, location.line}; }
 
 /// For the lines of one build, which lines of another they have become. The keys refer to both.
-std::map<LineKey, LineKey> pair_lines(const Pressure& before, const Pressure& after);
+std::map<LineKey, LineKey> pair_lines(const Kernel& before, const Kernel& after);
 
 }  // namespace gfxocc

@@ -1,7 +1,5 @@
 #include "compare/review.hpp"
 
-#include <llvm/ADT/StringRef.h>
-
 #include <algorithm>
 
 #include "compare/rules.hpp"
@@ -36,13 +34,10 @@ std::vector<const Finding*> gravest(std::span<const Finding> findings, std::size
 }
 
 Location source_of(const Finding& finding) {
-  const Pressure* pressure = finding.kernel->pressure.get();
-  if (pressure == nullptr) return {};
-  const bool is_about_spills =
-      !pressure->spills.empty() && llvm::StringRef(finding.message).contains("spill");
-  return is_about_spills && pressure->spills.front().location.file
-             ? pressure->spills.front().location
-             : pressure->definition;
+  const std::span<const Spill> spills = spills_of(*finding.kernel);
+  return finding.is_about_spills && !spills.empty() && spills.front().location.file
+             ? spills.front().location
+             : finding.kernel->definition;
 }
 
 }  // namespace gfxocc

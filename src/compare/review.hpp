@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "gfxocc/check.hpp"
-#include "gfxocc/pressure.hpp"
+#include "gfxocc/spills.hpp"
 
 namespace gfxocc {
 

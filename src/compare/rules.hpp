@@ -17,6 +17,9 @@ inline constexpr auto check_rules = std::to_array<Rule>({
     {"cannot_launch", "The kernel cannot launch",
      "Not one workgroup fits on a compute unit. Use fewer registers, less LDS or a smaller "
      "workgroup."},
+    {"beyond_allocation", "The code names registers that the kernel is not given",
+     "Its descriptor allocates too few, so it computes wrong results. Raise .amdhsa_next_free_vgpr "
+     "or .amdhsa_next_free_sgpr."},
     {"regression", "The kernel is worse than in the baseline",
      "It has fewer waves, more spills or more scratch. If that is intended, accept it with "
      "--update-baseline."},

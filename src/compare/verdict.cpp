@@ -6,7 +6,7 @@
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/diff.hpp"
-#include "gfxocc/pressure.hpp"
+#include "gfxocc/spills.hpp"
 #include "model/words.hpp"
 #include "support/format.hpp"
 
@@ -51,10 +51,9 @@ using SpillsByDepth = std::map<int, int>;
 
 SpillsByDepth spills_by_depth(K kernel, Metrics ignored) {
   SpillsByDepth counts;
-  if (kernel.pressure)
-    for (const Spill& spill : kernel.pressure->spills)
-      if (!ignored.has(spill.kind == SpillKind::lane ? Metric::sgpr_spills : Metric::vgpr_spills))
-        counts[spill.loop_depth] += spill.stores + spill.loads;
+  for (const Spill& spill : spills_of(kernel))
+    if (!ignored.has(spill.kind == SpillKind::lane ? Metric::sgpr_spills : Metric::vgpr_spills))
+      counts[spill.loop_depth] += spill.stores + spill.loads;
   return counts;
 }
 
@@ -78,6 +77,7 @@ class Comparison {
     gained_ = gained_ && change_.lost.empty();
     compare_cost(Metric::vgpr_spills, "VGPR spills", before_.vgpr_spills, after_.vgpr_spills);
     compare_cost(Metric::sgpr_spills, "SGPR spills", before_.sgpr_spills, after_.sgpr_spills);
+    compare_callee_spills();
     compare_cost(Metric::scratch, "scratch", before_.scratch_bytes, after_.scratch_bytes);
     compare_stack();
     compare_spill_loops();
@@ -88,12 +88,8 @@ class Comparison {
       change_.verdict = gained_ && change_.waves_kept > 0 ? Verdict::mixed : Verdict::worse;
     else if (gained_)
       change_.verdict = Verdict::better;
-    else if (terms_.empty())
+    else if (change_.differences.empty())
       describe_room();
-    if (!unknown_.empty())
-      terms_.push_back(formatted("not compared, as they are not known on both sides: {}",
-                                 llvm::join(unknown_, ", ")));
-    change_.reason = llvm::join(terms_, "; ");
     return std::move(change_);
   }
 
@@ -107,7 +103,7 @@ class Comparison {
     } else {
       gained_ = true;
     }
-    terms_.push_back(std::move(term));
+    change_.differences.push_back(std::move(term));
   }
 
   void leave_undecided(Metric metric) {
@@ -120,9 +116,18 @@ class Comparison {
         record(metric, after > before, formatted("{} {} → {}", label, *before, *after));
       return;
     }
-    unknown_.push_back(label);
+    change_.unknown.push_back(label);
     // Nothing is worse than 0, and hand-written code counts its spills on neither side.
     if (before || after > 0) leave_undecided(metric);
+  }
+
+  /// A baseline of an earlier release does not count them, so only two counts are compared.
+  void compare_callee_spills() {
+    if (!before_.callee_vgpr_spills || !after_.callee_vgpr_spills) return;
+    compare_cost(Metric::vgpr_spills, "VGPR spills in callees", before_.callee_vgpr_spills,
+                 after_.callee_vgpr_spills);
+    compare_cost(Metric::sgpr_spills, "SGPR spills in callees", before_.callee_sgpr_spills,
+                 after_.callee_sgpr_spills);
   }
 
   void compare_stack() {
@@ -133,7 +138,7 @@ class Comparison {
       record(Metric::dynamic_stack, *after,
              *after ? "now has a dynamic stack" : "no longer has a dynamic stack");
     } else if (before == false || after == true) {
-      unknown_.emplace_back("dynamic stack");
+      change_.unknown.emplace_back("dynamic stack");
       leave_undecided(Metric::dynamic_stack);
     }
   }
@@ -160,7 +165,7 @@ class Comparison {
 
   /// Without waves, any more of what they depend on may cost one.
   void compare_resources() {
-    unknown_.emplace_back("waves");
+    change_.unknown.emplace_back("waves");
     for (const Resource& resource : resources) {
       const Count before = resource.used(before_);
       const Count after = resource.used(after_);
@@ -197,12 +202,12 @@ class Comparison {
     };
     const auto size_before = size_from(after_, before_);
     const auto size_after = size_from(before_, after_);
-    if (size_before || size_after) unknown_.emplace_back("workgroup size");
+    if (size_before || size_after) change_.unknown.emplace_back("workgroup size");
     const bool one_has_lds =
         before_.dynamic_lds_bytes.has_value() != after_.dynamic_lds_bytes.has_value();
     const Count lds =
         one_has_lds ? std::max(before_.dynamic_lds_bytes, after_.dynamic_lds_bytes) : std::nullopt;
-    if (lds || may_have_more_dynamic_lds()) unknown_.emplace_back("dynamic LDS");
+    if (lds || may_have_more_dynamic_lds()) change_.unknown.emplace_back("dynamic LDS");
 
     if (!size_before && !size_after && !lds) return compare_at_each_size(before_, after_);
     compare_at_each_size(launched_with(before_, size_before, lds),
@@ -272,14 +277,13 @@ class Comparison {
       const Count before = resource.used(before_);
       const Count after = resource.used(after_);
       if (!before || !after || before == after) continue;
-      terms_.push_back(
+      change_.differences.push_back(
           formatted("{} {} → {}", label_of(resource, before_, after_), *before, *after));
       if (const Count most = after_.occupancy && after_.occupancy->keeps
                                  ? resource.kept(*after_.occupancy->keeps)
                                  : std::nullopt)
-        terms_.back() += formatted(", room for {} more", *most - *after);
+        change_.differences.back() += formatted(", room for {} more", *most - *after);
     }
-    if (terms_.empty()) terms_.emplace_back("unchanged");
   }
 
   K before_;
@@ -287,11 +291,16 @@ class Comparison {
   Metrics ignored_;
   Change change_{&before_, &after_};
   bool gained_ = false;
-  std::vector<std::string> terms_;
-  std::vector<std::string_view> unknown_;
 };
 
 }  // namespace
+
+std::string Change::reason() const {
+  std::string text = differences.empty() ? "unchanged" : llvm::join(differences, "; ");
+  if (!unknown.empty())
+    text += "; not compared, as they are not known on both sides: " + llvm::join(unknown, ", ");
+  return pairing.empty() ? text : formatted("{} ({})", text, pairing);
+}
 
 Change compare(const Kernel& before, const Kernel& after, Metrics ignored) {
   return Comparison(before, after, ignored).run();

@@ -17,22 +17,22 @@ class Program {
     return decode_function(symbol, object_, decoder_);
   }
 
-  /// The function that an instruction calls or jumps to; null if that is not known.
-  const DecodedFunction* callee_of(const Instruction& call) {
-    const Flow flow = call.operation->flow;
-    if ((flow != Flow::call && flow != Flow::jump_to_register) || !call.target) return nullptr;
-    const FunctionSymbol* symbol = object_.function_at(*call.target);
-    if (symbol == nullptr || symbol->code.size() < 4) return nullptr;
-    if (!callees_.contains(symbol)) callees_.emplace(symbol, decode(*symbol));
-    return &callees_.at(symbol);
-  }
+  /// The function that an instruction calls or jumps to; null if that is not known. One whose
+  /// symbol was stripped is named by its address.
+  const DecodedFunction* callee_of(const DecodedFunction& caller, const Instruction& call);
 
   Decoder& decoder() { return decoder_; }
 
  private:
+  struct Callee {
+    std::string name;
+    FunctionSymbol unnamed;
+    std::optional<DecodedFunction> function;
+  };
+
   const CodeObject& object_;
   Decoder decoder_;
-  std::map<const FunctionSymbol*, DecodedFunction> callees_;
+  std::map<Address, Callee> callees_;
 };
 
 }  // namespace gfxocc::machine

@@ -1,5 +1,6 @@
 #include "isa/code_object.hpp"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/BinaryFormat/ELF.h>
 
@@ -14,29 +15,12 @@ namespace {
 constexpr std::uint64_t entry_offset_at = 16;
 constexpr std::uint64_t launch_settings_at = 52;
 
-struct Symbol {
-  std::string_view name;
-  unsigned type = 0;
-  Address address = 0;
-  std::uint64_t size = 0;
-  Bytes rest_of_section;
-  bool is_in_code = false;
-};
-
-/// Those that lie in a section with contents.
-std::vector<Symbol> symbols_of(const Elf& elf, const CodeObject& object) {
-  std::vector<Symbol> symbols;
-  elf.for_each_defined_symbol(SymbolTable::all, [&](const ElfSymbol& symbol) {
-    if (const Section* section = elf.section_of(symbol))
-      symbols.push_back({symbol.name(), symbol.type,
-                         object.address_of(symbol.section, symbol.value), symbol.size,
-                         elf.bytes_from(symbol), section->is_code});
-  });
-  return symbols;
+bool is_function(const ElfSymbol& symbol) {
+  return symbol.type == llvm::ELF::STT_FUNC || symbol.type == llvm::ELF::STT_AMDGPU_HSA_KERNEL;
 }
 
-std::uint32_t launch_settings_of(const Symbol& descriptor) {
-  return descriptor.rest_of_section.read<std::uint32_t>(launch_settings_at, "a kernel descriptor");
+std::uint32_t launch_settings_of(const Bytes& descriptor) {
+  return descriptor.read<std::uint32_t>(launch_settings_at, "a kernel descriptor");
 }
 
 }  // namespace
@@ -47,37 +31,50 @@ CodeObject::CodeObject(const Bytes& elf) : elf_(elf), is_relocatable_(elf_.is_re
 }
 
 void CodeObject::read_functions() {
-  std::vector<Symbol> symbols = symbols_of(elf_, *this);
-  std::unordered_map<std::string_view, std::uint32_t> settings;
-  for (const Symbol& symbol : symbols)
-    if (llvm::StringRef entry = symbol.name; entry.consume_back(descriptor_suffix))
-      settings[entry] = launch_settings_of(symbol);
-
+  struct Symbol {
+    ElfSymbol entry;
+    Address address;
+    std::size_t number;  ///< Keeps the order of symbols that share an address.
+  };
+  std::vector<Symbol> symbols;
+  llvm::DenseMap<llvm::CachedHashStringRef, std::uint32_t> settings;
+  elf_.for_each_defined_symbol(SymbolTable::all, [&](const ElfSymbol& symbol) {
+    const Section* section = elf_.section_of(symbol);
+    if (section == nullptr) return;
+    if (section->is_code || is_function(symbol))
+      symbols.push_back({symbol, address_of(symbol.section, symbol.value), symbols.size()});
+    if (is_function(symbol)) return;
+    if (llvm::StringRef entry = symbol.name(); entry.consume_back(descriptor_suffix))
+      settings[hashed(entry)] = launch_settings_of(elf_.bytes_from(symbol));
+  });
   // Hand-written kernels may give their symbol neither a type nor a size.
   std::erase_if(symbols, [&](const Symbol& symbol) {
-    return symbol.type != llvm::ELF::STT_FUNC && symbol.type != llvm::ELF::STT_AMDGPU_HSA_KERNEL &&
-           !(symbol.is_in_code && settings.contains(symbol.name));
+    return !is_function(symbol.entry) && !settings.contains(hashed(symbol.entry.name()));
   });
-  std::ranges::sort(symbols, {}, &Symbol::address);
-  for (const Symbol& symbol : symbols) {
-    const auto next = std::ranges::upper_bound(symbols, symbol.address, {}, &Symbol::address);
-    const std::uint64_t gap = next == symbols.end() ? UINT64_MAX : next->address - symbol.address;
-    FunctionSymbol function{
-        symbol.name, symbol.address,
-        symbol.rest_of_section.view().substr(0, symbol.size != 0 ? symbol.size : gap)};
-    if (symbol.type == llvm::ELF::STT_AMDGPU_HSA_KERNEL) {
-      const auto header = symbol.rest_of_section.read<std::uint64_t>(entry_offset_at, "a kernel");
+  std::ranges::sort(symbols, {},
+                    [](const Symbol& symbol) { return std::pair(symbol.address, symbol.number); });
+
+  functions_.reserve(symbols.size());
+  by_name_.reserve(symbols.size());
+  for (const auto& [entry, address] : symbols) {
+    const auto next = std::ranges::upper_bound(symbols, address, {}, &Symbol::address);
+    const std::uint64_t gap = next == symbols.end() ? UINT64_MAX : next->address - address;
+    const Bytes rest = elf_.bytes_from(entry);
+    FunctionSymbol& function = functions_.emplace_back(FunctionSymbol{
+        entry.name(), address, rest.view().substr(0, entry.size != 0 ? entry.size : gap)});
+    const llvm::CachedHashStringRef name = hashed(function.name);
+    by_name_.try_emplace(name, &function);
+    if (entry.type == llvm::ELF::STT_AMDGPU_HSA_KERNEL) {
+      const auto header =
+          std::min<std::uint64_t>(rest.read<std::uint64_t>(entry_offset_at, "a kernel"),
+                                  std::min<std::uint64_t>(gap, function.code.size()));
       function.address += header;
-      function.code.remove_prefix(std::min<std::uint64_t>(header, function.code.size()));
-      function.launch_settings = launch_settings_of(symbol);
-    } else if (const auto found = settings.find(symbol.name); found != settings.end()) {
+      function.code.remove_prefix(header);
+      function.launch_settings = launch_settings_of(rest);
+    } else if (const auto found = settings.find(name); found != settings.end()) {
       function.launch_settings = found->second;
     }
-    functions_.push_back(function);
   }
-  std::ranges::sort(functions_, {},
-                    [](const FunctionSymbol& each) { return std::pair(each.address, each.name); });
-  for (const FunctionSymbol& function : functions_) by_name_.emplace(function.name, &function);
 }
 
 void CodeObject::read_relocations() {
@@ -97,13 +94,25 @@ void CodeObject::read_relocations() {
 }
 
 const FunctionSymbol* CodeObject::function_named(std::string_view name) const {
-  const auto found = by_name_.find(name);
-  return found == by_name_.end() ? nullptr : found->second;
+  return by_name_.lookup(hashed(name));
 }
 
 const FunctionSymbol* CodeObject::function_at(Address address) const {
   const auto found = std::ranges::lower_bound(functions_, address, {}, &FunctionSymbol::address);
   return found != functions_.end() && found->address == address ? &*found : nullptr;
+}
+
+std::string_view CodeObject::unnamed_code_at(Address address) const {
+  const auto next = std::ranges::upper_bound(functions_, address, {}, &FunctionSymbol::address);
+  if (next != functions_.begin() &&
+      address - std::prev(next)->address < std::prev(next)->code.size())
+    return {};
+  for (const auto [index, section] : llvm::enumerate(elf_.sections()))
+    if (const Address offset = address - address_of(index, section.address);
+        section.is_code && offset < section.bytes.size())
+      return section.bytes.substr(offset,
+                                  next != functions_.end() ? next->address - address : SIZE_MAX);
+  return {};
 }
 
 const Relocation* CodeObject::relocation_at(Address address) const {

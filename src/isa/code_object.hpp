@@ -2,6 +2,8 @@
 // 0, so there the section's index goes into the upper half of an address.
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -9,6 +11,7 @@
 #include <vector>
 
 #include "read/elf.hpp"
+#include "support/hashed.hpp"
 
 namespace gfxocc::machine {
 
@@ -35,6 +38,8 @@ class CodeObject {
 
   [[nodiscard]] const FunctionSymbol* function_named(std::string_view name) const;
   [[nodiscard]] const FunctionSymbol* function_at(Address address) const;
+  /// The code from here up to the next symbol; empty if a symbol covers it, or if it is no code.
+  [[nodiscard]] std::string_view unnamed_code_at(Address address) const;
   [[nodiscard]] const Relocation* relocation_at(Address address) const;
 
   [[nodiscard]] Address address_of(std::uint64_t section, std::uint64_t value) const {
@@ -54,7 +59,7 @@ class CodeObject {
   Elf elf_;
   bool is_relocatable_ = false;
   std::vector<FunctionSymbol> functions_;  ///< By address.
-  std::unordered_map<std::string_view, const FunctionSymbol*> by_name_;
+  llvm::DenseMap<llvm::CachedHashStringRef, const FunctionSymbol*> by_name_;
   std::unordered_map<Address, Relocation> relocations_;
 };
 

@@ -10,7 +10,11 @@ Registers RegisterSet::extent() const {
     while (end > first && !has(end - 1)) --end;
     return end - first;
   };
-  return {.vgprs = highest(first_vgpr, first_agpr), .agprs = highest(first_agpr, first_sgpr)};
+  int highest_sgpr = vcc_lo - first_sgpr;
+  while (highest_sgpr > 0 && !has(first_sgpr + highest_sgpr - 1)) --highest_sgpr;
+  return {.vgprs = highest(first_vgpr, first_agpr),
+          .agprs = highest(first_agpr, first_sgpr),
+          .sgprs = highest_sgpr};
 }
 
 int RegisterSet::vector_end() const {

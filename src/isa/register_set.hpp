@@ -177,7 +177,7 @@ class RegisterSet {
     return counts;
   }
 
-  /// The highest VGPR and AGPR, plus one: what a wave must be given to name them all.
+  /// The highest of each file, plus one: what a wave must be given to name them all.
   [[nodiscard]] Registers extent() const;
   /// One past the highest vector register, in the one numbering.
   [[nodiscard]] int vector_end() const;

@@ -3,6 +3,9 @@
 
 #include <llvm/Support/Endian.h>
 
+#include <array>
+#include <tuple>
+
 namespace gfxocc::machine {
 namespace {
 
@@ -44,16 +47,53 @@ bool is_lds_form_of_ds(int generation, Word word) {
   return opcode != 53 && opcode != 178 && opcode != 179;
 }
 
-/// `s_swappc_b64` or `s_call_b64`.
-bool is_call(int generation, Word word) {
+/// The words that have these values in these bits.
+struct Pattern {
+  std::uint32_t mask = 0;
+  std::uint32_t value = 0;
+
+  [[nodiscard]] constexpr bool fits(std::uint32_t word) const { return (word & mask) == value; }
+};
+
+/// What a listing's reader puts in the place of an instruction that it cannot assemble.
+constexpr Pattern left_out{0xffff'ffff, 0xffff'ffff};
+
+constexpr Pattern format_is(unsigned top_six_bits, std::uint32_t mask = 0,
+                            std::uint32_t value = 0) {
+  return {0xfc00'0000 | mask, top_six_bits << 26 | value};
+}
+
+/// `s_swappc_b64` and `s_call_b64`.
+std::array<Pattern, 2> calls(int generation) {
   const auto by_generation = [&](unsigned gfx9, unsigned gfx10, unsigned later) {
     return generation < 10 ? gfx9 : (generation == 10 ? gfx10 : later);
   };
-  if (word.bits(31, 23) == sop1) return word.bits(15, 8) == by_generation(30, 33, 73);
-  return word.bits(31, 28) == sopk && word.bits(27, 23) == by_generation(21, 22, 20);
+  return {{{0xff80'ff00, sop1 << 23 | by_generation(30, 33, 73) << 8},
+           {0xff80'0000, sopk << 28 | by_generation(21, 22, 20) << 23}}};
 }
 
-bool may_start_one(int generation, Word word) {
+/// Whether `confirms(place)` holds for any word that fits a pattern. A plain scan sends all of a
+/// library's code through this, so stretches are first ruled out by a loop that can be vectorised.
+template <std::size_t Count>
+bool any_word(std::string_view code, const std::array<Pattern, Count>& patterns, auto confirms) {
+  constexpr std::size_t stretch = 256;
+  const auto fits = [&](std::size_t at) {
+    const Word word(code, at);
+    return std::apply([&](auto... each) { return ((each.fits(word.value) ? ~0U : 0U) | ...); },
+                      patterns);
+  };
+  for (std::size_t first = 0; first < code.size(); first += stretch) {
+    const std::size_t words = std::min(stretch, code.size() - first) / 4;
+    unsigned hits = 0;
+    for (std::size_t word = 0; word < words; ++word) hits |= fits(first + (4 * word));
+    for (std::size_t word = 0; hits != 0 && word < words; ++word)
+      if (fits(first + (4 * word)) != 0 && confirms(first + (4 * word))) return true;
+  }
+  return false;
+}
+
+/// Whether a word that starts a DS, buffer, flat or image instruction starts an access to LDS.
+bool reaches_lds(int generation, Word word) {
   switch (word.bits(31, 26)) {
     case ds:
       return is_lds_form_of_ds(generation, word);
@@ -70,8 +110,22 @@ bool may_start_one(int generation, Word word) {
     case vimage:  // Tensors.
       return generation >= 12 && word.bits(21, 14) >= 196;
     default:
-      return is_call(generation, word);
+      return false;
   }
+}
+
+/// Whether the instruction before this word may take it as its literal.
+bool may_be_literal(std::string_view code, std::size_t at) {
+  if (at < 4) return false;
+  const Word last(code, at - 4);
+  const bool is_scalar = last.bits(31, 30) == 2;
+  if (last.bits(8, 0) == literal ||
+      (is_scalar && (last.bits(7, 0) == literal || last.bits(15, 8) == literal)))
+    return true;
+  // From gfx10 on, the instructions of two words can have one too.
+  return at >= 8 && Word(code, at - 8).bits(31, 29) == 6 &&
+         (last.bits(17, 9) == literal || last.bits(26, 18) == literal ||
+          Word(code, at - 8).bits(8, 0) == literal);
 }
 
 bool has_second_word_before_gfx8(Word word) {
@@ -91,11 +145,37 @@ bool has_second_word_before_gfx8(Word word) {
 
 }  // namespace
 
+bool may_call(const Target& target, std::string_view code) {
+  const auto [swap, call] = calls(target.generation);
+  return any_word(code, std::array{swap, call, left_out}, [](std::size_t) { return true; });
+}
+
 bool may_access_lds_or_call(const Target& target, std::string_view code) {
-  for (std::size_t at = 0; at + 4 <= code.size(); at += 4)
-    if (const Word word(code, at); word.bit(31) && may_start_one(target.generation, word))
-      return true;
-  return false;
+  const int generation = target.generation;
+  const auto [swap, call] = calls(generation);
+  const auto confirms = [&](std::size_t at) {
+    const Word word(code, at);
+    return reaches_lds(generation, word) || swap.fits(word.value) || call.fits(word.value);
+  };
+  if (generation > 10)
+    return any_word(
+        code, std::array{format_is(ds), format_is(vflat), format_is(vimage), swap, call}, confirms);
+  // Most flat instructions have neither the LDS bit nor an opcode of 32 to 63, or from 96 on.
+  return any_word(code,
+                  std::array{format_is(ds), format_is(mubuf), format_is(flat, 1U << 13, 1U << 13),
+                             format_is(flat, 1U << 23, 1U << 23), swap, call},
+                  confirms);
+}
+
+bool may_name_number(std::string_view code, std::uint32_t number) {
+  constexpr std::uint32_t largest_inline_constant = 64;
+  if (number <= largest_inline_constant) return true;
+  const Pattern as_literal{0xffff'ffff, number};
+  const Pattern in_sopk{0xf000'ffff, sopk << 28 | (number & 0xffff)};
+  return any_word(code, std::array{as_literal, in_sopk}, [&](std::size_t at) {
+    const Word word(code, at);
+    return in_sopk.fits(word.value) ? word.bits(31, 23) < sop1 : may_be_literal(code, at);
+  });
 }
 
 bool accesses_lds_before_gfx8(std::string_view code) {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "gfxocc/analysis.hpp"
-#include "gfxocc/pressure.hpp"
+#include "gfxocc/demand.hpp"
 
 namespace gfxocc {
 

@@ -129,6 +129,8 @@ inline constexpr std::tuple kernel{
     group<launch>("launch", "launch_", [](K k) { return k.launch != nullptr; }).optional(),
     derived("notes", [](K k) { return NotesOf{k}; }),
     derived("language", [](K k) { return name_of(k.language); }, [](K k) { return k.language != Language::unknown; }),
+    stored<&Kernel::callee_vgpr_spills>("callee_vgpr_spills").optional(),
+    stored<&Kernel::callee_sgpr_spills>("callee_sgpr_spills").optional(),
 };
 // clang-format on
 

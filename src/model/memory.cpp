@@ -1,5 +1,7 @@
 #include "gfxocc/memory.hpp"
 
+#include "model/words.hpp"
+
 namespace gfxocc {
 
 std::string_view describe(Uncertainty uncertainty) {
@@ -20,6 +22,13 @@ std::string_view describe(Uncertainty uncertainty) {
       "the kernel takes more work than the budget allows",
       "the code uses threadIdx.y or .z, and the workgroup's shape is not given"};
   return clauses.at(static_cast<std::size_t>(uncertainty));
+}
+
+std::string describe_change(const Cure& cure) {
+  if (cure.kind == Cure::Kind::padding)
+    return concat("pad each row of the array, now ", cure.row_bytes, " bytes, by ", cure.pad_bytes);
+  return concat("index the array with column ^ (row % ", cure.swizzle_rows, "), for rows of ",
+                cure.row_bytes, " bytes and columns of ", cure.column_bytes);
 }
 
 const LdsAccess* Memory::worst_lds() const {

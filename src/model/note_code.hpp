@@ -79,6 +79,10 @@ enum class NoteCode : std::uint8_t {
   lds_floor,
   memory_unknown,
   not_judged,
+  // What else the code shows.
+  beyond_allocation,
+  hidden_code,
+  budget_reached,
 };
 
 struct NoteKind {
@@ -150,6 +154,9 @@ inline constexpr auto note_kinds = std::to_array<NoteKind>({
     {NoteCode::lds_floor, "lds_floor"},
     {NoteCode::memory_unknown, "memory_unknown"},
     {NoteCode::not_judged, "not_judged"},
+    {NoteCode::beyond_allocation, "beyond_allocation", NoteKind::assumption},
+    {NoteCode::hidden_code, "hidden_code"},
+    {NoteCode::budget_reached, "budget_reached"},
 });
 
 static_assert(std::ranges::all_of(note_kinds,
@@ -172,12 +179,6 @@ inline bool is(const Note& note, NoteCode code) { return note.code == name_of(co
 
 inline bool has_input_note(const Kernel& kernel, NoteCode code) {
   return std::ranges::any_of(kernel.input_notes, [&](const Note& note) { return is(note, code); });
-}
-
-/// Known only once its pressure has been measured.
-inline bool makes_calls(const Kernel& kernel) {
-  return has_input_note(kernel, NoteCode::pressure_call) ||
-         has_input_note(kernel, NoteCode::pressure_unknown_call);
 }
 
 inline Note make_note(NoteCode code, std::string text) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <climits>
 
-#include "gfxocc/pressure.hpp"
+#include "gfxocc/spills.hpp"
 
 namespace gfxocc {
 namespace {
@@ -18,9 +18,9 @@ void add_up_to_limit(int& sum, int more) { sum += std::min(more, INT_MAX - sum);
 }  // namespace
 
 std::optional<int> loop_spills(const Kernel& kernel) {
-  if (kernel.pressure && kernel.pressure->spills_are_listed) {
+  if (kernel.spill_code) {
     int count = 0;
-    for (const Spill& spill : kernel.pressure->spills)
+    for (const Spill& spill : kernel.spill_code->spills)
       if (is_loop_spill(spill)) count += spill.stores + spill.loads;
     return count;
   }
@@ -35,7 +35,7 @@ SpillWeight::SpillWeight(const Kernel& kernel)
   const bool has_no_scratch = kernel.scratch_bytes == 0 && !dynamic_stack;
   (has_no_scratch ? vgprs_in_agprs : vgprs_in_scratch) = kernel.vgpr_spills.value_or(0);
   if (loop_spills == 0) return;
-  for (const Spill& spill : kernel.pressure->spills)
+  for (const Spill& spill : kernel.spill_code->spills)
     if (is_loop_spill(spill)) deepest_loop = std::max(deepest_loop, spill.loop_depth);
 }
 

@@ -105,6 +105,8 @@ Kernel read_kernel(const JsonObject& json, const Kernel& previous) {
   read_target(json, previous, kernel);
   if (!kernel.name && !kernel.target) fail("one of its kernels has neither a name nor a target");
   read_launch(json, kernel);
+  kernel.launch_is_stored =
+      kernel.workgroup_size_from <= SizeSource::launch || kernel.dynamic_lds_bytes;
   read_compiler(json.object("compiler"), kernel);
   read_saved_notes(json, kernel);
   kernel.language = language_named(json.string("language"));

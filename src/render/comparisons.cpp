@@ -60,8 +60,7 @@ constexpr Column<Change> side(std::string_view key) {
 constexpr auto change_columns = after_identity(std::to_array<Column<Change>>({
     {"verdict", [](const Change& c) -> Cell { return name_of(c.verdict); }, "VERDICT", Fit::left,
      show_verdict},
-    {"reason", [](const Change& c) -> Cell { return std::string_view(c.reason); }, "REASON",
-     Fit::left},
+    {"reason", [](const Change& c) -> Cell { return c.reason(); }, "REASON", Fit::left},
     side<&Change::before>("before"),
     side<&Change::after>("after"),
     {.key = "code",

@@ -167,7 +167,8 @@ void rank(std::vector<Row>& rows, const Launch& everything, LaunchOf launch_of) 
 }  // namespace
 
 void apply_traces(const std::vector<std::string>& paths, Report& report,
-                  const std::function<void(Kernel&)>& finish) {
+                  const std::function<void(Kernel&)>& finish,
+                  const std::function<bool(const Kernel&)>& keeps_its_launch) {
   const NameIndex index(report.kernels);
   Launch everything;
   std::vector<std::pair<Kernel, Launch>> rows;
@@ -185,6 +186,7 @@ void apply_traces(const std::vector<std::string>& paths, Report& report,
       continue;
     }
     for (const Kernel* kernel : found.kernels) {
+      if (keeps_its_launch(*kernel)) continue;
       Kernel row = launched(*kernel, launch);
       const auto [position, is_new] = positions.try_emplace(
           {kernel, row.chip, row.product, launch.workgroup_size, row.dynamic_lds_bytes},

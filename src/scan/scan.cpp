@@ -3,10 +3,10 @@
 #include <atomic>
 #include <set>
 
+#include "analysis/analyses.hpp"
 #include "gfxocc/analysis.hpp"
 #include "read/walk.hpp"
 #include "read/withdrawn.hpp"
-#include "scan/advising.hpp"
 #include "scan/config_matcher.hpp"
 #include "scan/mir_input.hpp"
 #include "scan/pending_code.hpp"
@@ -20,9 +20,6 @@
 
 namespace gfxocc {
 namespace {
-
-// A code object with more is a library's, whose code a plain scan has no time to read.
-constexpr std::size_t most_kernels_to_search = 32;
 
 void check(const ScanOptions& options) {
   if (options.stream && !options.traces.empty())
@@ -64,7 +61,6 @@ class Scanner {
  public:
   Scanner(const ScanOptions& options, const Arrangement& arrangement)
       : options_(options),
-        analyses_(options.advise ? analyses_for_advice(options.pressure) : options.pressure),
         arrangement_(arrangement),
         leading_(cut_to_shown(arrangement)),
         selection_(options),
@@ -72,7 +68,7 @@ class Scanner {
         entry_matched_(options.config.entries.size()) {}
 
   Shortlist run(const std::vector<Input>& inputs) {
-    const PressureOptions& pressure = analyses_;
+    const PressureOptions& pressure = options_.pressure;
     ReadOptions reading{.limits = options_.limits,
                         .worker = options_.worker,
                         .devices = selection_.devices(),
@@ -80,7 +76,7 @@ class Scanner {
                         .waves_per_eu = options_.waves_per_eu,
                         .wants_source_lines = reads_code() || pressure.locate_kernels,
                         .functions_suffice = options_.functions_suffice};
-    if (pressure.depth >= PressureDepth::peaks)
+    if (options_.advise || pressure.depth >= PressureDepth::peaks)
       reading.open_mir = [&](const Part& part, Contents& contents) {
         open_mir(part, pressure, contents);
       };
@@ -88,15 +84,19 @@ class Scanner {
                          options_.progress);
     std::size_t found = withdraw(withdrawn_files(report));
     if (has_traces()) {
-      apply_traces(options_.traces, report, std::bind_front(&Scanner::finish, this));
+      apply_traces(options_.traces, report, std::bind_front(&Scanner::finish, this),
+                   [&](const Kernel& kernel) { return keeps_its_launch(kernel); });
       found = report.kernels.size();
     }
     arrange(report.kernels, arrangement_);
     if (postpones()) analyse_first_rows(report);
 
+    const Text input = inputs.size() == 1 ? Text(inputs.front().path) : Text();
     if (const auto reason = selection_.why_nothing_is_left())
-      report.errors.push_back(
-          {inputs.size() == 1 ? Text(inputs.front().path) : Text(), {}, *reason});
+      report.errors.push_back({input, {}, *reason});
+    if (!options_.is_baseline)
+      for (std::string& reason : selection_.targets_without_kernels())
+        report.skipped.push_back({input, {}, std::move(reason)});
     report.config_path = options_.config.path;
     for (const ConfigEntry& entry : options_.config.entries)
       if (!matched(entry) && !selection_.excludes(entry.target))
@@ -106,20 +106,26 @@ class Scanner {
 
  private:
   [[nodiscard]] bool reads_code() const {
-    return analyses_.depth != PressureDepth::none || analyses_.memory != MemoryDepth::none;
+    return options_.decodes_all_code() || options_.pressure.depth != PressureDepth::none;
   }
 
   [[nodiscard]] bool has_traces() const { return !options_.traces.empty(); }
 
-  [[nodiscard]] bool searches_all_code() const {
-    return options_.search_all_code || analyses_.depth >= PressureDepth::peaks ||
-           analyses_.memory != MemoryDepth::none;
-  }
-
   /// Whether the analyses wait for the launches, or until it is known which kernels are shown.
   [[nodiscard]] bool postpones() const {
-    if (has_traces()) return reads_code();
-    return searches_all_code() && leading_.top && !leading_.by_family;
+    return has_traces() || ((options_.search_all_code || options_.decodes_all_code()) &&
+                            leading_.top && !leading_.by_family);
+  }
+
+  /// What is said of today's launch must not be laid over the one that it is compared with.
+  [[nodiscard]] bool has_stored_launch(const Kernel& kernel) const {
+    return options_.is_baseline && kernel.launch_is_stored;
+  }
+
+  /// Nor today's profile over the launch that Triton compiled an older kernel for.
+  [[nodiscard]] bool keeps_its_launch(const Kernel& kernel) const {
+    return has_stored_launch(kernel) ||
+           (options_.is_baseline && kernel.workgroup_size_from == SizeSource::launch);
   }
 
   std::atomic<bool>& matched(const ConfigEntry& entry) {
@@ -142,7 +148,7 @@ class Scanner {
       // Before the selection, since an entry whose kernels the user left out is fine.
       for (const ConfigEntry* entry : config_.entries_for(kernel)) {
         matched(*entry) = true;
-        launch_with(*entry, SizeSource::config, kernel);
+        if (!has_stored_launch(kernel)) launch_with(*entry, SizeSource::config, kernel);
       }
     }
     selection_.apply(contents.kernels);
@@ -152,12 +158,11 @@ class Scanner {
 
     const std::size_t found = contents.kernels.size();
     if (!has_traces()) filter(contents.kernels, arrangement_);
-    const bool searches = searches_all_code() || found <= most_kernels_to_search;
     std::function<void()> next;
     if (postpones())
-      next = postpone(contents, searches);
+      next = postpone(contents);
     else
-      look_at_code(contents.code, contents.kernels, searches);
+      machine::analyse_code(contents.code, contents.kernels, options_);
     if (options_.stream) next = options_.stream(std::exchange(contents.kernels, {}));
     contents.in_order = [this, file = place.file, found, next = std::move(next)] {
       found_.emplace_back(file, found);
@@ -165,27 +170,24 @@ class Scanner {
     };
   }
 
-  void look_at_code(const Code& code, std::span<Kernel> kernels, bool searches) const {
-    const bool only_advises = options_.advise && options_.pressure.depth == PressureDepth::none;
-    analyse_code(code, kernels,
-                 {.options = analyses_, .dynamic_lds = searches, .only_advises = only_advises});
-    if (options_.advise) add_advice(kernels, options_.pressure);
-  }
-
   /// Returns what is to be done in input order.
-  std::function<void()> postpone(Contents& contents, bool searches) {
+  std::function<void()> postpone(Contents& contents) {
     // Only what decides the rows: the worst are known by their spills, and what a trace means for a
     // kernel depends on whether it has dynamic LDS.
-    const PressureOptions deciding{.search_scratch = arrangement_.sort == worst_key};
-    machine::analyse_code(contents.code.elf, contents.kernels,
-                          {deciding, searches && has_traces()});
+    machine::analyse_code({contents.code.elf}, contents.kernels,
+                          {.pressure = {.search_scratch = arrangement_.sort == worst_key ||
+                                                          options_.pressure.search_scratch}});
+    const auto code = std::make_shared<const Code>(contents.code);
     if (has_traces()) {
-      postpone_analyses(contents.code, contents.kernels);
+      const bool asks_for_more = reads_code() || options_.search_all_code || options_.keep_code ||
+                                 options_.pressure.locate_kernels || options_.pressure.hash_code;
+      for (Kernel& kernel : contents.kernels)
+        if (asks_for_more || kernel.uses_dynamic_lds) kernel.code = code;
       return nullptr;
     }
     std::vector<Kernel> best =
         leading_.top == arrangement_.top ? std::exchange(contents.kernels, {}) : contents.kernels;
-    postpone_analyses(contents.code, best);
+    for (Kernel& kernel : best) kernel.code = code;
     // Each keeps its code in memory, so those that cannot lead go at once.
     arrange(best, leading_);
     best.shrink_to_fit();
@@ -208,24 +210,18 @@ class Scanner {
     std::vector<Kernel>& rows = report.kernels;
     if (has_traces()) {
       for (std::size_t at = arrangement_.shown.value_or(rows.size()); at < rows.size(); ++at)
-        rows[at].pressure = nullptr;
+        rows[at].code = nullptr;
     } else {
       arrange(leaders_, leading_);
-      for (Kernel& row : rows) row.pressure = nullptr;
       rows.resize(std::max(rows.size(), leaders_.size()));
       std::ranges::move(leaders_, rows.begin());
     }
-    analyse_pending_code(
-        report,
-        [this](const Code& code, std::span<Kernel> kernels) {
-          look_at_code(code, kernels, !has_traces());
-        },
-        options_.jobs);
+    analyse_pending_code(report, options_);
   }
 
   /// Applies what the options say of the launch, and works out the answers.
   void answer(Kernel& kernel) const {
-    launch_with(options_, SizeSource::option, kernel);
+    if (!has_stored_launch(kernel)) launch_with(options_, SizeSource::option, kernel);
     analyse(kernel, options_.llvm);
   }
 
@@ -237,7 +233,6 @@ class Scanner {
   }
 
   const ScanOptions& options_;
-  PressureOptions analyses_;
   const Arrangement& arrangement_;
   Arrangement leading_;  ///< Gives the rows whose code is needed.
   Selection selection_;

@@ -38,6 +38,7 @@ bool Selection::has_chosen_name(const Kernel& kernel) const {
 
 void Selection::apply(std::vector<Kernel>& kernels) {
   std::set<std::string> other_targets;
+  std::set<std::size_t> served;
   std::size_t on_chosen_targets = 0;
   std::size_t kept = 0;
   for (Kernel& kernel : kernels) {
@@ -46,6 +47,9 @@ void Selection::apply(std::vector<Kernel>& kernels) {
       continue;
     }
     ++on_chosen_targets;
+    for (const auto& [index, device] : llvm::enumerate(devices_))
+      if (!kernel.target || device.runs(*kernel.compiled_for, kernel.target_features.view()))
+        served.insert(index);
     if (!has_chosen_name(kernel)) continue;
     if (&kernels[kept] != &kernel) kernels[kept] = std::move(kernel);
     ++kept;
@@ -54,6 +58,7 @@ void Selection::apply(std::vector<Kernel>& kernels) {
 
   const std::scoped_lock lock(mutex_);
   other_targets_.merge(other_targets);
+  served_devices_.merge(served);
   on_chosen_targets_ += on_chosen_targets;
   chosen_ += kept;
 }
@@ -80,6 +85,14 @@ std::optional<std::string> Selection::why_nothing_is_left() const {
   if (other_targets_.empty()) return std::nullopt;
   return formatted("no kernel was built for {}; there are kernels for {}",
                    llvm::join(options_.targets, " or "), llvm::join(other_targets_, ", "));
+}
+
+std::vector<std::string> Selection::targets_without_kernels() const {
+  std::vector<std::string> messages;
+  for (const auto& [index, target] : llvm::enumerate(options_.targets))
+    if (!served_devices_.empty() && !served_devices_.contains(index))
+      messages.push_back(formatted("no kernel was built for {}, which -t names", target));
+  return messages;
 }
 
 }  // namespace gfxocc

@@ -33,6 +33,9 @@ class Selection {
   /// If there were kernels but none was chosen: why.
   [[nodiscard]] std::optional<std::string> why_nothing_is_left() const;
 
+  /// If some of the targets have kernels: a message for each of the others.
+  [[nodiscard]] std::vector<std::string> targets_without_kernels() const;
+
  private:
   bool choose_device(Kernel& kernel) const;
   [[nodiscard]] bool has_chosen_name(const Kernel& kernel) const;
@@ -44,6 +47,7 @@ class Selection {
 
   std::mutex mutex_;
   std::set<std::string> other_targets_;
+  std::set<std::size_t> served_devices_;  ///< Those that can run some kernel.
   std::size_t on_chosen_targets_ = 0;
   std::size_t chosen_ = 0;
 };

@@ -6,7 +6,8 @@
 #include <map>
 #include <mutex>
 
-#include "gfxocc/advise.hpp"
+#include "advise/rules.hpp"
+#include "analysis/analyses.hpp"
 #include "gfxocc/names.hpp"
 #include "model/note_code.hpp"
 #include "scan/selection.hpp"
@@ -30,6 +31,7 @@ struct Rebuild {
 struct Translation {
   const UserBuild* build;
   Report report{};
+  std::map<const Kernel*, std::vector<SourceChange>> wanted{};  ///< The settings worth a build.
   std::vector<Rebuild> rebuilds{};
   std::size_t built = 0;       ///< Of the rebuilds.
   bool is_unselected = false;  ///< Its only error is that the selection leaves none of its kernels.
@@ -80,11 +82,25 @@ class Counterparts {
   std::map<Key, const Kernel*> found_;
 };
 
-void advise_again(Kernel& kernel, std::span<const Trial> trials) {
-  kernel.advice = std::make_shared<const std::vector<Advice>>(advise(kernel, trials));
+using Trials = std::map<const Kernel*, std::vector<Trial>>;
+
+/// Replaces the advice of the kernels that have an entry.
+void advise_again(Translation& unit, const Trials& trials) {
+  machine::consult_code(unit.report.kernels, [&](Kernel& kernel, advising::CodeFacts& code) {
+    if (const auto own = trials.find(&kernel); own != trials.end())
+      kernel.advice = std::make_shared<const std::vector<Advice>>(
+          advising::apply_rules({kernel, code, own->second}));
+  });
+}
+
+bool makes_calls(const Kernel& kernel) {
+  return kernel.pressure && kernel.pressure->calling != Calling::none;
 }
 
 void plan_trials(Translation& unit) {
+  machine::consult_code(unit.report.kernels, [&](Kernel& kernel, advising::CodeFacts& code) {
+    unit.wanted[&kernel] = advising::settings_to_try(kernel, code);
+  });
   std::map<std::string_view, std::vector<SourceChange>> settings;
   for (const Kernel& kernel : unit.report.kernels) {
     if (has_input_note(kernel, NoteCode::compiled_here)) {
@@ -95,7 +111,7 @@ void plan_trials(Translation& unit) {
       return;
     }
     if (kernel.language == Language::triton) continue;  // Its compiler takes no flags.
-    for (const SourceChange& change : settings_to_try(kernel))
+    for (const SourceChange& change : unit.wanted[&kernel])
       if (auto& known = settings[kernel.name.view()]; !llvm::is_contained(known, change))
         known.push_back(change);
   }
@@ -160,22 +176,21 @@ void take_trials(Translation& unit) {
                                              *failed->failure));
 
   const Counterparts counterparts(unit.rebuilds);
-  for (Kernel& kernel : unit.report.kernels) {
+  Trials trials;
+  for (const Kernel& kernel : unit.report.kernels) {
     if (llvm::is_contained(unmoved, &kernel)) continue;
-    const std::vector<SourceChange> wanted = settings_to_try(kernel);
-    std::vector<Trial> trials;
     for (const Rebuild& rebuild : unit.rebuilds) {
       const auto planned = rebuild.plan.find(kernel.name.view());
       const Kernel* built = counterparts.find(rebuild, kernel);
       if (built == nullptr || rebuild.is_control || planned == rebuild.plan.end() ||
-          !llvm::is_contained(wanted, planned->second))
+          !llvm::is_contained(unit.wanted[&kernel], planned->second))
         continue;
       const std::optional<int> bound = planned->second.max_workgroup_size;
       if (!bound || built->declared_workgroup_size.value_or(Range()).max == bound)
-        trials.push_back({planned->second, *built});
+        trials[&kernel].push_back({planned->second, *built});
     }
-    if (!trials.empty()) advise_again(kernel, trials);
   }
+  advise_again(unit, trials);
 }
 
 /// A callee is compiled for the settings of all its callers, so what one of them gave beside
@@ -185,7 +200,7 @@ void plan_confirmations(Translation& unit) {
   unit.built = 0;
   std::map<std::string_view, std::vector<SourceChange>> by_caller;
   for (const Kernel& kernel : unit.report.kernels) {
-    if (!kernel.advice || !makes_calls(kernel) || settings_to_try(kernel).empty()) continue;
+    if (!kernel.advice || !makes_calls(kernel) || unit.wanted[&kernel].empty()) continue;
     std::vector<SourceChange>& changes = by_caller[kernel.name.view()];
     for (const Advice& piece : *kernel.advice)
       if (piece.basis == Basis::compiled && !llvm::is_contained(changes, piece.change))
@@ -198,24 +213,23 @@ void plan_confirmations(Translation& unit) {
 
 void take_confirmations(Translation& unit) {
   const Counterparts counterparts(unit.rebuilds);
-  for (Kernel& kernel : unit.report.kernels) {
-    std::vector<Trial> trials;
-    bool was_tried = false;
+  Trials all;
+  for (const Kernel& kernel : unit.report.kernels) {
     for (const Rebuild& rebuild : unit.rebuilds) {
       const auto& [name, change] = *rebuild.plan.begin();
       if (name != kernel.name.view() || !kernel.advice ||
           !llvm::is_contained(llvm::map_range(*kernel.advice, std::mem_fn(&Advice::change)),
                               change))
         continue;
-      was_tried = true;
+      std::vector<Trial>& trials = all[&kernel];
       const Kernel* built = counterparts.find(rebuild, kernel);
       if (built == nullptr) continue;
       trials.push_back({change, *built});
       // A bound was offered alone because a minimum of 1 beside it made no difference.
       if (!change.min_waves_per_eu) trials.push_back({{change.max_workgroup_size, 1}, *built});
     }
-    if (was_tried) advise_again(kernel, trials);
   }
+  advise_again(unit, all);
 }
 
 class Prover {
@@ -249,15 +263,18 @@ class Prover {
 
   void build_as_they_are() {
     ScanOptions in_full = each_;
-    in_full.advise = true;
+    in_full.advise = in_full.keep_code = true;
     in_full.pressure.depth = std::max(in_full.pressure.depth, PressureDepth::peaks);
     in_full.pressure.memory = std::max(in_full.pressure.memory, MemoryDepth::accesses);
     in_parallel(units_.size(), [&](std::size_t index) {
       Translation& unit = units_[index];
       try {
         unit.report = build_and_scan(*unit.build, in_full);
-        for (Kernel& kernel : unit.report.kernels)
-          if (kernel.advice && kernel.min_waves_per_eu) advise_again(kernel, {});
+        // The minimum of waves is known only after the scan.
+        Trials none;
+        for (const Kernel& kernel : unit.report.kernels)
+          if (kernel.advice && kernel.min_waves_per_eu) none.try_emplace(&kernel);
+        advise_again(unit, none);
       } catch (const InputError& error) {
         unit.is_unselected = dynamic_cast<const NothingSelected*>(&error) != nullptr;
         const UserBuild& build = *unit.build;
@@ -277,7 +294,6 @@ class Prover {
     ScanOptions counts = each_;
     counts.advise = false;
     counts.pressure = {.search_scratch = true};
-    counts.search_all_code = true;
     in_parallel(waiting.size(), [&](std::size_t index) {
       Rebuild& rebuild = *waiting[index].second;
       UserBuild build = *waiting[index].first;

@@ -94,6 +94,7 @@ llvm::StringMap<std::string> cut_hashes(std::vector<Kernel>& kernels) {
     const std::string name = cut(kernel.name.view());
     if (name == kernel.name.view() || namesakes[name].size() > 1) continue;
     whole_names[name] = kernel.name.str();
+    if (!kernel.entry) kernel.entry = kernel.name;
     kernel.name = name;
     kernel.demangled = cut(kernel.demangled.view());
   }

@@ -27,32 +27,34 @@ again:
 .end_amdhsa_kernel
 )";
 
-std::shared_ptr<const Pressure> look(const PressureOptions& pressure) {
+Kernel look(const PressureOptions& pressure) {
   ScanOptions options{.pressure = pressure};
   options.worker.executable = GFXOCC_PROGRAM;
-  return scan({{"k.s", parks_a_value}}, options).kernels.at(0).pressure;
+  return scan({{"k.s", parks_a_value}}, options).kernels.at(0);
 }
 
-TEST(PressureDepth, NoneLooksAtNoCode) { EXPECT_EQ(look({}), nullptr); }
+TEST(PressureDepth, NoneKeepsNothing) {
+  EXPECT_EQ(look({}).pressure, nullptr);
+  EXPECT_EQ(look({}).spill_code, nullptr);
+}
 
 TEST(PressureDepth, SpillsComeWithoutPeaksDeepestLoopFirst) {
-  const auto pressure = look({.depth = PressureDepth::spills});
-  ASSERT_NE(pressure, nullptr);
-  EXPECT_FALSE(pressure->at);
-  ASSERT_EQ(pressure->spills.size(), 2);
+  const Kernel kernel = look({.depth = PressureDepth::spills});
+  EXPECT_EQ(kernel.pressure, nullptr);
+  ASSERT_EQ(spills_of(kernel).size(), 2);
   const auto facts = [](const Spill& spill) {
     return std::tuple(spill.kind, spill.loop_depth, spill.stores, spill.loads, spill.location.line);
   };
-  EXPECT_EQ(facts(pressure->spills[0]), std::tuple(SpillKind::agpr, 1, 0, 1, 7));
-  EXPECT_EQ(facts(pressure->spills[1]), std::tuple(SpillKind::agpr, 0, 1, 0, 5));
+  EXPECT_EQ(facts(spills_of(kernel)[0]), std::tuple(SpillKind::agpr, 1, 0, 1, 7));
+  EXPECT_EQ(facts(spills_of(kernel)[1]), std::tuple(SpillKind::agpr, 0, 1, 0, 5));
 }
 
 TEST(PressureDepth, AKernelIsLocatedWithoutDecodingIt) {
-  const auto pressure = look({.locate_kernels = true});
-  ASSERT_NE(pressure, nullptr);
-  EXPECT_EQ(pressure->definition.file->name, "k.s");
-  EXPECT_EQ(pressure->definition.line, 5);
-  EXPECT_TRUE(pressure->spills.empty());
+  const Kernel kernel = look({.locate_kernels = true});
+  ASSERT_NE(kernel.definition.file, nullptr);
+  EXPECT_EQ(kernel.definition.file->name, "k.s");
+  EXPECT_EQ(kernel.definition.line, 5);
+  EXPECT_EQ(kernel.spill_code, nullptr);
 }
 
 std::vector<std::string> advice_on(std::string_view listing, PressureDepth depth) {
@@ -91,7 +93,7 @@ TEST(PressureDepth, AdviceIsTheSameWhetherOrNotPeaksAreAskedFor) {
 
 TEST(PressureCurve, KeepsThePeakAndItsLineAtAnySize) {
   for (const int most : {1, 2, 3, 100}) {
-    const auto pressure = look({.depth = PressureDepth::peaks, .curve_points = most});
+    const auto pressure = look({.depth = PressureDepth::peaks, .curve_points = most}).pressure;
     ASSERT_EQ(pressure->curve.size(), std::min(most, 5));
     const CurvePoint top = std::ranges::max(pressure->curve, {}, &CurvePoint::total_vgprs);
     EXPECT_EQ(top.total_vgprs, 4);

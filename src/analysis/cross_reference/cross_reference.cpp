@@ -5,6 +5,9 @@
 
 #include "analysis/cross_reference/excerpts.hpp"
 #include "analysis/kernel_code.hpp"
+#include "analysis/loops/loops.hpp"
+#include "analysis/pressure/function_liveness.hpp"
+#include "analysis/pressure/pressure.hpp"
 #include "gfxocc/names.hpp"
 
 namespace gfxocc::machine {
@@ -64,7 +67,8 @@ void link_calls(KernelCode& code, CrossReference& result) {
 }
 
 /// For each loop of the tree, the innermost of the listed ones that it is or lies in.
-std::vector<std::optional<int>> listed_loops(KernelCode& code, const Pressure& pressure) {
+std::vector<std::optional<int>> listed_loops(KernelCode& code) {
+  const std::span<const LoopFacts> own = code.ask<describe_loops>().own();
   const FlowGraph& graph = code.function().graph;
   const std::vector<Loop>& loops = graph.loop_tree.loops;
   std::vector<LoopIndex> outer_first(loops.size());
@@ -74,20 +78,20 @@ std::vector<std::optional<int>> listed_loops(KernelCode& code, const Pressure& p
   std::vector<std::optional<int>> listed(loops.size());
   for (const LoopIndex index : outer_first) {
     const std::uint64_t address = code.point_at(graph.blocks[loops[index].header].first).address;
-    const auto found = std::ranges::lower_bound(pressure.loops, address, {}, &LoopFacts::address);
-    if (found != pressure.loops.end() && found->address == address)
-      listed[index] = static_cast<int>(found - pressure.loops.begin());
+    const auto found = std::ranges::lower_bound(own, address, {}, &LoopFacts::address);
+    if (found != own.end() && found->address == address)
+      listed[index] = static_cast<int>(found - own.begin());
     else if (loops[index].parent)
       listed[index] = listed[*loops[index].parent];
   }
   return listed;
 }
 
-void link_flow(KernelCode& code, const Pressure& pressure, std::span<InstructionLinks> links) {
+void link_flow(KernelCode& code, std::span<InstructionLinks> links) {
   const DecodedFunction& function = code.function();
   const FlowGraph& graph = function.graph;
   const LineMap& lines = code.lines();
-  const std::vector<std::optional<int>> listed = listed_loops(code, pressure);
+  const std::vector<std::optional<int>> listed = listed_loops(code);
   for (std::size_t point = 0; point < links.size(); ++point) {
     const BlockIndex block = lines.points()[point].block;
     const std::size_t at = lines.instructions()[point];
@@ -117,7 +121,7 @@ RegisterSet whole_registers(const RegisterSet& halves) {
 }
 
 void link_registers(KernelCode& code, std::span<InstructionLinks> links) {
-  const FunctionLiveness& analysed = code.liveness();
+  const FunctionLiveness& analysed = liveness_of(code);
   const FlowGraph& graph = code.function().graph;
   RegisterSet above;
   std::vector<RegisterSet> live;  // Before each instruction of a block.
@@ -147,11 +151,12 @@ void link_registers(KernelCode& code, std::span<InstructionLinks> links) {
 
 }  // namespace
 
-CrossReference cross_reference_of(KernelCode& code, const Pressure& pressure) {
+CrossReference cross_reference_of(KernelCode& code) {
+  const Pressure& pressure = code.ask<measure_pressure>();
   CrossReference result;
   result.links.resize(pressure.instructions.size());
   link_calls(code, result);
-  link_flow(code, pressure, result.links);
+  link_flow(code, result.links);
   link_registers(code, result.links);
   SourceFiles& files = code.context.files;
   add_excerpts(files, lines_with_code(files, pressure, code.definition(), result.calls),
@@ -159,9 +164,9 @@ CrossReference cross_reference_of(KernelCode& code, const Pressure& pressure) {
   return result;
 }
 
-CrossReference cross_reference_of(SourceFiles& files, const Pressure& pressure) {
+CrossReference cross_reference_of_mir(SourceFiles& files, const Kernel& kernel) {
   CrossReference result;
-  add_excerpts(files, lines_with_code(files, pressure, pressure.definition, {}), {}, result);
+  add_excerpts(files, lines_with_code(files, *kernel.pressure, kernel.definition, {}), {}, result);
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "gfxocc/kernel.hpp"
 #include "gfxocc/pressure.hpp"
 
 namespace gfxocc {
@@ -26,7 +27,7 @@ struct InlinedCall {
 /// indices into `Pressure::instructions`.
 struct InstructionLinks {
   std::optional<int> call;  ///< The innermost of `CrossReference::calls`.
-  std::optional<int> loop;  ///< The innermost of `Pressure::loops`.
+  std::optional<int> loop;  ///< The innermost of `Loops::own()`.
   std::string reads;
   std::string writes;
   bool keeps_old_value = false;  ///< Its writes may leave some of what the registers held.
@@ -50,11 +51,11 @@ namespace machine {
 class KernelCode;
 class SourceFiles;
 
-/// The pressure must have its instructions and its loops.
-CrossReference cross_reference_of(KernelCode& code, const Pressure& pressure);
+/// The pressure must be kept at the depth `instructions`.
+CrossReference cross_reference_of(KernelCode& code);
 
 /// For code that is known only by its instructions' lines.
-CrossReference cross_reference_of(SourceFiles& files, const Pressure& pressure);
+CrossReference cross_reference_of_mir(SourceFiles& files, const Kernel& kernel);
 
 }  // namespace machine
 }  // namespace gfxocc

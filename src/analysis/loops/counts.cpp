@@ -3,7 +3,8 @@
 #include "analysis/loops/counts.hpp"
 
 #include "analysis/loops/waits.hpp"
-#include "analysis/memory/dynamic_lds.hpp"
+#include "analysis/memory/memory.hpp"
+#include "analysis/spills/moves.hpp"
 #include "isa/matrix_cycles.hpp"
 
 namespace gfxocc::machine {
@@ -79,15 +80,30 @@ void add_bytes(const Operation& operation, bool is_scratch, int wave_size, Tally
   }
 }
 
-void add_lds_cycles(const KernelCode& code, const Instruction& instruction, Tally& tally) {
+void add_lds_cycles(KernelCode& code, const Instruction& instruction, Tally& tally) {
   if (!may_reach_lds(*instruction.operation->memory, code.kernel)) return;
-  const auto known = code.lds_cycles.find(&instruction);
-  if (known == code.lds_cycles.end()) {
+  const std::optional<LdsCycles> known = lds_cycles_of(code, instruction);
+  if (!known) {
     ++tally[unknown_lds_cycles];
     return;
   }
-  tally[least_lds_cycles] += known->second.least;
-  tally[most_lds_cycles] += known->second.most;
+  tally[least_lds_cycles] += known->least;
+  tally[most_lds_cycles] += known->most;
+}
+
+/// By function, its own spill instructions, and for each of its calls the callee's.
+std::vector<SpillCounts> spills_of_calls(KernelCode& code) {
+  constexpr int most_spills = 100'000'000;  // Calls of calls multiply.
+  const std::vector<ReachedFunction>& functions = code.calls().functions;
+  std::vector<SpillCounts> all(functions.size());
+  for (FunctionIndex index = functions.size(); index-- > 0;) {
+    for (const SpillMove& move : code.ask<find_spill_moves>(index).moves)
+      ++(all[index].*count_of(move.kind));
+    for (const Call& call : functions[index].calls)
+      for (const auto count : {&SpillCounts::scratch, &SpillCounts::agpr, &SpillCounts::lane})
+        all[index].*count = std::min(all[index].*count + all[call.callee].*count, most_spills);
+  }
+  return all;
 }
 
 void add_spills(const SpillCounts& spills, Tally& tally) {
@@ -96,9 +112,9 @@ void add_spills(const SpillCounts& spills, Tally& tally) {
   tally[lane_spills] += spills.lane;
 }
 
-Tally tally_of(KernelCode& code, const CallTree& calls, const Block& block, Drains drains) {
-  const DecodedFunction& function = code.function();
-  const SpillMoves& found = code.moves_of(function);
+Tally tally_of(KernelCode& code, FunctionIndex index, const Block& block, Drains drains) {
+  const DecodedFunction& function = code.function(index);
+  const SpillMoves& found = code.ask<find_spill_moves>(index);
   Tally tally{};
   for (std::size_t at = block.first; at < block.end; ++at) {
     const Operation& operation = *function.instructions[at].operation;
@@ -118,9 +134,10 @@ Tally tally_of(KernelCode& code, const CallTree& calls, const Block& block, Drai
        move != found.moves.end() && move->instruction < block.end; ++move)
     ++(own.*count_of(move->kind));
   add_spills(own, tally);
-  for (auto call = calls.spills_of_calls.lower_bound(block.first);
-       call != calls.spills_of_calls.end() && call->first < block.end; ++call)
-    add_spills(call->second, tally);
+  const std::vector<Call>& calls = code.calls().functions[index].calls;
+  for (auto call = std::ranges::lower_bound(calls, block.first, {}, &Call::instruction);
+       call != calls.end() && call->instruction < block.end; ++call)
+    add_spills(code.ask<spills_of_calls>()[call->callee], tally);
   tally[all_instructions] = static_cast<std::int64_t>(block.end - block.first);
   tally[full_drains] = drains.full;
   tally[forced_drains] = drains.forced;
@@ -151,8 +168,8 @@ TripCounts counts_of(const Tally& tally, const Tally& most, Count lds_cycles) {
 
 }  // namespace
 
-void count_trip(KernelCode& code, const CallTree& calls, const LoopBody& body, LoopFacts& facts) {
-  const Waits waits = follow_waits(code.function(), body, *code.kernel.compiled_for);
+void count_trip(KernelCode& code, FunctionIndex index, const LoopBody& body, LoopFacts& facts) {
+  const Waits waits = follow_waits(code.function(index), body, *code.kernel.compiled_for);
   std::vector<Span> spans(body.size());
   Span trip;
   spans.front().is_reached = true;
@@ -160,7 +177,7 @@ void count_trip(KernelCode& code, const CallTree& calls, const LoopBody& body, L
     Span& span = spans[place];
     if (!span.is_reached) continue;
     if (body[place].is_own)
-      span.add(tally_of(code, calls, *body[place].block, waits.drains[place]));
+      span.add(tally_of(code, index, *body[place].block, waits.drains[place]));
     for (const BlockIndex next : body[place].next)
       if (next > place) spans[next].join(span);
     if (body[place].is_latch) trip.join(span);

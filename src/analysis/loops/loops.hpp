@@ -1,14 +1,13 @@
 #pragma once
 
-#include "analysis/spills/callees.hpp"
+#include "analysis/kernel_code.hpp"
 
 namespace gfxocc::machine {
 
-/// Lists the loops and marks the main one. The pressure must have been measured.
-void describe_loops(KernelCode& code, const CallTree& calls, Pressure& result,
-                    std::vector<Note>& notes);
+/// Lists the loops of the kernel and its callees, and marks the main one.
+Loops describe_loops(KernelCode& code);
 
-/// By loop, a guess at how often it runs in all. It ranks loops, and is never shown.
-std::vector<double> guess_runs(const std::vector<LoopFacts>& loops);
+/// Whether any code runs more than once, so that the rest only sets it up.
+bool has_hot_loop(KernelCode& code);
 
 }  // namespace gfxocc::machine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flow/body.hpp"
+#include "gfxocc/loops.hpp"
 #include "gfxocc/target.hpp"
 
 namespace gfxocc::machine {

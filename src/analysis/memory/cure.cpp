@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "gfxocc/analysis.hpp"
+#include "support/format.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -67,7 +68,7 @@ int cycles_with(const AccessTally& tally, const Cure* cure) {
 }
 
 auto severity(const LdsAccess& access) {
-  return std::tuple(access.cost->ways > 1, access.loop_depth, access.cost->extra_cycles);
+  return std::tuple(access.cost->ways > 1, access.runs, access.cost->extra_cycles);
 }
 
 class Trials {
@@ -97,21 +98,30 @@ class Trials {
     if (!before_) before_ = total(nullptr, INT32_MAX);
     std::optional<Cure> best;
     for (Cure& cure : candidates(kind)) {
-      if (trials_left_ < work_ || (best && best->cycles_after == plain_.ideal_cycles)) break;
+      if (best && best->cycles_after == plain_.ideal_cycles) break;
+      is_cut_short = trials_left_ < work_;
+      if (is_cut_short) break;
       const Total after = total(&cure, best ? best->cycles_after : before_->cycles);
       cure.cycles_before = before_->cycles;
       cure.cycles_after = after.cycles;
       if (after.cycles < (best ? best->cycles_after : before_->cycles) &&
-          after.deepest <= before_->deepest)
+          after.hottest <= before_->hottest)
         best = cure;
     }
     return best;
   }
 
+  /// Whether some wave had addresses that are in no sample.
+  [[nodiscard]] bool lacks_samples() const {
+    return llvm::any_of(array_.accesses, [](auto* each) { return each->tally.lacks_samples; });
+  }
+
+  bool is_cut_short = false;  ///< The last search ran out of trials.
+
  private:
   struct Total {
     int cycles = 0;
-    int deepest = 0;  ///< Those in loops at least as deep as the worst access.
+    int hottest = 0;  ///< Of the accesses that run at least as often as the worst.
   };
 
   /// Stops as soon as the cycles cannot stay below `limit`, and then gives at least that many.
@@ -122,7 +132,7 @@ class Trials {
       if (sum.cycles >= limit) break;
       const int cycles = cycles_with(each->tally, cure);
       sum.cycles += cycles - each->access.cost->ideal_cycles;
-      sum.deepest += each->access.loop_depth >= worst_->loop_depth ? cycles : 0;
+      sum.hottest += each->access.runs >= worst_->runs ? cycles : 0;
     }
     return sum;
   }
@@ -190,7 +200,8 @@ Word moved(Word address, const Cure& cure) {
   return address - offset + (offset ^ (row & (cure.swizzle_rows - 1)) * cure.column_bytes);
 }
 
-std::vector<Cure> find_cures(std::span<const TalliedAccess> accesses, const Kernel& kernel) {
+std::vector<Cure> find_cures(KernelCode& code, std::span<const TalliedAccess> accesses) {
+  const Kernel& kernel = code.kernel;
   if (llvm::none_of(accesses,
                     [](auto& each) { return each.access.cost && each.access.cost->ways > 1; }))
     return {};
@@ -209,10 +220,19 @@ std::vector<Cure> find_cures(std::span<const TalliedAccess> accesses, const Kern
   std::vector<Cure> cures;
   for (Trials* trials : conflicting) {
     for (const Cure::Kind kind : {Cure::Kind::padding, Cure::Kind::swizzle}) {
-      if (std::optional<Cure> cure = trials->best(kind)) {
-        cure->waves_per_simd = waves_with(kernel, cure->added_bytes);
-        cures.push_back(std::move(*cure));
-      }
+      std::optional<Cure> cure = trials->best(kind);
+      if (trials->is_cut_short)
+        code.note(NoteCode::budget_reached,
+                  "Not every padding and swizzle was tried, so an LDS conflict may have a better "
+                  "cure than is shown.");
+      if (!cure) continue;
+      if (trials->lacks_samples())
+        code.note(NoteCode::budget_reached,
+                  formatted("A cure for an LDS conflict was tried on only the first {} waves and "
+                            "trips of an access.",
+                            budget::cure_samples));
+      cure->waves_per_simd = waves_with(kernel, cure->added_bytes);
+      cures.push_back(std::move(*cure));
     }
   }
   return cures;

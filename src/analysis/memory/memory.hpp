@@ -6,11 +6,29 @@
 namespace gfxocc::machine {
 
 /// `depth` is not `none`.
-Memory measure_memory(KernelCode& code, MemoryDepth depth);
+Memory describe_memory_at(KernelCode& code, MemoryDepth depth);
 
-bool has_lds_in_loops(const DecodedFunction& function);
+template <MemoryDepth Depth>
+Memory describe_memory(KernelCode& code) {
+  return describe_memory_at(code, Depth);
+}
 
-/// Where dynamic LDS is not given, says how many waves the LDS that is surely touched allows.
-void note_lds_floor(const Memory& memory, Kernel& kernel);
+/// What an access costs, over the waves and trips that run it.
+struct LdsCycles {
+  int least = 0;
+  int most = 0;
+};
+
+/// Absent if they are not known.
+std::optional<LdsCycles> lds_cycles_of(KernelCode& code, const Instruction& instruction);
+
+/// One past the highest byte of LDS that is surely accessed.
+std::optional<ByteCount> lds_extent_of(KernelCode& code);
+
+/// A flat access may, in a kernel that has LDS.
+inline bool may_reach_lds(const MemoryAccess& access, const Kernel& kernel) {
+  return access.is_in_lds() ||
+         (access.space == AddressSpace::flat && (kernel.lds_bytes > 0 || kernel.uses_dynamic_lds));
+}
 
 }  // namespace gfxocc::machine

@@ -135,12 +135,14 @@ void AccessTally::add_sample(const LaneAddresses& lanes, bool is_shifted) {
   if (!samples.empty() && samples.front().is_shifted != is_shifted) {
     if (is_shifted) return;
     samples.clear();
+    lacks_samples = false;
   }
   const auto is_same = [&](const Sample& each) {
     return each.lanes.active == lanes.active && each.lanes.of == lanes.of;
   };
-  if (samples.size() < budget::cure_samples && llvm::none_of(samples, is_same))
-    samples.push_back({lanes, is_shifted});
+  if (lacks_samples || llvm::any_of(samples, is_same)) return;
+  lacks_samples = samples.size() == budget::cure_samples;
+  if (!lacks_samples) samples.push_back({lanes, is_shifted});
 }
 
 /// Waves and trips mostly move all addresses alike, by whole slots or segments, at the same cost.

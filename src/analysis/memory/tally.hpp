@@ -33,6 +33,7 @@ class AccessTally {
   bool is_reached = false;
   ByteCount extent = 0;  ///< Of what it surely accesses in LDS.
   std::vector<Sample> samples;
+  bool lacks_samples = false;  ///< There were more than `budget::cure_samples`.
 
  private:
   /// The same measures serve both kinds: for global memory, `cycles` counts segments.

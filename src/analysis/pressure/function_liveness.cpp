@@ -3,11 +3,10 @@
 // it runs, the callee's fullest set is occupied on top of what lives across the call.
 #include "analysis/pressure/function_liveness.hpp"
 
+#include "gfxocc/analysis.hpp"
+
 namespace gfxocc::machine {
 namespace {
-
-// Bounds the stack; a deeper callee counts as unknown.
-constexpr int deepest_call = 64;
 
 // By LLVM's calling convention. A callee reads any other register only to save and restore it.
 constexpr RegisterSet vector_arguments = RegisterSet::range(first_vgpr, first_vgpr + 32);
@@ -55,49 +54,8 @@ std::optional<Approximation> approximation_of(const Operation& operation) {
   return std::nullopt;
 }
 
-}  // namespace
-
-RegisterSet FunctionLiveness::results_at(std::size_t instruction) const {
-  RegisterSet results;
-  for (const RegisterRange& range : operations[instruction]->writes) results.add(range);
-  liveness->walk(function.graph.block_of(instruction), [&](const LiveSets& sets) {
-    if (sets.instruction == instruction) results = results & sets.fuller_after();
-  });
-  return results;
-}
-
-std::unique_ptr<FunctionLiveness> LivenessAnalyser::analyse_kernel(const DecodedFunction& kernel) {
-  return analyse(
-      kernel,
-      set_at_launch(kernel.symbol->launch_settings, program_.decoder().packs_work_item_ids()), 0);
-}
-
-std::unique_ptr<FunctionLiveness> LivenessAnalyser::analyse(const DecodedFunction& function,
-                                                            const RegisterSet& at_entry,
-                                                            int call_depth) {
-  auto analysed = std::make_unique<FunctionLiveness>(FunctionLiveness{function});
-  analysed->operations.reserve(function.instructions.size());
-  for (const Instruction& each : function.instructions)
-    analysed->operations.push_back(each.operation);
-  if (function.has_unknown_banks) analysed->approximations.insert(Approximation::vgpr_banks);
-  for (const Block& block : function.graph.blocks)
-    if (block.is_reachable) adjust_operations(*analysed, block, call_depth);
-  analysed->liveness.emplace(analysed->operations, function.graph, at_entry);
-  count(*analysed);
-  return analysed;
-}
-
-const FunctionLiveness* LivenessAnalyser::callee_of(const Instruction& call, int call_depth) {
-  const DecodedFunction* function = program_.callee_of(call);
-  if (function == nullptr || (call_depth > deepest_call && !callees_.contains(function)))
-    return nullptr;
-  const auto [entry, is_new] = callees_.try_emplace(function);
-  if (is_new) entry->second = analyse(*function, all_registers, call_depth);
-  return entry->second.get();
-}
-
-void LivenessAnalyser::adjust_operations(FunctionLiveness& analysed, const Block& block,
-                                         int call_depth) {
+/// `analysed` already has its known callees.
+void adjust_operations(FunctionLiveness& analysed, const Block& block) {
   RegisterSet written_since_call;
   bool is_indexing = false;
   for (std::size_t at = block.first; at < block.end; ++at) {
@@ -121,15 +79,15 @@ void LivenessAnalyser::adjust_operations(FunctionLiveness& analysed, const Block
 
     const bool leaves = operation.flow == Flow::jump_to_register && block.successors.empty();
     if (operation.flow != Flow::call && !leaves) continue;
-    if (const FunctionLiveness* callee = callee_of(instruction, call_depth + 1)) {
+    if (const auto call = analysed.callees.find(at); call != analysed.callees.end()) {
+      const FunctionLiveness* callee = call->second;
       add_known_call(adjusted(), *callee);
-      analysed.callees[at] = callee;
       analysed.approximations.insert(Approximation::call);
       analysed.approximations.insert(callee->approximations.begin(), callee->approximations.end());
     } else if (!leaves) {
       add_unknown_call(adjusted(), written_since_call);
       analysed.approximations.insert(Approximation::unknown_call);
-    } else if (call_depth == 0 || instruction.target) {
+    } else if (analysed.index == the_kernel || instruction.target) {
       analysed.approximations.insert(Approximation::unknown_jump);
     }
     analysed.named |= std::exchange(written_since_call, {});
@@ -137,7 +95,7 @@ void LivenessAnalyser::adjust_operations(FunctionLiveness& analysed, const Block
   analysed.named |= written_since_call;
 }
 
-void LivenessAnalyser::count(FunctionLiveness& analysed) const {
+void count_live(FunctionLiveness& analysed, const Unit& unit) {
   analysed.written = analysed.liveness->all_written();
   analysed.live.resize(analysed.function.instructions.size());
   Registers most{.total_vgprs = -1, .sgprs = -1};
@@ -153,7 +111,7 @@ void LivenessAnalyser::count(FunctionLiveness& analysed) const {
     analysed.liveness->walk(index, [&](const LiveSets& sets) {
       Registers& live = analysed.live[sets.instruction];
       live = analysed.callees.contains(sets.instruction) ? occupied(sets).count() : sets.count();
-      live.total_vgprs = unit_.total_vgprs(live.vgprs, live.agprs);
+      live.total_vgprs = unit.total_vgprs(live.vgprs, live.agprs);
       if (live.total_vgprs >= most.total_vgprs) {
         most.total_vgprs = live.total_vgprs;
         analysed.peak_at = sets.instruction;
@@ -174,6 +132,50 @@ void LivenessAnalyser::count(FunctionLiveness& analysed) const {
   };
   analysed.fullest =
       (occupied_at(analysed.peak_at) - all_sgprs) | (occupied_at(scalar_peak_at) & all_sgprs);
+}
+
+/// By function. Callees come first, since a call reads and writes what its callee does.
+std::vector<std::unique_ptr<FunctionLiveness>> solve_liveness(KernelCode& code) {
+  const std::vector<ReachedFunction>& functions = code.calls().functions;
+  std::vector<std::unique_ptr<FunctionLiveness>> all(functions.size());
+  const RegisterSet at_launch =
+      set_at_launch(code.symbol.launch_settings, code.program().decoder().packs_work_item_ids());
+  for (FunctionIndex index = functions.size(); index-- > 0;) {
+    const DecodedFunction& function = *functions[index].function;
+    all[index] = std::make_unique<FunctionLiveness>(FunctionLiveness{function, index});
+    FunctionLiveness& analysed = *all[index];
+    analysed.operations.reserve(function.instructions.size());
+    for (const Instruction& each : function.instructions)
+      analysed.operations.push_back(each.operation);
+    for (const Call& call : functions[index].calls)
+      analysed.callees[call.instruction] = all[call.callee].get();
+    if (function.has_unknown_banks) analysed.approximations.insert(Approximation::vgpr_banks);
+    for (const Block& block : function.graph.blocks)
+      if (block.is_reachable) adjust_operations(analysed, block);
+    analysed.liveness.emplace(analysed.operations, function.graph,
+                              index == the_kernel ? at_launch : all_registers);
+    if (analysed.liveness->is_over_budget())
+      code.note(
+          NoteCode::budget_reached,
+          "Live counts may be too high: if-else arms are nested too deeply to follow them all.");
+    count_live(analysed, compiled_unit_of(code.kernel));
+  }
+  return all;
+}
+
+}  // namespace
+
+RegisterSet FunctionLiveness::results_at(std::size_t instruction) const {
+  RegisterSet results;
+  for (const RegisterRange& range : operations[instruction]->writes) results.add(range);
+  liveness->walk(function.graph.block_of(instruction), [&](const LiveSets& sets) {
+    if (sets.instruction == instruction) results = results & sets.fuller_after();
+  });
+  return results;
+}
+
+const FunctionLiveness& liveness_of(KernelCode& code, FunctionIndex index) {
+  return *code.ask<solve_liveness>()[index];
 }
 
 }  // namespace gfxocc::machine

@@ -1,4 +1,4 @@
-// The liveness of the functions of one code object, each worked out when it is first needed.
+// The liveness of a kernel and of the functions that it calls.
 #pragma once
 
 #include <deque>
@@ -6,9 +6,8 @@
 #include <memory>
 #include <set>
 
+#include "analysis/kernel_code.hpp"
 #include "analysis/pressure/liveness.hpp"
-#include "flow/program.hpp"
-#include "gfxocc/unit.hpp"
 
 namespace gfxocc::machine {
 
@@ -25,6 +24,7 @@ enum class Approximation : std::uint8_t {
 
 struct FunctionLiveness {
   const DecodedFunction& function;
+  FunctionIndex index = the_kernel;
   std::vector<const Operation*> operations;  ///< By instruction: its own, or one of `adjusted`.
   std::optional<Liveness> liveness;
   std::deque<Operation> adjusted;  ///< Operations that depend on where they stand, such as calls.
@@ -48,23 +48,6 @@ struct FunctionLiveness {
   }
 };
 
-class LivenessAnalyser {
- public:
-  LivenessAnalyser(Program& program, const Unit& unit) : program_(program), unit_(unit) {}
-
-  std::unique_ptr<FunctionLiveness> analyse_kernel(const DecodedFunction& kernel);
-
- private:
-  std::unique_ptr<FunctionLiveness> analyse(const DecodedFunction& function,
-                                            const RegisterSet& at_entry, int call_depth);
-  const FunctionLiveness* callee_of(const Instruction& call, int call_depth);
-  void adjust_operations(FunctionLiveness& analysed, const Block& block, int call_depth);
-  void count(FunctionLiveness& analysed) const;
-
-  Program& program_;
-  Unit unit_;
-  /// Null while a function is being analysed, which makes a recursive call an unknown one.
-  std::map<const DecodedFunction*, std::unique_ptr<FunctionLiveness>> callees_;
-};
+const FunctionLiveness& liveness_of(KernelCode& code, FunctionIndex index = the_kernel);
 
 }  // namespace gfxocc::machine

@@ -2,6 +2,8 @@
 
 #include <llvm/Support/DJB.h>
 
+#include "analysis/spills/moves.hpp"
+
 namespace gfxocc::machine {
 
 std::vector<LineProfile> profile_lines(KernelCode& code) {
@@ -12,7 +14,8 @@ std::vector<LineProfile> profile_lines(KernelCode& code) {
     if (!position) continue;
     auto& opcodes = profiles[position].opcodes;
     const Operation& operation = *function.instructions[at].operation;
-    if (code.lines().inherits_its_line(at) || code.moves_of(function).move_at(at) != nullptr ||
+    if (code.lines().inherits_its_line(at) ||
+        code.ask<find_spill_moves>(the_kernel).move_at(at) != nullptr ||
         operation.unit() == ExecutionUnit::wait || operation.unit() == ExecutionUnit::nop)
       continue;
     // Modulo 32, this hash would only add up the letters.

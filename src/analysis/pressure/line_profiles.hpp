@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/kernel_code.hpp"
+#include "gfxocc/source.hpp"
 
 namespace gfxocc::machine {
 

@@ -128,16 +128,18 @@ void attach(const MirFunction& function, Kernel& kernel, SourceFiles& files,
   if (function.settings.is_allocated) return;
   Pressure pressure = summarise(table_of(function), kernel, files, options);
   pressure.approximate = function.settings.has_calls;
-  pressure.definition = files.location_of(function.settings.definition);
+  pressure.calling = function.settings.has_calls ? Calling::known : Calling::none;
+  kernel.definition = files.location_of(function.settings.definition);
   pressure.before_allocation = virtual_pressure_of(function, compiled_unit_of(kernel));
   if (const int slots = unit_of(kernel).wave_slots;
       pressure.before_allocation->peak.waves_by_sgprs > slots)
     pressure.before_allocation->fewer_wave_slots = slots;
-  if (options.read_source) read_source(files, pressure);
-  if (options.cross_reference)
-    pressure.cross_reference =
-        std::make_shared<CrossReference>(cross_reference_of(files, pressure));
   kernel.pressure = std::make_shared<const Pressure>(std::move(pressure));
+  if (options.read_source)
+    kernel.quoted = std::make_shared<const QuotedLines>(quote_lines(files, kernel));
+  if (options.cross_reference)
+    kernel.cross_reference =
+        std::make_shared<const CrossReference>(cross_reference_of_mir(files, kernel));
 }
 
 }  // namespace

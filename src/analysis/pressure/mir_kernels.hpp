@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "gfxocc/scan.hpp"
 #include "mir/module.hpp"
 
 namespace gfxocc::machine {

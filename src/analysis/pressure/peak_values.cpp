@@ -10,16 +10,22 @@ namespace gfxocc::machine {
 namespace {
 
 /// A copy without a line of its own is the compiler's, and says nothing of where a value is from.
-std::size_t behind_copies(const FunctionLiveness& analysed, const LineMap& lines,
-                          std::size_t writer, int held) {
-  for (int copies = 0; copies < longest_chain_of_copies && lines.inherits_its_line(writer);
-       ++copies) {
+std::size_t behind_copies(KernelCode& code, const FunctionLiveness& analysed, std::size_t writer,
+                          int held) {
+  llvm::SmallVector<std::size_t, budget::copies> chain;
+  while (code.lines(analysed.index).inherits_its_line(writer) &&
+         !llvm::is_contained(chain, writer)) {
     const auto source = source_of_copy(*analysed.function.instructions[writer].operation, held);
     if (!source) break;
     const auto earlier = find_writers(analysed.operations, analysed.function.graph,
                                       analysed.function.graph.block_of(writer), writer,
                                       RegisterSet::range(*source, *source + 1))[*source];
     if (!earlier) break;
+    if (chain.size() == budget::copies) {
+      note_long_chain_of_copies(code);
+      break;
+    }
+    chain.push_back(writer);
     writer = *earlier;
     held = *source;
   }
@@ -29,19 +35,20 @@ std::size_t behind_copies(const FunctionLiveness& analysed, const LineMap& lines
 /// The registers that are live at the peak of one function: the kernel, or one that it calls.
 class PeakValues {
  public:
-  PeakValues(KernelCode& code, const FunctionLiveness& analysed, const LineMap& lines,
-             const std::vector<LoopBody>& bodies, const RegisterSet& held, int call_depth)
-      : analysed_(analysed),
-        lines_(lines),
+  PeakValues(KernelCode& code, const FunctionLiveness& analysed, const RegisterSet& held,
+             int call_depth)
+      : code_(code),
+        analysed_(analysed),
         call_depth_(call_depth),
-        roles_(analysed, code.moves_of(analysed.function), bodies, analysed.peak_at),
+        roles_(analysed, code.ask<find_spill_moves>(analysed.index),
+               code.weights(analysed.index).bodies, analysed.peak_at),
         writers_(find_writers(analysed.operations, analysed.function.graph,
                               analysed.function.graph.block_of(analysed.peak_at), analysed.peak_at,
                               held)) {
     const RegisterSet results = analysed.results_at(analysed.peak_at) & held;
     for (int each = 0; each < std::ssize(writers_); ++each)
       if (results.has(each)) writers_[each] = analysed.peak_at;
-    uses_ = find_uses(analysed, roles_, held - all_sgprs, results);
+    uses_ = find_uses(code, analysed, roles_, held - all_sgprs, results);
   }
 
   [[nodiscard]] bool is_written(int held) const { return writers_[held].has_value(); }
@@ -50,7 +57,7 @@ class PeakValues {
     ReachingDefinition definition{.registers = 1};
     std::optional<std::size_t> writer = writers_[held];
     if (writer) {
-      writer = behind_copies(analysed_, lines_, *writer, held);
+      writer = behind_copies(code_, analysed_, *writer, held);
       const ProgramPoint& point = point_at(*writer);
       const Block& block = analysed_.function.graph.blocks[point.block];
       definition = {point.position, point.address,
@@ -67,11 +74,11 @@ class PeakValues {
 
  private:
   [[nodiscard]] const ProgramPoint& point_at(std::size_t instruction) const {
-    return lines_.points()[*lines_.point_of(instruction)];
+    return code_.point_at(instruction, analysed_.index);
   }
 
+  KernelCode& code_;
   const FunctionLiveness& analysed_;
-  const LineMap& lines_;
   int call_depth_;
   Roles roles_;
   std::vector<std::optional<std::size_t>> writers_;
@@ -81,7 +88,7 @@ class PeakValues {
 }  // namespace
 
 void explain_peak(KernelCode& code, PressureTable& table) {
-  const FunctionLiveness& kernel = code.liveness();
+  const FunctionLiveness& kernel = liveness_of(code);
   table.scopes = code.lines().scopes_of(kernel.peak_at);
   std::vector<const FunctionLiveness*> callees;
   for (const auto* inner = kernel.callee_at_peak(); inner; inner = inner->callee_at_peak())
@@ -91,11 +98,9 @@ void explain_peak(KernelCode& code, PressureTable& table) {
   RegisterSet explained;
   int call_depth = static_cast<int>(callees.size());
   for (const FunctionLiveness* callee : llvm::reverse(callees)) {
-    const LineMap lines = code.context.lines_of(callee->function);
-    const std::vector<LoopBody> bodies = loop_bodies(callee->function.graph);
-    llvm::append_range(table.callee_scopes, lines.scopes_of(callee->peak_at));
+    llvm::append_range(table.callee_scopes, code.lines(callee->index).scopes_of(callee->peak_at));
     const RegisterSet held = callee->fullest - explained;
-    PeakValues values(code, *callee, lines, bodies, held, call_depth--);
+    PeakValues values(code, *callee, held, call_depth--);
     for (int each = 0, end = held.vector_end(); each < end; ++each) {
       if (!held.has(each) || !values.is_written(each)) continue;
       table.definitions.push_back(values.definition_of(each));
@@ -103,7 +108,7 @@ void explain_peak(KernelCode& code, PressureTable& table) {
     }
   }
   const RegisterSet held = kernel.fullest - explained;
-  PeakValues values(code, kernel, code.lines(), code.loop_bodies(), held, 0);
+  PeakValues values(code, kernel, held, 0);
   for (int each = 0, end = held.vector_end(); each < end; ++each)
     if (held.has(each)) table.definitions.push_back(values.definition_of(each));
 }

@@ -1,71 +1,66 @@
 #include "analysis/pressure/pressure.hpp"
 
+#include "analysis/pressure/function_liveness.hpp"
 #include "analysis/pressure/peak_values.hpp"
 #include "analysis/pressure/summary.hpp"
+#include "analysis/spills/moves.hpp"
 #include "gfxocc/analysis.hpp"
-#include "gfxocc/names.hpp"
-#include "model/note_code.hpp"
-#include "support/demangle.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
-Note note_of(Approximation approximation) {
+void note_approximation(KernelCode& code, Approximation approximation) {
   switch (approximation) {
     case Approximation::call:
-      return make_note(
+      return code.note(
           NoteCode::pressure_call,
           "Live counts are approximate around calls: machine code names no arguments or "
           "results, so they are inferred from the callee.");
     case Approximation::unknown_call:
-      return make_note(
+      return code.note(
           NoteCode::pressure_unknown_call,
           "Live counts leave out a callee that is indirect, recursive or defined elsewhere, so "
           "the peak may be higher.");
     case Approximation::unknown_jump:
-      return make_note(
+      return code.note(
           NoteCode::pressure_unknown_jump,
           "Live counts are approximate: a jump goes to an address that is known only at run time.");
     case Approximation::indexed:
-      return make_note(
+      return code.note(
           NoteCode::pressure_indexed,
           "Live counts may be too low: some registers are indexed at run time, and the code "
           "names only the first of them.");
     case Approximation::undecoded:
-      return make_note(
+      return code.note(
           NoteCode::pressure_undecoded,
           "Live counts are approximate: LLVM 22 cannot decode some of the instructions, which "
           "are left out.");
     case Approximation::image_address:
-      return make_note(
+      return code.note(
           NoteCode::pressure_image_address,
           "Live counts may be too high: before gfx10 an image instruction does not say how "
           "long its address is, so the longest is assumed.");
     case Approximation::vgpr_banks:
       break;
   }
-  return make_note(
-      NoteCode::pressure_vgpr_banks,
-      "Live counts are approximate: paths with different s_set_vgpr_msb modes meet, so some "
-      "VGPRs are known only at run time.");
+  code.note(NoteCode::pressure_vgpr_banks,
+            "Live counts are approximate: paths with different s_set_vgpr_msb modes meet, so some "
+            "VGPRs are known only at run time.");
 }
 
-AllocationCause allocation_cause(const FunctionLiveness& analysed, const Unit& unit,
-                                 int allocated) {
+AllocationCause allocation_cause(KernelCode& code, int allocated) {
+  const FunctionLiveness& analysed = liveness_of(code);
+  const Unit unit = compiled_unit_of(code.kernel);
   const auto needed_for = [&](const RegisterSet& named) {
     const Registers extent = named.extent();
     return unit.total_vgprs(extent.vgprs, extent.agprs);
   };
   RegisterSet all_named = analysed.named;
   const FunctionLiveness* largest = &analysed;
-  std::set<const FunctionLiveness*> seen;
-  for (std::vector waiting{&analysed}; !waiting.empty();) {
-    const FunctionLiveness* each = waiting.back();
-    waiting.pop_back();
-    all_named |= each->named;
-    if (needed_for(each->named) > needed_for(largest->named)) largest = each;
-    for (const auto& [at, callee] : each->callees)
-      if (seen.insert(callee).second) waiting.push_back(callee);
+  for (FunctionIndex index = 1; index < code.calls().functions.size(); ++index) {
+    const FunctionLiveness& callee = liveness_of(code, index);
+    all_named |= callee.named;
+    if (needed_for(callee.named) > needed_for(largest->named)) largest = &callee;
   }
 
   using Kind = AllocationCause::Kind;
@@ -74,8 +69,7 @@ AllocationCause allocation_cause(const FunctionLiveness& analysed, const Unit& u
   if (round_up(std::max(needed_for(all_named), 1), unit.vgprs.encoding_granule) < allocated)
     return {Kind::unnamed, idle};
   if (largest != &analysed)
-    return {Kind::callee, idle, short_name(demangled(largest->function.symbol->name)),
-            needed_for(analysed.named)};
+    return {Kind::callee, idle, code.callee_name(largest->index), needed_for(analysed.named)};
   return {idle == 0 ? Kind::pressure : Kind::holes, idle};
 }
 
@@ -87,39 +81,46 @@ void add_listing(KernelCode& code, PressureTable& table) {
         function.code_of(function.instructions[at]), function.instructions[at].operation->banks));
   table.live_sets.resize(table.points.size());
   for (const BlockIndex index : function.graph.postorder)
-    code.liveness().liveness->walk(index, [&](const LiveSets& sets) {
+    liveness_of(code).liveness->walk(index, [&](const LiveSets& sets) {
       table.live_sets[*lines.point_of(sets.instruction)] = sets.before.text();
     });
 }
 
 }  // namespace
 
-Pressure measure_pressure(KernelCode& code, const PressureOptions& options,
-                          std::vector<Note>& notes) {
+Pressure measure_pressure(KernelCode& code) {
   const Kernel& kernel = code.kernel;
-  const FunctionLiveness& analysed = code.liveness();
-  PressureTable table{.points = code.lines().points()};
+  const PressureOptions& options = code.context.options;
+  const FunctionLiveness& analysed = liveness_of(code);
+  const LineMap& lines = code.lines();
+  PressureTable table{.points = lines.points()};
   table.live.reserve(table.points.size());
-  for (const std::size_t at : code.lines().instructions()) table.live.push_back(analysed.live[at]);
+  for (const std::size_t at : lines.instructions()) table.live.push_back(analysed.live[at]);
+  for (const SpillMove& move : code.ask<find_spill_moves>(the_kernel).moves)
+    table.spills.emplace_back(*lines.point_of(move.instruction), move.kind);
   explain_peak(code, table);
   if (options.depth == PressureDepth::instructions) add_listing(code, table);
 
   Pressure pressure = summarise(std::move(table), kernel, code.context.files, options);
-  if (kernel.total_vgprs)
-    pressure.allocation = allocation_cause(analysed, compiled_unit_of(kernel), *kernel.total_vgprs);
+  if (kernel.total_vgprs) pressure.allocation = allocation_cause(code, *kernel.total_vgprs);
+  pressure.calling = calling_of(code.calls());
   pressure.approximate = !analysed.approximations.empty();
-  for (const Approximation each : analysed.approximations) notes.push_back(note_of(each));
-  note_lack_of_lines(code, notes);
+  for (const Approximation each : analysed.approximations) note_approximation(code, each);
+  note_lack_of_lines(code);
   return pressure;
 }
 
-void note_lack_of_lines(KernelCode& code, std::vector<Note>& notes) {
+Calling calling_of(const CallTree& calls) {
+  if (calls.unknown_calls > 0 || calls.recurses) return Calling::unknown;
+  return calls.functions.size() > 1 ? Calling::known : Calling::none;
+}
+
+void note_lack_of_lines(KernelCode& code) {
   // If one instruction has a line, all inherit one.
   if (code.lines().points().front().position) return;
-  notes.push_back(make_note(
-      NoteCode::pressure_no_lines,
-      "For source lines instead of addresses, build with -gline-tables-only; a full -g can "
-      "change the register allocation."));
+  code.note(NoteCode::pressure_no_lines,
+            "For source lines instead of addresses, build with -gline-tables-only; a full -g can "
+            "change the register allocation.");
 }
 
 }  // namespace gfxocc::machine

@@ -13,9 +13,6 @@ namespace {
 using Node = std::int32_t;
 constexpr Node no_node = -1;
 
-// How far before a spill its value's writer is looked for.
-constexpr std::size_t longest_search = 256;
-
 /// Which instructions of a trip take which others' vector results. A load takes nothing.
 class Dependences {
  public:
@@ -119,16 +116,6 @@ bool sets_a_constant(const Operation& operation) {
 
 }  // namespace
 
-std::size_t origin_of_store(const FunctionLiveness& analysed, const SpillMove& store) {
-  const FlowGraph& graph = analysed.function.graph;
-  const std::size_t first = graph.blocks[graph.block_of(store.instruction)].first;
-  const std::size_t reach = std::min(store.instruction - first, longest_search);
-  for (std::size_t at = store.instruction; at-- > store.instruction - reach;)
-    for (const RegisterRange& range : analysed.operations[at]->writes)
-      if (range.first <= store.registers.first && store.registers.first < range.end()) return at;
-  return store.instruction;
-}
-
 Roles::Roles(const FunctionLiveness& analysed, const SpillMoves& moves,
              const std::vector<LoopBody>& bodies, std::size_t instruction)
     : analysed_(analysed),
@@ -151,21 +138,12 @@ bool Roles::is_update(std::size_t instruction) {
   return is_update_[instruction];
 }
 
-/// A reload stands for what was last stored to its slot.
-std::size_t Roles::behind_reload(std::size_t instruction) const {
-  const SpillMove* reload = moves_.move_at(instruction);
-  if (reload == nullptr || reload->is_store) return instruction;
-  for (const SpillMove& move : llvm::reverse(std::span(moves_.moves.data(), reload)))
-    if (move.is_store && move.first_slot <= reload->first_slot &&
-        reload->first_slot < move.first_slot + move.registers.count)
-      return origin_of_store(analysed_, move);
-  return instruction;
-}
-
 RegisterRole Roles::role_of(const LiveValue& value) {
   if (value.is_address) return RegisterRole::address;
   if (!value.writer) return loop_ ? RegisterRole::loop_invariant : RegisterRole::other;
-  const std::size_t origin = behind_reload(*value.origin);
+  // A reload stands for what was last stored to its slot.
+  const SpillMove* move = moves_.move_at(*value.origin);
+  const std::size_t origin = move != nullptr && !move->is_store ? move->origin : *value.origin;
   const Operation& source = *analysed_.operations[origin];
   const bool is_spill = moves_.move_at(origin) != nullptr;
   const bool is_loaded = source.memory && !is_spill;

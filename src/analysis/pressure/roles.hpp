@@ -29,11 +29,7 @@ class Roles {
   /// trip: its result comes back to it, in whatever registers and spill slots.
   bool is_update(std::size_t instruction);
 
-  [[nodiscard]] const SpillMoves& moves() const { return moves_; }
-
  private:
-  [[nodiscard]] std::size_t behind_reload(std::size_t instruction) const;
-
   const FunctionLiveness& analysed_;
   const SpillMoves& moves_;
   const std::vector<LoopBody>& bodies_;
@@ -41,9 +37,5 @@ class Roles {
   std::vector<bool> is_searched_;  ///< By loop.
   std::vector<bool> is_update_;    ///< By instruction, in the loops that have been searched.
 };
-
-/// The nearest instruction before a spill, in its block, that writes what it stores; or else
-/// itself.
-std::size_t origin_of_store(const FunctionLiveness& analysed, const SpillMove& store);
 
 }  // namespace gfxocc::machine

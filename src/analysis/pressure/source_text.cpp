@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gfxocc/pressure.hpp"
+
 namespace gfxocc {
 namespace {
 
@@ -9,26 +11,17 @@ std::pair<std::string_view, int> key_of(const SourceText& text) {
   return {text.location.file->path, text.location.line};
 }
 
-const SourceText* entry_for(const Pressure& pressure, const Location& location) {
-  if (!location.file) return nullptr;
-  const SourceText sought{location};
-  const auto found = std::ranges::lower_bound(pressure.source, key_of(sought), {}, key_of);
-  return found != pressure.source.end() && key_of(*found) == key_of(sought) ? &*found : nullptr;
-}
-
 }  // namespace
 
-std::string_view Pressure::text_of(const Location& location) const {
-  const SourceText* entry = entry_for(*this, location);
-  return entry != nullptr ? entry->text : std::string_view();
+const SourceText* QuotedLines::find(const Location& location) const {
+  if (!location.file) return nullptr;
+  const SourceText sought{location};
+  const auto found = std::ranges::lower_bound(lines, key_of(sought), {}, key_of);
+  return found != lines.end() && key_of(*found) == key_of(sought) ? &*found : nullptr;
 }
 
-bool machine::has_changed(const Pressure& pressure, const Location& location) {
-  const SourceText* entry = entry_for(pressure, location);
-  return entry != nullptr && entry->text.empty();
-}
-
-void machine::read_source(SourceFiles& files, Pressure& pressure) {
+QuotedLines machine::quote_lines(SourceFiles& files, const Kernel& kernel) {
+  const Pressure& pressure = *kernel.pressure;
   std::vector<Position> named;
   const auto add = [&](const auto& items) {
     for (const auto& item : items)
@@ -40,14 +33,18 @@ void machine::read_source(SourceFiles& files, Pressure& pressure) {
   }
   add(pressure.live_from);
   add(pressure.lines);
-  add(pressure.spills);
-  add(pressure.private_scratch);
+  if (kernel.spill_code) {
+    add(kernel.spill_code->spills);
+    add(kernel.spill_code->private_scratch);
+  }
   std::ranges::sort(named);
   named.erase(std::unique(named.begin(), named.end()), named.end());
+  QuotedLines quoted;
   for (const Position position : named)
     if (std::string text = files.text_of(position); !text.empty() || files.has_changed(position))
-      pressure.source.push_back({files.location_of(position), std::move(text)});
-  std::ranges::sort(pressure.source, {}, key_of);
+      quoted.lines.push_back({files.location_of(position), std::move(text)});
+  std::ranges::sort(quoted.lines, {}, key_of);
+  return quoted;
 }
 
 }  // namespace gfxocc

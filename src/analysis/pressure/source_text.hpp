@@ -1,14 +1,12 @@
 #pragma once
 
 #include "debug/source_files.hpp"
+#include "gfxocc/kernel.hpp"
+#include "gfxocc/source.hpp"
 
 namespace gfxocc::machine {
 
-/// Fills in `Pressure::source`, once all else is known. A line of a file that changed since the
-/// build gets an entry without text.
-void read_source(SourceFiles& files, Pressure& pressure);
-
-/// Whether a line has no text for that reason.
-bool has_changed(const Pressure& pressure, const Location& location);
+/// The lines that the kernel's `pressure` and any `spill_code` name.
+QuotedLines quote_lines(SourceFiles& files, const Kernel& kernel);
 
 }  // namespace gfxocc::machine

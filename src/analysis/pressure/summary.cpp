@@ -105,8 +105,10 @@ class Summariser {
       line.sgprs = std::max(line.sgprs, live.sgprs);
       line.over_budget = line.over_budget || is_over_budget(live, result.goal);
     }
+    // Not by the files' numbers, which depend on the kernels that were read before this one.
     std::ranges::sort(lines, {}, [](const auto& line) {
-      return std::pair(-line.second.total_vgprs, line.first);
+      const Location& at = line.second.location;
+      return std::tuple(-line.second.total_vgprs, std::string_view(at.file->path), at.line);
     });
     result.lines.reserve(lines.size());
     for (auto& [position, line] : lines) {
@@ -152,6 +154,7 @@ class Summariser {
       point.address = place.address;
       point.line = place.position ? line_numbers_.at(key_of(place.position)) : -1;
     }
+    for (const auto& [at, kind] : table_.spills) result.curve[at * points / count].spills = true;
   }
 
   void add_instructions() {
@@ -162,6 +165,7 @@ class Summariser {
                                      table_.live_sets.empty() ? Text() : Text(table_.live_sets[at]),
                                      files_.location_of(point.position), point.loop_depth});
     }
+    for (const auto& [at, kind] : table_.spills) result.instructions[at].spill = kind;
   }
 
   Pressure result;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/pressure/table.hpp"
-#include "gfxocc/kernel.hpp"
+#include "gfxocc/scan.hpp"
 
 namespace gfxocc::machine {
 

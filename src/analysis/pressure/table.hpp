@@ -31,7 +31,8 @@ struct ReachingDefinition {
 
 struct PressureTable {
   std::span<const ProgramPoint> points;
-  std::vector<Registers> live;  ///< By point.
+  std::vector<Registers> live;                            ///< By point.
+  std::vector<std::pair<std::size_t, SpillKind>> spills;  ///< The points that are spills.
 
   // At the first point where `total_vgprs` is highest.
   std::vector<Scope> scopes;

@@ -1,9 +1,11 @@
 #include "analysis/pressure/uses.hpp"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "flow/budgets.hpp"
 #include "flow/dataflow.hpp"
+#include "support/format.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -149,25 +151,29 @@ std::optional<int> copied_to(const FunctionLiveness& analysed, const Uses& uses,
   return is_copy ? std::optional(written) : std::nullopt;
 }
 
-/// Values that are copied to one register share what is found of it.
-void follow_copies(const FunctionLiveness& analysed, Roles& roles, std::vector<Uses>& uses,
-                   int copies) {
+/// Values that are copied to one register share what is found of it. A loop may hand a value round
+/// its registers for ever, so a copy that is among those `followed` ends a chain.
+void follow_copies(KernelCode& code, const FunctionLiveness& analysed, Roles& roles,
+                   std::vector<Uses>& uses, int copies,
+                   llvm::DenseSet<std::pair<std::size_t, int>>& followed) {
   std::vector<Start> starts;
   std::vector<std::pair<int, int>> moves;
   int end = 0;
   for (int held = 0; held < std::ssize(uses); ++held) {
-    if (const auto written = copied_to(analysed, uses[held], held)) {
+    if (const auto written = copied_to(analysed, uses[held], held);
+        written && followed.insert({*uses[held].last, held}).second) {
       starts.push_back({*uses[held].last, range_of(*written)});
       moves.emplace_back(held, *written);
       end = std::max(end, *written + 1);
     }
   }
   if (starts.empty()) return;
+  if (copies == budget::copies) return note_long_chain_of_copies(code);
   std::ranges::sort(starts, {}, &Start::instruction);
   UseSearch search(analysed, roles, end);
   search.start_at(starts);
   std::vector<Uses> later = std::move(search).finish();
-  if (copies > 1) follow_copies(analysed, roles, later, copies - 1);
+  follow_copies(code, analysed, roles, later, copies + 1, followed);
   for (const auto& [held, written] : moves) {
     if (later[written].last) uses[held].last.reset();
     add_uses(uses[held], later[written]);
@@ -176,7 +182,13 @@ void follow_copies(const FunctionLiveness& analysed, Roles& roles, std::vector<U
 
 }  // namespace
 
-/// The register that a plain copy puts into `written`.
+void note_long_chain_of_copies(KernelCode& code) {
+  code.note(NoteCode::budget_reached,
+            formatted("A value at the peak goes through more than {} copies, so its line, role or "
+                      "last use may be that of a copy.",
+                      budget::copies));
+}
+
 std::optional<int> source_of_copy(const Operation& operation, int written) {
   const bool is_copy = operation.kind() == OpcodeClass::vector_move ||
                        operation.kind() == OpcodeClass::read_agpr ||
@@ -187,12 +199,13 @@ std::optional<int> source_of_copy(const Operation& operation, int written) {
   return source.first + written - operation.result().first;
 }
 
-std::vector<Uses> find_uses(const FunctionLiveness& analysed, Roles& roles, const RegisterSet& held,
-                            const RegisterSet& results) {
+std::vector<Uses> find_uses(KernelCode& code, const FunctionLiveness& analysed, Roles& roles,
+                            const RegisterSet& held, const RegisterSet& results) {
   UseSearch search(analysed, roles, held.vector_end());
   search.start_at_peak(held, results);
   std::vector<Uses> uses = std::move(search).finish();
-  follow_copies(analysed, roles, uses, longest_chain_of_copies / 2);
+  llvm::DenseSet<std::pair<std::size_t, int>> followed;
+  follow_copies(code, analysed, roles, uses, 0, followed);
   return uses;
 }
 

@@ -4,8 +4,8 @@
 
 namespace gfxocc::machine {
 
-/// A value is followed through at most this many copies.
-inline constexpr int longest_chain_of_copies = 4;
+/// Says that `budget::copies` was reached.
+void note_long_chain_of_copies(KernelCode& code);
 
 /// The register that a plain copy puts into `written`.
 std::optional<int> source_of_copy(const Operation& operation, int written);
@@ -20,7 +20,7 @@ struct Uses {
 
 /// By vector register, up to `held.vector_end()`. `results` are those of `held` that the peak's own
 /// instruction writes. A value is followed through copies, and an accumulator through its updates.
-std::vector<Uses> find_uses(const FunctionLiveness& analysed, Roles& roles, const RegisterSet& held,
-                            const RegisterSet& results);
+std::vector<Uses> find_uses(KernelCode& code, const FunctionLiveness& analysed, Roles& roles,
+                            const RegisterSet& held, const RegisterSet& results);
 
 }  // namespace gfxocc::machine

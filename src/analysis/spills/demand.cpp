@@ -6,23 +6,32 @@
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "analysis/pressure/function_liveness.hpp"
+#include "analysis/pressure/pressure.hpp"
+#include "analysis/spills/cap.hpp"
+#include "analysis/spills/moves.hpp"
+#include "analysis/spills/worst.hpp"
 #include "flow/budgets.hpp"
 #include "flow/dataflow.hpp"
+#include "gfxocc/analysis.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
 using Slots = llvm::BitVector;
 
-int end_of(const SpillMove& move) {
-  return move.first_slot + std::max<int>(move.registers.count, 1);
-}
+int end_of(const SpillMove& move) { return move.first_slot + move.slots(); }
 
 std::span<const SpillMove> moves_in(const SpillMoves& found, const Block& block) {
   const auto from = [&](std::size_t at) {
     return std::ranges::lower_bound(found.moves, at, {}, &SpillMove::instruction);
   };
   return {from(block.first), from(block.end)};
+}
+
+void step_back(const SpillMove& move, Slots& live) {
+  move.is_store ? live.reset(move.first_slot, end_of(move))
+                : live.set(move.first_slot, end_of(move));
 }
 
 bool grow(Slots& set, const Slots& more) {
@@ -38,8 +47,7 @@ std::vector<Slots> live_slots(const FlowGraph& graph, const SpillMoves& found) {
   solve(graph, Direction::backward, [&](BlockIndex index, Revisit revisit) {
     Slots live = live_out[index];
     for (const SpillMove& move : llvm::reverse(moves_in(found, graph.blocks[index])))
-      move.is_store ? live.reset(move.first_slot, end_of(move))
-                    : live.set(move.first_slot, end_of(move));
+      step_back(move, live);
     for (const BlockIndex before : graph.blocks[index].predecessors)
       if (grow(live_out[before], live)) revisit(before);
   });
@@ -57,7 +65,7 @@ class DemandMeter {
  public:
   DemandMeter(KernelCode& code, const FunctionLiveness& analysed)
       : analysed_(analysed),
-        found_(code.moves_of(analysed.function)),
+        found_(code.ask<find_spill_moves>(the_kernel)),
         unit_(compiled_unit_of(code.kernel)) {
     for (const SpillMove& move : found_.moves) {
       const Operation& operation = *analysed.operations[move.instruction];
@@ -69,7 +77,8 @@ class DemandMeter {
   DemandPeak run() && {
     const FlowGraph& graph = analysed_.function.graph;
     std::vector<Slots> live_out = live_slots(graph, found_);
-    for (const BlockIndex index : graph.postorder) measure(index, std::move(live_out[index]));
+    for (const BlockIndex index : graph.postorder) measure(index, live_out[index]);
+    list_slots_at_peak(std::move(live_out[graph.block_of(peak_.instruction)]));
     return std::move(peak_);
   }
 
@@ -88,12 +97,22 @@ class DemandMeter {
           live[slot] = !move.is_store;
         }
       }
-      note(sets, live, in_slots);
+      note(sets, in_slots);
     });
   }
 
+  /// `live` is at the end of the peak's block.
+  void list_slots_at_peak(Slots live) {
+    const FlowGraph& graph = analysed_.function.graph;
+    const Block& block = graph.blocks[graph.block_of(peak_.instruction)];
+    for (const SpillMove& move : llvm::reverse(moves_in(found_, block)))
+      if (move.instruction >= peak_.instruction) step_back(move, live);
+    for (const unsigned slot : live.set_bits())
+      if (found_.slots[slot] == SpillKind::scratch) peak_.slots.push_back(static_cast<int>(slot));
+  }
+
   /// AGPRs that stand in for VGPRs are already counted as live, but in the wrong file.
-  void note(const LiveSets& sets, const Slots& live, const SpillCounts& in_slots) {
+  void note(const LiveSets& sets, const SpillCounts& in_slots) {
     const bool is_call = analysed_.callees.contains(sets.instruction);
     const Registers held = is_call ? analysed_.live[sets.instruction] : sets.count_before;
     const int parked = (sets.before & parking_).count().agprs;
@@ -103,9 +122,6 @@ class DemandMeter {
     if (total <= peak_.most.total_vgprs) return;
     peak_.most.total_vgprs = total;
     peak_.instruction = sets.instruction;
-    peak_.slots.clear();
-    for (const unsigned slot : live.set_bits())
-      if (found_.slots[slot] == SpillKind::scratch) peak_.slots.push_back(static_cast<int>(slot));
   }
 
   const FunctionLiveness& analysed_;
@@ -115,17 +131,31 @@ class DemandMeter {
   DemandPeak peak_;
 };
 
-}  // namespace
-
-std::optional<DemandPeak> measure_demand(KernelCode& code, const Registers& peak) {
-  const FunctionLiveness& analysed = code.liveness();
-  const SpillMoves& found = code.moves_of(analysed.function);
-  if (found.slots.size() * analysed.function.graph.blocks.size() > budget::slot_bits)
+std::optional<DemandPeak> peak_of_demand(KernelCode& code) {
+  const FunctionLiveness& analysed = liveness_of(code);
+  const SpillMoves& found = code.ask<find_spill_moves>(the_kernel);
+  if (found.slots.size() * analysed.function.graph.blocks.size() > budget::slot_bits) {
+    code.note(
+        NoteCode::budget_reached,
+        "The kernel has too many spill slots and blocks to work out its demand for registers.");
     return std::nullopt;
+  }
   DemandPeak demand{.instruction = analysed.peak_at};
   if (!found.moves.empty()) demand = DemandMeter(code, analysed).run();
+  const Registers& peak = code.ask<measure_pressure>().peak;
   demand.most = {std::max(demand.most.total_vgprs, peak.total_vgprs),
                  std::max(demand.most.sgprs, peak.sgprs)};
+  return demand;
+}
+
+}  // namespace
+
+RegisterDemand measure_demand(KernelCode& code) {
+  const std::optional<DemandPeak> peak = peak_of_demand(code);
+  if (!peak) return {.cap = register_cap_of(code, std::nullopt)};
+  RegisterDemand demand{peak->most, register_cap_of(code, peak->most)};
+  demand.most->total_vgprs += unusable_registers(code, demand);
+  demand.worst = worst_spills(code, demand, *peak);
   return demand;
 }
 

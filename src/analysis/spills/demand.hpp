@@ -10,7 +10,7 @@ struct DemandPeak {
   std::vector<int> slots;       ///< Those that hold a vector register's value there.
 };
 
-/// What would be live if the kernel's spill slots were registers. It is never below `peak`.
-std::optional<DemandPeak> measure_demand(KernelCode& code, const Registers& peak);
+/// What would be live if the kernel's spill slots were registers, and what caps those.
+RegisterDemand measure_demand(KernelCode& code);
 
 }  // namespace gfxocc::machine

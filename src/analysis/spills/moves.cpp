@@ -6,6 +6,7 @@
 // A callee has no counts, and its slots are fixed relative to its stack or frame pointer.
 #include "analysis/spills/moves.hpp"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseSet.h>
 
 #include <algorithm>
@@ -153,15 +154,12 @@ class MoveReader {
   RegisterSet matrix_registers_;
 };
 
-int slot_count(const SpillMove& move) { return std::max<int>(move.registers.count, 1); }
-
 void keep_those_that_come_back(std::vector<Candidate>& candidates) {
   std::array<llvm::DenseSet<std::int64_t>, 2> touched;  // By loads, and by stores.
   for (const auto& [move, slot] : candidates)
-    for (int at = 0; at < slot_count(move); ++at)
-      touched.at(move.is_store ? 1 : 0).insert(slot + at);
+    for (int at = 0; at < move.slots(); ++at) touched.at(move.is_store ? 1 : 0).insert(slot + at);
   std::erase_if(candidates, [&](const Candidate& each) {
-    for (int at = 0; at < slot_count(each.move); ++at)
+    for (int at = 0; at < each.move.slots(); ++at)
       if (touched.at(each.move.is_store ? 0 : 1).contains(each.slot + at)) return false;
     // An AGPR can also be filled by a load, or emptied by a store.
     return each.move.kind != SpillKind::agpr;
@@ -171,14 +169,38 @@ void keep_those_that_come_back(std::vector<Candidate>& candidates) {
 void number_slots(const std::vector<Candidate>& candidates, SpillMoves& found) {
   std::vector<std::int64_t> slots;
   for (const auto& [move, slot] : candidates)
-    for (int at = 0; at < slot_count(move); ++at) slots.push_back(slot + at);
+    for (int at = 0; at < move.slots(); ++at) slots.push_back(slot + at);
   std::ranges::sort(slots);
   slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
   found.slots.resize(slots.size());
   for (auto [move, slot] : candidates) {
     move.first_slot = static_cast<int>(std::ranges::lower_bound(slots, slot) - slots.begin());
-    std::fill_n(found.slots.begin() + move.first_slot, slot_count(move), move.kind);
+    std::fill_n(found.slots.begin() + move.first_slot, move.slots(), move.kind);
     found.moves.push_back(move);
+  }
+}
+
+void find_origins(const DecodedFunction& function, SpillMoves& found) {
+  constexpr RegisterRange results_of_calls = range_of(first_vgpr, 32);
+  std::vector<std::optional<std::size_t>> last_writer(register_count);
+  std::vector<std::optional<std::size_t>> origin_of_slot(found.slots.size());
+  std::size_t at = 0;
+  for (SpillMove& move : found.moves) {
+    const std::size_t first =
+        function.graph.blocks[function.graph.block_of(move.instruction)].first;
+    for (at = std::max(at, first); at < move.instruction; ++at) {
+      const Operation& operation = *function.instructions[at].operation;
+      for (const RegisterRange& range :
+           operation.flow == Flow::call ? llvm::ArrayRef(results_of_calls) : operation.writes)
+        std::fill_n(last_writer.begin() + range.first, range.count, at);
+    }
+    if (!move.is_store) {
+      move.origin = origin_of_slot[move.first_slot].value_or(move.instruction);
+      continue;
+    }
+    const std::optional<std::size_t> writer = last_writer[move.registers.first];
+    move.origin = writer >= first ? *writer : move.instruction;
+    std::fill_n(origin_of_slot.begin() + move.first_slot, move.registers.count, move.origin);
   }
 }
 
@@ -197,6 +219,7 @@ SpillMoves find_moves(const DecodedFunction& function, const Setting& setting) {
   }
   keep_those_that_come_back(candidates);
   number_slots(candidates, found);
+  if (!found.moves.empty()) find_origins(function, found);
   std::erase_if(found.private_accesses, [&](std::size_t at) { return found.move_at(at); });
   return found;
 }
@@ -220,20 +243,18 @@ bool may_spill(const Kernel& kernel) {
   return may_have_scratch(kernel) || kernel.sgpr_spills != 0 || (has_agprs && kernel.agprs != 0);
 }
 
-SpillMoves find_kernel_moves(const DecodedFunction& function, const Kernel& kernel) {
-  if (!may_spill(kernel)) return {};
-  const bool has_scratch = may_have_scratch(kernel);
-  return find_moves(function,
-                    {.wave_size = kernel.mode.wave_size,
-                     .has_scratch_buffer = has_scratch && scratch_is_a_buffer(*kernel.compiled_for),
-                     .spills_to_scratch = has_scratch && kernel.vgpr_spills != 0,
-                     .spills_to_lanes = kernel.sgpr_spills != 0});
-}
-
-SpillMoves find_callee_moves(const DecodedFunction& function, const Target& target, int wave_size) {
-  return find_moves(function, {.wave_size = wave_size,
-                               .is_callee = true,
-                               .has_scratch_buffer = scratch_is_a_buffer(target)});
+SpillMoves find_spill_moves(KernelCode& code, FunctionIndex index) {
+  const Kernel& kernel = code.kernel;
+  Setting setting{.wave_size = kernel.mode.wave_size,
+                  .is_callee = index != the_kernel,
+                  .has_scratch_buffer = scratch_is_a_buffer(*kernel.compiled_for)};
+  if (!setting.is_callee) {
+    if (!may_spill(kernel)) return {};
+    setting.has_scratch_buffer &= may_have_scratch(kernel);
+    setting.spills_to_scratch = may_have_scratch(kernel) && kernel.vgpr_spills != 0;
+    setting.spills_to_lanes = kernel.sgpr_spills != 0;
+  }
+  return find_moves(code.function(index), setting);
 }
 
 }  // namespace gfxocc::machine

@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include "flow/function.hpp"
-#include "gfxocc/kernel.hpp"
+#include "analysis/kernel_code.hpp"
 
 namespace gfxocc::machine {
 
@@ -14,6 +13,11 @@ struct SpillMove {
   bool is_store = false;
   RegisterRange registers;  ///< What it stores or reloads.
   int first_slot = 0;       ///< It has one for each register. Slots are numbered without gaps.
+  /// The instruction that made the value: of a store, the last in its block to write the register;
+  /// of a reload, that of the last store to its slot. The move itself where there is none.
+  std::size_t origin = 0;
+
+  [[nodiscard]] int slots() const { return std::max<int>(registers.count, 1); }
 };
 
 /// Both lists hold what can be reached, in layout order.
@@ -30,7 +34,6 @@ struct SpillMoves {
 /// Whether the kernel's counts leave room for a spill of any kind, in itself or in a callee.
 bool may_spill(const Kernel& kernel);
 
-SpillMoves find_kernel_moves(const DecodedFunction& function, const Kernel& kernel);
-SpillMoves find_callee_moves(const DecodedFunction& function, const Target& target, int wave_size);
+SpillMoves find_spill_moves(KernelCode& code, FunctionIndex index);
 
 }  // namespace gfxocc::machine

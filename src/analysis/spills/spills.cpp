@@ -3,8 +3,7 @@
 #include <map>
 #include <tuple>
 
-#include "gfxocc/names.hpp"
-#include "support/demangle.hpp"
+#include "analysis/spills/moves.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -14,69 +13,50 @@ namespace {
 template <class Group>
 class Groups {
  public:
-  Groups(std::vector<Group>& list, const ReachedFunction& reached, Text callee,
-         const SourceFiles& files)
-      : list_(list), reached_(reached), callee_(std::move(callee)), files_(files) {}
+  Groups(KernelCode& code, FunctionIndex function, std::vector<Group>& list)
+      : code_(code), function_(function), list_(list) {}
 
-  Group& add(const ProgramPoint& point, bool is_store, SpillKind kind = SpillKind::scratch) {
+  Group& add(std::size_t instruction, bool is_store, SpillKind kind = SpillKind::scratch) {
+    const ProgramPoint& point = code_.point_at(instruction, function_);
     const auto [entry, is_new] = places_.try_emplace(
         {kind, point.loop_depth, point.position, point.position ? 0 : point.block}, list_.size());
     if (is_new)
-      list_.push_back({.location = files_.location_of(point.position),
-                       .addresses = {point.address},
-                       .loop_depth = reached_.loop_depth + point.loop_depth,
-                       .callee = callee_});
+      list_.push_back(
+          {.location = code_.context.files.location_of(point.position),
+           .addresses = {point.address},
+           .loop_depth = code_.calls().functions[function_].loop_depth + point.loop_depth,
+           .callee = code_.callee_name(function_),
+           .runs = 0});
     Group& group = list_[entry->second];
     group.addresses.last = point.address;
+    group.runs = std::max(group.runs, code_.weights(function_).runs[point.block]);
     ++(is_store ? group.stores : group.loads);
     return group;
   }
 
  private:
+  KernelCode& code_;
+  FunctionIndex function_;
   std::vector<Group>& list_;
-  const ReachedFunction& reached_;
-  Text callee_;
-  const SourceFiles& files_;
   std::map<std::tuple<SpillKind, int, Position, std::uint32_t>, std::size_t> places_;
 };
 
-void list_function(KernelCode& code, const ReachedFunction& reached, Pressure& result) {
-  const DecodedFunction& function = *reached.function;
-  const SpillMoves& found = code.moves_of(function);
-  if (found.moves.empty() && (!result.at || found.private_accesses.empty())) return;
-  std::optional<LineMap> callee_lines;
-  Text callee;
-  if (&function != &code.function()) {
-    callee_lines.emplace(code.context.lines_of(function));
-    callee = short_name(demangled(function.symbol->name));
-  }
-  const LineMap& lines = callee_lines ? *callee_lines : code.lines();
-  const auto point_at = [&](std::size_t at) { return lines.points()[*lines.point_of(at)]; };
-
-  Groups spills(result.spills, reached, callee, code.context.files);
-  for (const SpillMove& move : found.moves)
-    spills.add(point_at(move.instruction), move.is_store, move.kind).kind = move.kind;
-  if (!result.at) return;
-  Groups accesses(result.private_scratch, reached, callee, code.context.files);
-  for (const std::size_t at : found.private_accesses)
-    accesses.add(point_at(at),
-                 function.instructions[at].operation->memory->kind == AccessKind::store);
-}
-
-void mark(KernelCode& code, const SpillMoves& own, Pressure& result) {
-  result.private_accesses = static_cast<int>(own.private_accesses.size());
-  for (const SpillMove& move : own.moves) {
-    const std::size_t point = *code.lines().point_of(move.instruction);
-    if (!result.instructions.empty()) result.instructions[point].spill = move.kind;
-    if (!result.curve.empty())
-      result.curve[point * result.curve.size() / code.lines().points().size()].spills = true;
-  }
-}
-
 }  // namespace
 
-void list_spills(KernelCode& code, const CallTree& calls, Pressure& result) {
-  for (const ReachedFunction& reached : calls.functions) list_function(code, reached, result);
+SpillCode list_spills(KernelCode& code) {
+  SpillCode result{.is_complete = !code.calls().hides_code};
+  for (FunctionIndex index = 0; index < code.calls().functions.size(); ++index) {
+    const SpillMoves& found = code.ask<find_spill_moves>(index);
+    Groups spills(code, index, result.spills);
+    for (const SpillMove& move : found.moves)
+      spills.add(move.instruction, move.is_store, move.kind).kind = move.kind;
+    Groups accesses(code, index, result.private_scratch);
+    for (const std::size_t at : found.private_accesses)
+      accesses.add(
+          at, code.function(index).instructions[at].operation->memory->kind == AccessKind::store);
+    if (index == the_kernel)
+      result.private_accesses = static_cast<int>(found.private_accesses.size());
+  }
   std::ranges::sort(result.spills, {}, [](const Spill& spill) {
     return std::tuple(-spill.loop_depth, spill.kind, -spill.stores - spill.loads,
                       spill.addresses.first, spill.callee.view());
@@ -85,7 +65,7 @@ void list_spills(KernelCode& code, const CallTree& calls, Pressure& result) {
     return std::tuple(-access.loop_depth, -access.stores - access.loads, access.addresses.first,
                       access.callee.view());
   });
-  if (result.at) mark(code, code.moves_of(code.function()), result);
+  return result;
 }
 
 }  // namespace gfxocc::machine

@@ -3,7 +3,9 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "analysis/loops/loops.hpp"
+#include "analysis/pressure/pressure.hpp"
 #include "analysis/pressure/roles.hpp"
+#include "analysis/spills/spills.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -27,18 +29,16 @@ std::vector<const SpillMove*> stores_of(const FlowGraph& graph, const SpillMoves
 
 /// The registers are those of the peak, which in a kernel that spills is much like any other place
 /// where they are full.
-std::optional<RegisterRole> mostly_for(KernelCode& code, const Pressure& pressure,
-                                       const DemandPeak& demand) {
-  const FunctionLiveness& analysed = code.liveness();
-  const SpillMoves& found = code.moves_of(analysed.function);
+std::optional<RegisterRole> mostly_for(KernelCode& code, const DemandPeak& demand) {
+  const FunctionLiveness& analysed = liveness_of(code);
+  const SpillMoves& found = code.ask<find_spill_moves>(the_kernel);
   const auto stores = stores_of(analysed.function.graph, found, demand.instruction);
-  Roles roles(analysed, found, code.loop_bodies(), demand.instruction);
-  RoleCounts counts = pressure.roles;
+  Roles roles(analysed, found, code.weights().bodies, demand.instruction);
+  RoleCounts counts = code.ask<measure_pressure>().roles;
   for (const int slot : demand.slots)
     if (const SpillMove* store = stores[slot])
-      ++counts[roles.role_of({.writer = store->instruction,
-                              .origin = origin_of_store(analysed, *store),
-                              .is_read_in_loop = true})];
+      ++counts[roles.role_of(
+          {.writer = store->instruction, .origin = store->origin, .is_read_in_loop = true})];
   int all = 0;
   for (const int count : counts.registers) all += count;
   const RegisterRole commonest = counts.commonest();
@@ -47,11 +47,10 @@ std::optional<RegisterRole> mostly_for(KernelCode& code, const Pressure& pressur
 }
 
 std::optional<int> heaviest_loop(const std::vector<LoopFacts>& loops, SpillKind kind) {
-  const std::vector<double> runs = guess_runs(loops);
   std::optional<int> heaviest;
   double most = 0;
   for (const auto& [index, loop] : llvm::enumerate(loops)) {
-    const double weight = runs[index] * (loop.most.spills.*count_of(kind));
+    const double weight = loop.runs > 1 ? loop.runs * (loop.most.spills.*count_of(kind)) : 0;
     if (weight <= most) continue;
     most = weight;
     heaviest = static_cast<int>(index);
@@ -61,24 +60,31 @@ std::optional<int> heaviest_loop(const std::vector<LoopFacts>& loops, SpillKind 
 
 }  // namespace
 
-std::optional<WorstSpills> worst_spills(KernelCode& code, const Pressure& pressure,
-                                        const DemandPeak& demand) {
-  if (pressure.spills.empty()) return std::nullopt;
-  WorstSpills worst{.kind = std::ranges::min_element(pressure.spills, {}, &Spill::kind)->kind,
+std::optional<WorstSpills> worst_spills(KernelCode& code, const RegisterDemand& demand,
+                                        const DemandPeak& peak) {
+  const std::vector<Spill>& spills = code.ask<list_spills>().spills;
+  if (spills.empty()) return std::nullopt;
+  // Spills on the way to a trap count only if there are no others.
+  const auto site = std::ranges::min_element(spills, {}, [](const Spill& spill) {
+    return std::tuple(spill.runs == 0, spill.kind, -spill.runs);
+  });
+  WorstSpills worst{.kind = site->kind,
+                    .site = static_cast<std::size_t>(site - spills.begin()),
+                    .in_a_loop = site->runs > 1,
                     .only_in_callees = true};
-  for (const Spill& spill : pressure.spills) {
-    if (spill.kind != worst.kind) continue;
+  for (const Spill& spill : spills) {
+    if (spill.kind != worst.kind || (spill.runs == 0 && site->runs > 0)) continue;
     worst.instructions += spill.stores + spill.loads;
-    worst.in_a_loop = worst.in_a_loop || spill.loop_depth > 0;
     worst.only_in_callees = worst.only_in_callees && spill.callee;
   }
-  worst.loop = heaviest_loop(pressure.loops, worst.kind);
-  if (worst.loop)
-    worst.instructions = pressure.loops[*worst.loop].most.spills.*count_of(worst.kind);
+  if (worst.in_a_loop) {
+    const std::vector<LoopFacts>& loops = code.ask<describe_loops>().all;
+    worst.loop = heaviest_loop(loops, worst.kind);
+    if (worst.loop) worst.instructions = loops[*worst.loop].most.spills.*count_of(worst.kind);
+  }
   if (worst.kind == SpillKind::lane || worst.only_in_callees) return worst;
-  worst.exceeds_cap =
-      pressure.register_cap && pressure.demand->total_vgprs > pressure.register_cap->total_vgprs;
-  worst.mostly = mostly_for(code, pressure, demand);
+  worst.exceeds_cap = demand.cap && demand.most->total_vgprs > demand.cap->total_vgprs;
+  worst.mostly = mostly_for(code, peak);
   return worst;
 }
 

@@ -4,8 +4,8 @@
 
 namespace gfxocc::machine {
 
-/// Absent without spills. `pressure` must have all else.
-std::optional<WorstSpills> worst_spills(KernelCode& code, const Pressure& pressure,
-                                        const DemandPeak& demand);
+/// Absent without spills.
+std::optional<WorstSpills> worst_spills(KernelCode& code, const RegisterDemand& demand,
+                                        const DemandPeak& peak);
 
 }  // namespace gfxocc::machine

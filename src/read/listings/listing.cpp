@@ -85,7 +85,8 @@ void read_assembled(const Outline& outline, const Part& part, Contents& contents
   contents.code.elf = object;
 }
 
-/// Without machine code, only the text can tell that a kernel uses LDS that it does not declare.
+/// Without all its machine code, only the text can tell that a kernel uses LDS that it does not
+/// declare.
 void mark_dynamic_lds(const Outline& outline, std::span<Kernel> kernels) {
   llvm::StringSet<> users;
   for (const FunctionOutline& function : outline.functions)
@@ -133,7 +134,9 @@ void open_one_listing(const Part& part, Contents& contents) {
       contents.code.elf = assemble_code_only(outline, part);
     }
   }
-  if (contents.code.elf.size() == 0) mark_dynamic_lds(outline, contents.kernels);
+  if (contents.code.elf.size() == 0 ||
+      (!contents.kernels.empty() && has_input_note(contents.kernels[0], NoteCode::not_assembled)))
+    mark_dynamic_lds(outline, contents.kernels);
   if (outline.pal_metadata.empty()) find_language_in_listing(part.bytes.view(), contents.kernels);
   contents.functions = add_call_graph(outline, contents.kernels);
   if (part.place.is_compiled_here)

@@ -19,10 +19,7 @@ constexpr Column<Row> side(std::string_view key) {
 }
 
 // clang-format off
-constexpr auto total_columns = std::to_array<Column<Pressure>>({
-    {"peak",   [](const Pressure& p) -> Cell { return p.peak.total_vgprs; }},
-    {"demand", [](const Pressure& p) { return p.demand ? Cell(p.demand->total_vgprs) : Cell(); }},
-});
+constexpr std::array total_columns{field<&CodeTotals::peak>("peak"), field<&CodeTotals::demand>("demand")};
 
 constexpr auto line_columns = std::to_array<Column<LineFacts>>({
     file<LineFacts>, line<LineFacts>,
@@ -30,7 +27,7 @@ constexpr auto line_columns = std::to_array<Column<LineFacts>>({
     {.key = "spills", .append_json = [](const LineFacts& l, Buffer& out) { append_spill_counts(l.spills, out); }},
 });
 
-void append_totals(const Pressure& row, Buffer& out) { append_json_object<Pressure>(total_columns, row, out); }
+void append_totals(const CodeTotals& row, Buffer& out) { append_json_object<CodeTotals>(total_columns, row, out); }
 void append_line(const LineFacts& row, Buffer& out) { append_json_object<LineFacts>(line_columns, row, out); }
 void append_loop(const LoopFacts& row, Buffer& out) { append_json_object(loop_columns(), row, out); }
 void append_access(const LdsAccess& row, Buffer& out) { append_json_object(lds_access_columns(), row, out); }
@@ -40,7 +37,8 @@ constexpr std::array loop_sides{side<&LoopChange::before, append_loop>("before")
 constexpr std::array conflict_sides{side<&ConflictChange::before, append_access>("before"), side<&ConflictChange::after, append_access>("after")};
 
 constexpr auto columns = std::to_array<Column<CodeChange>>({
-    side<&CodeChange::before, append_totals>("before"), side<&CodeChange::after, append_totals>("after"),
+    {.key = "before", .append_json = [](const CodeChange& c, Buffer& out) { append_totals(c.before, out); }},
+    {.key = "after", .append_json = [](const CodeChange& c, Buffer& out) { append_totals(c.after, out); }},
     {.key = "lines", .append_json = [](const CodeChange& c, Buffer& out) { append_list(line_sides, c.lines, out); }},
     {.key = "loops", .append_json = [](const CodeChange& c, Buffer& out) { append_list(loop_sides, c.loops, out); }},
     {.key = "conflicts", .append_json = [](const CodeChange& c, Buffer& out) { append_list(conflict_sides, c.conflicts, out); }},

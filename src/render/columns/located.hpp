@@ -7,8 +7,7 @@
 namespace gfxocc::located {
 
 template <class Row, std::size_t Size>
-void append_list(const std::array<Column<Row>, Size>& columns, const std::vector<Row>& rows,
-                 Buffer& out) {
+void append_list(const std::array<Column<Row>, Size>& columns, const auto& rows, Buffer& out) {
   append_json_objects<Row>(columns, rows, out);
 }
 

@@ -59,7 +59,7 @@ constexpr auto columns_with(std::index_sequence<At...> /*of_trip*/) {
   return std::array{
       field<&L::parent>("parent"), field<&L::depth>("depth"), field<&L::address>("address"), file<L>, line<L>,
       field<&L::trips>("trips"), field<&L::main>("main"), object<&L::peak, peak>("peak"), most<At>()...,
-      object<&L::loads_in_flight, in_flight>("loads_in_flight"), least};
+      object<&L::loads_in_flight, in_flight>("loads_in_flight"), least, field<&L::callee>("callee")};
 }
 
 constexpr auto columns = columns_with(std::make_index_sequence<trip.size()>());

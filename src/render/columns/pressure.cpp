@@ -1,7 +1,8 @@
 #include "render/columns/pressure.hpp"
 
+#include "gfxocc/demand.hpp"
+#include "gfxocc/loops.hpp"
 #include "gfxocc/names.hpp"
-#include "gfxocc/pressure.hpp"
 #include "render/columns/kernel.hpp"
 #include "render/columns/located.hpp"
 #include "render/columns/loop.hpp"
@@ -27,8 +28,8 @@ bool has_pressure(K k) { return k.pressure != nullptr; }
 bool has_site(K k) { return k.pressure && k.pressure->at; }
 bool is_mir(K k) { return k.pressure->before_allocation.has_value(); }
 bool is_measured_code(K k) { return has_site(k) && !is_mir(k); }
-bool has_main_loop(K k) { return k.pressure && k.pressure->headline.main_loop; }
-const LoopFacts& main_loop_of(K k) { return k.pressure->loops[*k.pressure->headline.main_loop]; }
+bool has_main_loop(K k) { return k.loops && k.loops->main; }
+const LoopFacts& main_loop_of(K k) { return k.loops->all[*k.loops->main]; }
 const Location& peak_location(K k) { return k.pressure->at->frames.front().location; }
 
 // clang-format off
@@ -121,14 +122,14 @@ constexpr auto allocation = std::to_array<Column<Kernel>>({
 });
 
 constexpr auto demand = std::to_array<Column<Kernel>>({
-    {"total_vgprs", [](K k) -> Cell { return k.pressure->demand->total_vgprs; }},
-    {"sgprs",       [](K k) -> Cell { return k.pressure->demand->sgprs; }},
+    {"total_vgprs", [](K k) -> Cell { return k.demand->most->total_vgprs; }},
+    {"sgprs",       [](K k) -> Cell { return k.demand->most->sgprs; }},
 });
 
 constexpr auto register_cap = std::to_array<Column<Kernel>>({
-    {"total_vgprs", [](K k) -> Cell { return k.pressure->register_cap->total_vgprs; }},
-    {"set_by",      [](K k) -> Cell { return name_of(k.pressure->register_cap->set_by); }},
-    {"waves",       [](K k) -> Cell { return k.pressure->register_cap->waves; }},
+    {"total_vgprs", [](K k) -> Cell { return k.demand->cap->total_vgprs; }},
+    {"set_by",      [](K k) -> Cell { return name_of(k.demand->cap->set_by); }},
+    {"waves",       [](K k) -> Cell { return k.demand->cap->waves; }},
 });
 
 template <RegisterRole Role>
@@ -139,13 +140,13 @@ constexpr std::array roles{
     role<RegisterRole::address>, role<RegisterRole::loaded>, role<RegisterRole::other>};
 
 constexpr auto main_loop = std::to_array<Column<Kernel>>({
-    {"index",             [](K k) -> Cell { return k.pressure->headline.main_loop; }},
+    {"index",             [](K k) -> Cell { return k.loops->main; }},
     {"address",           [](K k) -> Cell { return main_loop_of(k).address; }},
     {"file",              [](K k) { return file_of(main_loop_of(k).location); }},
     {"line",              [](K k) { return line_of(main_loop_of(k).location); }},
     {"total_vgprs",       [](K k) -> Cell { return main_loop_of(k).peak.total_vgprs; }},
     {"scratch_spills",    [](K k) -> Cell { return main_loop_of(k).most.spills.scratch; }},
-    {"peak_is_elsewhere", [](K k) -> Cell { return k.pressure->headline.peak_is_elsewhere; }},
+    {"peak_is_elsewhere", [](K k) -> Cell { return k.loops->peak_is_elsewhere; }},
 });
 
 constexpr auto pressure = std::to_array<Column<Kernel>>({
@@ -158,8 +159,8 @@ constexpr auto pressure = std::to_array<Column<Kernel>>({
     {.key = "then_limited_by", .get = [](K k) -> Cell { return limiter_names(k.pressure->goal->then_limited_by); },
      .has = [](K k) { return k.pressure->goal.has_value(); }},
     group<Kernel>("allocation", [](K k) { return k.pressure->allocation.has_value(); }, allocation, "allocation_"),
-    {.key = "spills", .append_json = [](K k, Buffer& out) { append_list(spill_columns, k.pressure->spills, out); }},
-    {"private_accesses", [](K k) { return is_mir(k) ? Cell() : Cell(k.pressure->private_accesses); }},
+    {.key = "spills", .append_json = [](K k, Buffer& out) { append_list(spill_columns, spills_of(k), out); }},
+    {"private_accesses", [](K k) { return is_mir(k) ? Cell() : Cell(k.spill_code->private_accesses); }},
     {.key = "vgpr_limit", .get = [](K k) -> Cell { return k.pressure->before_allocation->vgpr_limit; },
      .presence = Presence::if_known, .has = is_mir},
     {.key = "blocks", .presence = Presence::if_known,
@@ -168,13 +169,13 @@ constexpr auto pressure = std::to_array<Column<Kernel>>({
     {.key = "instructions", .presence = Presence::if_known,
      .append_json = [](K k, Buffer& out) { append_list(instruction_columns, k.pressure->instructions, out); },
      .has = [](K k) { return !k.pressure->instructions.empty(); }},
-    group<Kernel>("demand", [](K k) { return k.pressure->demand.has_value(); }, demand, "demand_"),
-    group<Kernel>("register_cap", [](K k) { return k.pressure->register_cap.has_value(); }, register_cap, "register_cap_"),
+    group<Kernel>("demand", [](K k) { return k.demand && k.demand->most; }, demand, "demand_"),
+    group<Kernel>("register_cap", [](K k) { return k.demand && k.demand->cap; }, register_cap, "register_cap_"),
     group<Kernel>("roles", is_measured_code, roles, "role_"),
     group<Kernel>("main_loop", has_main_loop, main_loop, "main_loop_"),
-    {.key = "loops", .append_json = [](K k, Buffer& out) { append_json_objects<LoopFacts>(loop_columns(), k.pressure->loops, out); },
+    {.key = "loops", .append_json = [](K k, Buffer& out) { append_json_objects<LoopFacts>(loop_columns(), k.loops->all, out); },
      .has = is_measured_code},
-    {.key = "private", .append_json = [](K k, Buffer& out) { append_list(private_columns, k.pressure->private_scratch, out); },
+    {.key = "private", .append_json = [](K k, Buffer& out) { append_list(private_columns, k.spill_code->private_scratch, out); },
      .has = is_measured_code},
 });
 

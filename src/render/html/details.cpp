@@ -2,6 +2,7 @@
 
 #include "analysis/cross_reference/cross_reference.hpp"
 #include "gfxocc/code_change.hpp"
+#include "gfxocc/source.hpp"
 #include "render/columns/kernel.hpp"
 #include "render/html/advice.hpp"
 #include "render/html/blocks.hpp"
@@ -46,7 +47,8 @@ Rereading reread_first(const Origin& origin, const Contents& contents) {
   return {origin.reread(after, all), origin.reread(before, {.depth = PressureDepth::instructions})};
 }
 
-void write_outline(Json& json, const Pressure& pressure) {
+void write_outline(Json& json, const Kernel& kernel) {
+  const Pressure& pressure = *kernel.pressure;
   const std::vector<CurvePoint>& curve = pressure.curve;
   json.attribute("length", pressure.instruction_count);
   json.attribute("budget", budget_of(pressure));
@@ -67,7 +69,7 @@ void write_outline(Json& json, const Pressure& pressure) {
     });
   });
   json.attributeArray("spills", [&] {
-    for (const Spill& spill : pressure.spills) {
+    for (const Spill& spill : spills_of(kernel)) {
       if (spill.callee) continue;
       for (const std::uint64_t address : {spill.addresses.first, spill.addresses.last})
         json.object([&] {
@@ -85,7 +87,7 @@ void write_reports(Json& json, const Kernel& kernel, const Change* change) {
     json.attribute("pressure", blocks_of([&](Page& page) { write_findings(page, kernel); }));
   if (kernel.memory)
     json.attribute("memory", blocks_of([&](Page& page) { write_accesses(page, kernel); }));
-  if (change != nullptr && (change->code || change->code_is_unread))
+  if (change != nullptr && change->code)
     json.attribute("change",
                    blocks_of([&](Page& page) { write_code_changes(page, {change, 1}, 0); }));
 }
@@ -111,24 +113,24 @@ class DetailWriter {
     const Change* change = contents_.before(row) != nullptr ? contents_.changes[row] : nullptr;
     write_reports(json_, kernel, change);
     if (!kernel.pressure) return;
-    for (const SourceText& line : kernel.pressure->source)
-      if (!line.text.empty()) quoted_files_.insert(line.location.file->name);
+    if (kernel.quoted)
+      for (const SourceText& line : kernel.quoted->lines)
+        if (!line.text.empty()) quoted_files_.insert(line.location.file->name);
     if (kernel.pressure->curve.empty()) return;
 
     const std::size_t length = kernel.pressure->instructions.size();
     if (is_reread) {
-      if (!contents_.kernels[row].advice)
-        write_attribute(json_, "advice",
-                        [&](Buffer& out) { append_advice(advise_in_full(kernel), out); });
+      if (!contents_.kernels[row].advice && kernel.advice)
+        write_attribute(json_, "advice", [&](Buffer& out) { append_advice(*kernel.advice, out); });
       write_attribute(json_, "notes", [&](Buffer& out) { append_notes(kernel, out); });
       json_.attribute("is_left_out", listed_ >= most_listed_instructions);
     }
     if (!is_reread || listed_ >= most_listed_instructions || length > longest_listing)
-      return json_.attributeObject("outline", [&] { write_outline(json_, *kernel.pressure); });
+      return json_.attributeObject("outline", [&] { write_outline(json_, kernel); });
     listed_ += length;
     json_.attributeObject("listing", [&] {
       write_listing(json_, kernel);
-      const CrossReference& code = *kernel.pressure->cross_reference;
+      const CrossReference& code = *kernel.cross_reference;
       write_source(json_, origin_.quotes_source ? &code : nullptr);
       if (origin_.quotes_source)
         for (const SourceExcerpt& each : code.source) quoted_files_.insert(each.first.file->name);

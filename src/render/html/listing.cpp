@@ -16,14 +16,12 @@ std::ptrdiff_t row_at(const Pressure& pressure, std::uint64_t address) {
   return std::ranges::lower_bound(all, address, {}, &InstructionPressure::address) - all.begin();
 }
 
-void write_instructions(Json& json, const Pressure& pressure) {
+void write_instructions(Json& json, const Pressure& pressure,
+                        std::span<const InstructionLinks> links) {
   using I = const InstructionPressure&;
   using L = const InstructionLinks&;
   const InstructionLinks unlinked;
-  const auto links_of = [&](std::size_t row) -> L {
-    const std::vector<InstructionLinks>& links = pressure.cross_reference->links;
-    return links.empty() ? unlinked : links[row];
-  };
+  const auto links_of = [&](std::size_t row) -> L { return links.empty() ? unlinked : links[row]; };
   const auto own = [&](const char* key, Cell (*get)(I)) -> Field {
     return {key, [&, get](std::size_t row, Buffer& out) {
               get(pressure.instructions[row]).append_json(out);
@@ -90,10 +88,10 @@ void write_listing(Json& json, const Kernel& kernel) {
     json.attribute("row", row_at(pressure, pressure.at->address));
     json.attribute("total_vgprs", pressure.peak.total_vgprs);
   });
-  write_instructions(json, pressure);
-  write_objects(json, "loops", pressure.loops,
+  write_instructions(json, pressure, kernel.cross_reference->links);
+  write_objects(json, "loops", kernel.loops ? kernel.loops->own() : std::span<const LoopFacts>(),
                 [&](const LoopFacts& loop) { write_loop(json, pressure, loop); });
-  write_objects(json, "calls", pressure.cross_reference->calls, [&](const InlinedCall& call) {
+  write_objects(json, "calls", kernel.cross_reference->calls, [&](const InlinedCall& call) {
     json.attribute("parent", call.parent);
     json.attribute("function", json_text(call.function));
     json.attribute("at", json_text(describe(call.location)));

@@ -92,7 +92,7 @@ llvm::MapVector<const Kernel*, Judgement> judgements_of(const Report& report,
       Judgement& judgement = all[&change.kernel()];
       judgement.change = &change;
       if (judgement.reasons.empty() && change.is_noteworthy())
-        judgement.reasons.push_back(change.reason);
+        judgement.reasons.push_back(change.reason());
     }
   }
   for (const Kernel& kernel : report.kernels) all.insert({&kernel, {}});
@@ -125,7 +125,7 @@ void write_diff(const Output& output, const Origin& origin, const Report& report
   for (const Change& change : changes) {
     kernels.push_back(change.kernel());
     verdicts.emplace_back(std::string(name_of(change.verdict)));
-    reasons.emplace_back(change.reason);
+    reasons.emplace_back(change.reason());
   }
   Contents contents = contents_of(report, kernels);
   for (const Change& change : changes) contents.changes.push_back(&change);

@@ -116,17 +116,15 @@ void write_code_change(Page& page, const Change& change, std::size_t rows) {
   page.section(formatted("{} on {}",
                          shortened(printable(display_name(*change.after)), widest_title),
                          full_target(*change.after)));
-  Facts facts{{"Peak VGPRs", from_to(code.before->peak.total_vgprs, code.after->peak.total_vgprs)}};
-  if (code.before->demand && code.after->demand &&
-      (code.before->headline.spills || code.after->headline.spills))
-    facts.emplace_back("With spills",
-                       from_to(code.before->demand->total_vgprs, code.after->demand->total_vgprs));
+  Facts facts{{"Peak VGPRs", from_to(code.before.peak, code.after.peak)}};
+  if (code.before.demand && code.after.demand && (code.before.spills || code.after.spills))
+    facts.emplace_back("With spills", from_to(*code.before.demand, *code.after.demand));
   page.facts(facts);
   const std::size_t lines = std::min(code.lines.size(), rows);
   page.table(line_table(std::span(code.lines).first(lines)));
   const std::size_t conflicts = std::min(code.conflicts.size(), rows);
   if (conflicts > 0) page.table(conflict_table(std::span(code.conflicts).first(conflicts)));
-  if (code.new_memory && !code.new_memory->shape && !code.new_memory->lds.empty())
+  if (code.lacks_shape)
     page.paragraph("To compare its LDS conflicts, give the workgroup's shape, as in --wg 32x8.",
                    Tone::faint);
 
@@ -171,10 +169,6 @@ void write_code_changes(Page& page, std::span<const Change> changes, std::size_t
     page.paragraph(
         formatted("--all shows the lines and loops of {}.", counted(hidden, "more kernel")),
         Tone::faint);
-  if (const auto unread = std::ranges::count(changes, true, &Change::code_is_unread))
-    page.paragraph(formatted("The lines and loops of {} were not compared; -k and -t choose them.",
-                             counted(unread, "more changed kernel")),
-                   Tone::faint);
 }
 
 }  // namespace gfxocc

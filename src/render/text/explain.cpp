@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "advise/rules.hpp"
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/names.hpp"
@@ -154,7 +155,9 @@ void write_working(Page& page, const Kernel& kernel) {
   page.section(formatted("Wave slots of one {} ({} per SIMD), by workgroup", name_of(unit),
                          unit.wave_slots));
   page.picture(slot_picture(kernel, unit));
-  if (const std::vector<std::string> changes = advice(kernel); !changes.empty()) {
+  const std::vector<std::string> changes =
+      kernel.advice ? advising::paragraphs_of(kernel, *kernel.advice) : advice(kernel);
+  if (!changes.empty()) {
     page.section("What to change");
     page.bullets(changes);
   }

@@ -193,7 +193,7 @@ class Tracer {
     const bool always = flow == Flow::jump || flow == Flow::jump_to_register;
     if (always && !block.successors.empty())
       return send(frame, pass, {block.successors[0].to, std::move(wave_.state)});
-    if (always && program_.callee_of(instruction) != nullptr) {
+    if (always && program_.callee_of(frame.function, instruction) != nullptr) {
       if (call(frame, instruction)) send(frame, pass, {std::nullopt, std::move(wave_.state)});
       return;
     }
@@ -245,7 +245,7 @@ class Tracer {
 
   /// False if the callee never returns.
   bool call(const Frame& frame, const Instruction& instruction) {
-    const DecodedFunction* callee = program_.callee_of(instruction);
+    const DecodedFunction* callee = program_.callee_of(frame.function, instruction);
     if (callee == nullptr && frame.function.index_of(instruction.target))
       throw Abandoned{Uncertainty::control_flow};
     for (const Frame* each = &frame; each != nullptr && callee != nullptr; each = each->caller)

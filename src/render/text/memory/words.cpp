@@ -61,19 +61,14 @@ std::string describe_conflict(const LdsAccess& access) {
 }
 
 std::string describe(const Cure& cure, const Kernel& kernel) {
-  const std::string change =
-      cure.kind == Cure::Kind::padding
-          ? formatted("pad each row of {} bytes by {}", cure.row_bytes, cure.pad_bytes)
-          : formatted("use column ^ (row % {}), with rows of {} bytes and columns of {}",
-                      cure.swizzle_rows, cure.row_bytes, cure.column_bytes);
-  return formatted("{}: {}. That takes the array's {} from {} cycles to {}{}. {}",
-                   place_of({.address = cure.address, .location = cure.location}), change,
-                   cure.accesses == 1 ? "access" : formatted("{} accesses", cure.accesses),
-                   cure.cycles_before, cure.cycles_after,
-                   cure.cycles_after == cure.ideal_cycles
-                       ? ", the ideal"
-                       : formatted(" (ideal {})", cure.ideal_cycles),
-                   price_of(cure, kernel));
+  return formatted(
+      "{}: {}. That takes the array's {} from {} cycles to {}{}. {}",
+      place_of({.address = cure.address, .location = cure.location}), describe_change(cure),
+      cure.accesses == 1 ? "access" : formatted("{} accesses", cure.accesses), cure.cycles_before,
+      cure.cycles_after,
+      cure.cycles_after == cure.ideal_cycles ? ", the ideal"
+                                             : formatted(" (ideal {})", cure.ideal_cycles),
+      price_of(cure, kernel));
 }
 
 }  // namespace gfxocc

@@ -2,6 +2,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "gfxocc/advice.hpp"
+#include "gfxocc/demand.hpp"
 #include "gfxocc/names.hpp"
 #include "render/text/pressure/findings.hpp"
 #include "render/text/pressure/words.hpp"
@@ -9,6 +10,10 @@
 
 namespace gfxocc {
 namespace {
+
+const WorstSpills* worst_spills_of(const Kernel& kernel) {
+  return kernel.demand && kernel.demand->worst ? &*kernel.demand->worst : nullptr;
+}
 
 /// "60 VGPRs + 32 AGPRs (92 in all)"
 std::string vector_counts(const Registers& live) {
@@ -38,7 +43,7 @@ std::string allocation_sentence(const Kernel& kernel) {
     case AllocationCause::Kind::pressure:
       return formatted("{}, all live at the peak: real pressure", total);
     case AllocationCause::Kind::holes:
-      if (const auto& spills = kernel.pressure->headline.spills; spills && spills->exceeds_cap)
+      if (const WorstSpills* spills = worst_spills_of(kernel); spills && spills->exceeds_cap)
         return formatted("{}, of which {} idle at the peak, which is no room: the kernel spills",
                          total, cause.idle);
       return formatted("{}, of which {} idle at the peak: holes from alignment and fragmentation{}",
@@ -63,7 +68,7 @@ std::string goal_sentence(const Kernel& kernel) {
   if (!pressure.goal)
     return formatted("fewer registers would gain nothing: {} waves per SIMD, limited by {}", now,
                      describe(kernel.occupancy->limited_by));
-  const std::optional<WorstSpills>& spills = pressure.headline.spills;
+  const WorstSpills* spills = worst_spills_of(kernel);
   const NextLevel& next = pressure.goal->next;
   return formatted("{} gives {} waves per SIMD instead of {}, then limited by {}{}",
                    describe(next.needs, kernel), describe_waves(next.waves_per_simd), now,
@@ -88,15 +93,15 @@ void add_mir_facts(const Kernel& kernel, Facts& facts) {
               Tone::faint));
 }
 
-std::string where_it_spills(const Pressure& pressure, const WorstSpills& worst) {
+std::string where_it_spills(const Loops& loops, const WorstSpills& worst) {
   const std::string_view kind = worst.kind == SpillKind::agpr ? "AGPR" : name_of(worst.kind);
   const std::string instructions =
       counted(worst.instructions, formatted("{} spill instruction", kind));
   const std::string_view whose = worst.only_in_callees ? ", all in callees" : "";
   if (!worst.loop)
     return formatted("{}{}, {} in a loop", instructions, whose, worst.in_a_loop ? "some" : "none");
-  const LoopFacts& loop = pressure.loops[*worst.loop];
-  if (worst.only_in_callees)
+  const LoopFacts& loop = loops.all[*worst.loop];
+  if (worst.only_in_callees && !loop.callee)
     return formatted("the loop at {} calls functions with {}", describe(loop), instructions);
   const auto count = count_of(worst.kind);
   return formatted("the loop at {} runs {}{} a trip", describe(loop),
@@ -114,25 +119,25 @@ std::string cap_clause(const Kernel& kernel, const RegisterCap& cap) {
 }
 
 std::string spill_sentence(const Kernel& kernel) {
-  const Pressure& pressure = *kernel.pressure;
-  const WorstSpills& worst = *pressure.headline.spills;
-  std::string text = where_it_spills(pressure, worst);
+  const RegisterDemand& demand = *kernel.demand;
+  const WorstSpills& worst = *demand.worst;
+  std::string text = where_it_spills(*kernel.loops, worst);
   if (worst.only_in_callees) return text;
   if (worst.kind == SpillKind::lane)
     return text + formatted("; these hold SGPRs, of which the kernel needs {} or more",
-                            pressure.demand->sgprs);
-  text += formatted("; the kernel needs about {} VGPRs or more", pressure.demand->total_vgprs);
+                            demand.most->sgprs);
+  text += formatted("; the kernel needs about {} VGPRs or more", demand.most->total_vgprs);
   if (worst.mostly) text += formatted(", mostly for {}", role_words(*worst.mostly).many);
-  if (!pressure.register_cap) return text;
-  text += ", and " + cap_clause(kernel, *pressure.register_cap);
+  if (!demand.cap) return text;
+  text += ", and " + cap_clause(kernel, *demand.cap);
   if (worst.exceeds_cap) return text;
   return text + (worst.kind == SpillKind::agpr
                      ? ", of which only a part can be architectural VGPRs"
                      : "; calls and alignment can cause spills below the cap");
 }
 
-std::string main_loop_sentence(const Pressure& pressure) {
-  const LoopFacts& loop = pressure.loops[*pressure.headline.main_loop];
+std::string main_loop_sentence(const Pressure& pressure, const Loops& loops) {
+  const LoopFacts& loop = loops.all[*loops.main];
   return formatted("{} live in the loop at {}; the peak of {} is outside it",
                    counted(loop.peak.total_vgprs, "VGPR"), describe(loop),
                    pressure.peak.total_vgprs);
@@ -152,12 +157,12 @@ std::string roles_sentence(const RoleCounts& roles) {
 Facts pressure_facts(const Kernel& kernel) {
   const Pressure& pressure = *kernel.pressure;
   Facts facts;
-  const Headline& headline = pressure.headline;
-  if (headline.spills)
-    facts.emplace_back("Spills", Shown(spill_sentence(kernel),
-                                       headline.spills->in_a_loop ? Tone::warning : Tone::plain));
-  if (headline.peak_is_elsewhere)
-    facts.emplace_back("Main loop", Shown(main_loop_sentence(pressure), Tone::strong));
+  if (const WorstSpills* worst = worst_spills_of(kernel))
+    facts.emplace_back(
+        "Spills", Shown(spill_sentence(kernel), worst->in_a_loop ? Tone::warning : Tone::plain));
+  if (kernel.loops && kernel.loops->peak_is_elsewhere)
+    facts.emplace_back("Main loop",
+                       Shown(main_loop_sentence(pressure, *kernel.loops), Tone::strong));
   if (pressure.at) facts.emplace_back("Peak", Shown(peak_sentence(pressure), Tone::strong));
   if (pressure.allocation) facts.emplace_back("Allocated", allocation_sentence(kernel));
   facts.emplace_back("SGPRs", formatted("at most {} live{}", pressure.peak.sgprs,
@@ -168,11 +173,10 @@ Facts pressure_facts(const Kernel& kernel) {
   if (std::string roles = roles_sentence(pressure.roles); !roles.empty())
     facts.emplace_back("Peak holds", std::move(roles));
   if (pressure.before_allocation) add_mir_facts(kernel, facts);
-  if (pressure.private_accesses > 0)
+  if (const int count = kernel.spill_code ? kernel.spill_code->private_accesses : 0)
     facts.emplace_back("Scratch",
                        formatted("{} to private arrays or the stack; these are no spills",
-                                 counted(pressure.private_accesses, "instruction") +
-                                     (pressure.private_accesses == 1 ? " goes" : " go")));
+                                 counted(count, "instruction") + (count == 1 ? " goes" : " go")));
   return facts;
 }
 

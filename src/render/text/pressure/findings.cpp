@@ -12,8 +12,9 @@
 namespace gfxocc {
 namespace {
 
-void write_chain(Page& page, const Pressure& pressure) {
-  LineTable table(pressure, {{""}, {"FUNCTION", Fit::name}, {"LINE", Fit::name}});
+void write_chain(Page& page, const Kernel& kernel) {
+  const Pressure& pressure = *kernel.pressure;
+  LineTable table(kernel, {{""}, {"FUNCTION", Fit::name}, {"LINE", Fit::name}});
   const char* relation = "in";
   for (const auto* frames : {&pressure.at->callee_frames, &pressure.at->frames}) {
     for (const Frame& frame : *frames) {
@@ -25,9 +26,10 @@ void write_chain(Page& page, const Pressure& pressure) {
   std::move(table).write(page, "The peak");
 }
 
-void write_live_groups(Page& page, const Pressure& pressure) {
+void write_live_groups(Page& page, const Kernel& kernel) {
+  const Pressure& pressure = *kernel.pressure;
   LineTable table(
-      pressure,
+      kernel,
       {{"REGISTERS", Fit::right}, {"WRITTEN AT", Fit::name}, {"ROLE"}, {"LAST USE", Fit::name}});
   for (const LiveGroup& group : pressure.live_from) {
     const std::optional<Site>& use = group.last_use;
@@ -43,7 +45,7 @@ void write_live_groups(Page& page, const Pressure& pressure) {
 void write_lines_over_budget(Page& page, const Kernel& kernel) {
   const Pressure& pressure = *kernel.pressure;
   if (!pressure.goal) return;
-  LineTable table(pressure, {{"VGPRS", Fit::right}, {"SGPRS", Fit::right}, {"AT", Fit::name}});
+  LineTable table(kernel, {{"VGPRS", Fit::right}, {"SGPRS", Fit::right}, {"AT", Fit::name}});
   for (const LinePressure& line : pressure.lines)
     if (line.over_budget)
       table.add({number(line.total_vgprs), number(line.sgprs), describe(line.location)},
@@ -58,15 +60,16 @@ void write_lines_over_budget(Page& page, const Kernel& kernel) {
         "which amdgpu_waves_per_eu can make the allocator give up.");
 }
 
-void write_spills(Page& page, const Pressure& pressure) {
+void write_spills(Page& page, const Kernel& kernel) {
+  const Pressure& pressure = *kernel.pressure;
   constexpr std::array kinds{"VGPRs in scratch", "VGPRs in AGPRs", "SGPRs in lanes"};
-  LineTable table(pressure, {{"KIND"},
-                             {"LOOP DEPTH", Fit::right},
-                             {"STORES", Fit::right},
-                             {"LOADS", Fit::right},
-                             {"AT", Fit::name},
-                             {"IN CALLEE", Fit::name}});
-  for (const Spill& spill : pressure.spills)
+  LineTable table(kernel, {{"KIND"},
+                           {"LOOP DEPTH", Fit::right},
+                           {"STORES", Fit::right},
+                           {"LOADS", Fit::right},
+                           {"AT", Fit::name},
+                           {"IN CALLEE", Fit::name}});
+  for (const Spill& spill : spills_of(kernel))
     table.add({{kinds.at(static_cast<std::size_t>(spill.kind)),
                 spill.loop_depth > 0 ? Tone::warning : Tone::plain},
                number(spill.loop_depth),
@@ -78,13 +81,14 @@ void write_spills(Page& page, const Pressure& pressure) {
   std::move(table).write(page, "Spills");
 }
 
-void write_private_scratch(Page& page, const Pressure& pressure) {
-  LineTable table(pressure, {{"LOOP DEPTH", Fit::right},
-                             {"STORES", Fit::right},
-                             {"LOADS", Fit::right},
-                             {"AT", Fit::name},
-                             {"IN CALLEE", Fit::name}});
-  for (const PrivateAccess& access : pressure.private_scratch)
+void write_private_scratch(Page& page, const Kernel& kernel) {
+  const Pressure& pressure = *kernel.pressure;
+  LineTable table(kernel, {{"LOOP DEPTH", Fit::right},
+                           {"STORES", Fit::right},
+                           {"LOADS", Fit::right},
+                           {"AT", Fit::name},
+                           {"IN CALLEE", Fit::name}});
+  for (const PrivateAccess& access : kernel.spill_code->private_scratch)
     table.add({number(access.loop_depth), number(access.stores), number(access.loads),
                describe(pressure, access.location, access.addresses), access.callee.str()},
               access.location);
@@ -93,12 +97,12 @@ void write_private_scratch(Page& page, const Pressure& pressure) {
 
 void write_details(Page& page, const Kernel& kernel) {
   const Pressure& pressure = *kernel.pressure;
-  write_loops(page, pressure);
-  write_chain(page, pressure);
-  write_live_groups(page, pressure);
+  if (kernel.loops) write_loops(page, kernel.loops->all);
+  write_chain(page, kernel);
+  write_live_groups(page, kernel);
   write_lines_over_budget(page, kernel);
-  write_spills(page, pressure);
-  write_private_scratch(page, pressure);
+  write_spills(page, kernel);
+  if (kernel.spill_code) write_private_scratch(page, kernel);
   if (!pressure.curve.empty()) {
     page.section(formatted("Live vector registers over {}",
                            counted(pressure.instruction_count, "instruction")));
@@ -106,7 +110,7 @@ void write_details(Page& page, const Kernel& kernel) {
   }
   if (!pressure.instructions.empty()) {
     page.section("Instructions");
-    page.picture(annotated_listing(pressure));
+    page.picture(annotated_listing(kernel));
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/pressure/source_text.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {
@@ -21,15 +20,16 @@ void drop_empty_columns(Table& table) {
 
 }  // namespace
 
-LineTable::LineTable(const Pressure& pressure, std::vector<Heading> headings)
-    : pressure_(pressure), table_{std::move(headings)} {
-  if (!pressure.source.empty()) table_.headings.push_back({"SOURCE", Fit::name});
+LineTable::LineTable(const Kernel& kernel, std::vector<Heading> headings)
+    : quoted_(kernel.quoted.get()), table_{std::move(headings)} {
+  if (quoted_ != nullptr) table_.headings.push_back({"SOURCE", Fit::name});
 }
 
 void LineTable::add(std::vector<Shown> cells, const Location& location) {
-  if (!pressure_.source.empty()) {
-    std::string text(pressure_.text_of(location));
-    if (machine::has_changed(pressure_, location)) text = "(the file changed since the build)";
+  if (quoted_ != nullptr) {
+    std::string text;
+    if (const SourceText* line = quoted_->find(location))
+      text = line->text.empty() ? "(the file changed since the build)" : line->text;
     std::ranges::replace(text, '\t', ' ');
     cells.emplace_back(std::move(text), Tone::faint);
   }

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "gfxocc/pressure.hpp"
+#include "gfxocc/kernel.hpp"
+#include "gfxocc/source.hpp"
 #include "render/text/page.hpp"
 
 namespace gfxocc {
@@ -13,7 +14,7 @@ inline Shown number(int value) { return std::to_string(value); }
 /// A table whose rows end with a line's text. A column whose cells are all empty is left out.
 class LineTable {
  public:
-  LineTable(const Pressure& pressure, std::vector<Heading> headings);
+  LineTable(const Kernel& kernel, std::vector<Heading> headings);
 
   void add(std::vector<Shown> cells, const Location& location = {});
 
@@ -21,7 +22,7 @@ class LineTable {
   void write(Page& page, std::string_view title) &&;
 
  private:
-  const Pressure& pressure_;
+  const QuotedLines* quoted_;
   Table table_;
 };
 

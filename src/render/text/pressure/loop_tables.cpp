@@ -147,18 +147,17 @@ std::string describe_figure(const LoopFigure& figure, const LoopFacts& loop) {
   return count ? std::to_string(*count) : "?";
 }
 
-void write_loops(Page& page, const Pressure& pressure) {
-  if (pressure.loops.empty()) return;
-  std::vector<const LoopFacts*> loops = in_tree_order(pressure.loops);
+void write_loops(Page& page, const std::vector<LoopFacts>& all) {
+  if (all.empty()) return;
+  std::vector<const LoopFacts*> loops = in_tree_order(all);
   if (page.output().abridge && loops.size() > most_loops_in_terminal)
     loops.erase(std::remove_if(loops.begin() + most_loops_in_terminal, loops.end(),
                                [](const LoopFacts* loop) { return !loop->main; }),
                 loops.end());
   write_instructions(page, loops);
   write_memory(page, loops);
-  if (loops.size() < pressure.loops.size())
-    page.paragraph(formatted("--all shows {} more.", pressure.loops.size() - loops.size()),
-                   Tone::faint);
+  if (loops.size() < all.size())
+    page.paragraph(formatted("--all shows {} more.", all.size() - loops.size()), Tone::faint);
 }
 
 }  // namespace gfxocc

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "gfxocc/pressure.hpp"
+#include "gfxocc/loops.hpp"
 #include "render/text/page.hpp"
 
 namespace gfxocc {
@@ -21,6 +21,6 @@ std::span<const LoopFigure> loop_figures();
 std::string describe_figure(const LoopFigure& figure, const LoopFacts& loop);
 
 /// The tree of a kernel's loops, with what a trip of each does.
-void write_loops(Page& page, const Pressure& pressure);
+void write_loops(Page& page, const std::vector<LoopFacts>& all);
 
 }  // namespace gfxocc

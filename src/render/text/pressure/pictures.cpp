@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "gfxocc/source.hpp"
 #include "render/text/pressure/words.hpp"
 #include "support/format.hpp"
 
@@ -61,7 +62,8 @@ std::vector<Shown> curve_picture(const Pressure& pressure) {
   return lines;
 }
 
-std::vector<Shown> annotated_listing(const Pressure& pressure) {
+std::vector<Shown> annotated_listing(const Kernel& kernel) {
+  const Pressure& pressure = *kernel.pressure;
   std::vector<Shown> lines;
   lines.emplace_back(formatted("{:>9} {}", pressure.before_allocation ? "NUMBER" : "ADDRESS",
                                counts_of(pressure, "VGPR", "AGPR", "AVGPR", "SGPR")),
@@ -70,8 +72,8 @@ std::vector<Shown> annotated_listing(const Pressure& pressure) {
   for (const InstructionPressure& each : pressure.instructions) {
     if (std::string line = describe(each.location); line != last_line) {
       last_line = line;
-      if (const std::string_view text = pressure.text_of(each.location); !text.empty())
-        line += formatted("  {}", text);
+      const SourceText* source = kernel.quoted ? kernel.quoted->find(each.location) : nullptr;
+      if (source != nullptr && !source->text.empty()) line += formatted("  {}", source->text);
       lines.emplace_back("; " + line, Tone::faint);
     }
     Shown& shown = lines.emplace_back(formatted(

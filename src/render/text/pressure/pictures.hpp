@@ -14,6 +14,6 @@ inline constexpr int text_curve_points = 64;
 std::vector<Shown> curve_picture(const Pressure& pressure);
 
 /// Each instruction with its counts, under the source line that it is from.
-std::vector<Shown> annotated_listing(const Pressure& pressure);
+std::vector<Shown> annotated_listing(const Kernel& kernel);
 
 }  // namespace gfxocc

@@ -21,7 +21,9 @@ std::string describe(const Pressure& pressure, const Location& location, Address
 }
 
 std::string describe(const LoopFacts& loop) {
-  return loop.location.file ? describe(loop.location) : formatted("{:#x}", loop.address);
+  const std::string place =
+      loop.location.file ? describe(loop.location) : formatted("{:#x}", loop.address);
+  return loop.callee ? formatted("{} in {}", place, loop.callee.view()) : place;
 }
 
 RoleWords role_words(RegisterRole role) {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "gfxocc/loops.hpp"
 #include "gfxocc/pressure.hpp"
 
 namespace gfxocc {
@@ -15,7 +16,7 @@ std::string describe(const Pressure& pressure, AddressRange addresses);
 /// The line if there is one, and else the addresses.
 std::string describe(const Pressure& pressure, const Location& location, AddressRange addresses);
 
-/// Its line, or else its address.
+/// Its line, or else its address; and its function, if that is a callee.
 std::string describe(const LoopFacts& loop);
 
 struct RoleWords {

@@ -1,0 +1,41 @@
+// What a rule can ask of a kernel's machine code. Each answer is null if there is no such code.
+#pragma once
+
+#include "gfxocc/demand.hpp"
+#include "gfxocc/kernel.hpp"
+#include "gfxocc/loops.hpp"
+#include "gfxocc/memory.hpp"
+
+namespace gfxocc::advising {
+
+/// This class answers from the results that a kernel has kept. A scan overrides it with one that
+/// works each answer out when it is first asked for, so a rule should ask only once the counts
+/// have given it a reason.
+class CodeFacts {
+ public:
+  explicit CodeFacts(const Kernel& kernel) : kernel_(kernel) {}
+  CodeFacts(const CodeFacts&) = delete;
+  CodeFacts& operator=(const CodeFacts&) = delete;
+  virtual ~CodeFacts() = default;
+
+  virtual Location definition() { return kernel_.definition; }
+  virtual Calling calling() { return kernel_.pressure ? kernel_.pressure->calling : Calling::none; }
+  /// Whether any code runs more than once, other than to poll or to reach a trap.
+  virtual bool has_hot_loop() {
+    return kernel_.loops &&
+           std::ranges::any_of(kernel_.loops->all, [](const LoopFacts& l) { return l.runs > 1; });
+  }
+  virtual const SpillCode* spill_code() { return kernel_.spill_code.get(); }
+  virtual const Pressure* pressure() {
+    return kernel_.pressure && !kernel_.pressure->before_allocation ? kernel_.pressure.get()
+                                                                    : nullptr;
+  }
+  virtual const RegisterDemand* demand() { return kernel_.demand.get(); }
+  virtual const Loops* loops() { return kernel_.loops.get(); }
+  virtual const Memory* memory() { return kernel_.memory.get(); }
+
+ private:
+  const Kernel& kernel_;
+};
+
+}  // namespace gfxocc::advising
