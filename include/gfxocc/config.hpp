@@ -49,6 +49,12 @@ constexpr std::string_view name_of(Metric metric) {
 
 using Metrics = EnumSet<Metric>;
 
+/// The value that a kernel's argument has at launch.
+struct ArgumentValue {
+  std::string argument;  ///< Its name, or its position from 0.
+  std::int64_t value = 0;
+};
+
 /// A `[[kernel]]` table. Every entry that matches applies; a later value overrides an earlier one.
 struct ConfigEntry {
   int line = 0;
@@ -61,6 +67,9 @@ struct ConfigEntry {
   std::string reason;            ///< Makes the entry an allowance, which is printed.
   Metrics ignored{};             ///< Their changes are shown, but decide no verdict.
   std::optional<Shape> shape{};  ///< Where `workgroup_size` is given as one.
+  std::vector<ArgumentValue> arguments{};
+  std::vector<std::string> ignored_advice{};    ///< Codes of advice that is not given.
+  std::vector<std::string> forbidden_advice{};  ///< Codes of advice that fails `check`, or `all`.
 };
 
 struct Config {

@@ -47,15 +47,20 @@ constexpr std::string_view name_of(Language language) {
 }
 
 struct Advice;
+struct ArgumentValues;
+struct Assessment;
 struct Code;
 struct CrossReference;
+struct Cycles;
 struct LineProfile;
 struct Loops;
+struct MeasuredCode;
 struct Memory;
 struct Pressure;
 struct QuotedLines;
 struct RegisterDemand;
 struct SpillCode;
+struct TritonBuild;
 
 struct Kernel {
   Text name;
@@ -126,7 +131,13 @@ struct Kernel {
   std::shared_ptr<const std::vector<LineProfile>> line_profiles;
   std::shared_ptr<const CrossReference> cross_reference;  ///< For the HTML page's listing.
 
-  std::shared_ptr<const Code> code;  ///< With `ScanOptions::keep_code`.
+  std::shared_ptr<const Cycles> cycles;
+  std::shared_ptr<const Assessment> assessment;  ///< How far `advice` can be trusted to be all.
+
+  std::shared_ptr<const ArgumentValues> arguments;  ///< As far as the user has given them.
+  std::shared_ptr<const MeasuredCode> measured;     ///< From a thread trace or from PC samples.
+  std::shared_ptr<const TritonBuild> triton;        ///< Only from Triton's cache.
+  std::shared_ptr<const Code> code;                 ///< With `ScanOptions::keep_code`.
 
   [[nodiscard]] std::string_view entry_symbol() const { return (entry ? entry : name).view(); }
 

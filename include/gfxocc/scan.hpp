@@ -75,6 +75,7 @@ struct PressureOptions {
   MemoryDepth memory = MemoryDepth::none;  ///< `Kernel::memory`.
   bool cross_reference = false;            ///< That of `Kernel`, at the depth `instructions`.
   bool hash_code = false;                  ///< `Kernel::code_hash`.
+  bool cycles = false;                     ///< `Kernel::cycles`.
 };
 
 struct ScanOptions {
@@ -110,10 +111,13 @@ struct ScanOptions {
   bool is_baseline = false;
   bool advise_in_full = false;  ///< With `advise`: also the next level, however far that is.
   bool keep_code = false;       ///< Each kernel holds on to its code object.
+  std::vector<ArgumentValue> arguments;
+  std::vector<std::string> ignored_advice;  ///< Codes of advice that is not given.
 
   /// Whether the results that are asked for take every kernel's instructions.
   [[nodiscard]] bool decodes_all_code() const {
-    return advise || pressure.depth >= PressureDepth::peaks || pressure.memory != MemoryDepth::none;
+    return advise || pressure.depth >= PressureDepth::peaks ||
+           pressure.memory != MemoryDepth::none || pressure.cycles;
   }
 };
 

@@ -83,6 +83,10 @@ enum class NoteCode : std::uint8_t {
   beyond_allocation,
   hidden_code,
   budget_reached,
+  assumed_in_addresses,
+  inferred_shape,
+  cycles_unknown,
+  cycles_assumed,
 };
 
 struct NoteKind {
@@ -157,6 +161,10 @@ inline constexpr auto note_kinds = std::to_array<NoteKind>({
     {NoteCode::beyond_allocation, "beyond_allocation", NoteKind::assumption},
     {NoteCode::hidden_code, "hidden_code"},
     {NoteCode::budget_reached, "budget_reached"},
+    {NoteCode::assumed_in_addresses, "assumed_in_addresses"},
+    {NoteCode::inferred_shape, "inferred_shape", NoteKind::assumption},
+    {NoteCode::cycles_unknown, "cycles_unknown"},
+    {NoteCode::cycles_assumed, "cycles_assumed"},
 });
 
 static_assert(std::ranges::all_of(note_kinds,

@@ -39,7 +39,6 @@
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/kernel.hpp"
 #include "gfxocc/names.hpp"
-#include "gfxocc/pressure.hpp"
 #include "gfxocc/report.hpp"
 #include "support/format.hpp"
 #include "support/input_error.hpp"
