@@ -4,10 +4,12 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "gfxocc/family.hpp"
@@ -36,15 +38,22 @@ constexpr std::string_view name_of(AdviceCode code) {
   return advice_kinds.at(static_cast<std::size_t>(code)).name;
 }
 
+constexpr std::optional<AdviceCode> advice_code_named(std::string_view name) {
+  for (std::size_t i = 0; i < advice_kinds.size(); ++i)
+    if (advice_kinds.at(i).name == name) return static_cast<AdviceCode>(i);
+  return std::nullopt;
+}
+
 /// How the outcome of a change is known.
 enum class Basis : std::uint8_t {
   compiled,   ///< The user's own compiler built it.
   computed,   ///< It follows from the code and the model.
   estimated,  ///< It may be off.
+  measured,   ///< The user's profile shows it.
 };
 
 constexpr std::string_view name_of(Basis basis) {
-  constexpr std::array<std::string_view, 3> names{"compiled", "computed", "estimated"};
+  constexpr std::array<std::string_view, 4> names{"compiled", "computed", "estimated", "measured"};
   return names.at(static_cast<std::size_t>(basis));
 }
 
@@ -71,6 +80,11 @@ struct SourceChange {
   std::optional<int> lds_pad_bytes;  ///< For each row of `lds_row_bytes`.
   std::optional<int> lds_row_bytes;
   std::optional<int> lds_swizzle_rows;  ///< The n of `column ^ (row % n)`.
+  std::optional<int> num_warps;
+  std::optional<int> num_stages;
+  /// Triton's other options, such as `kpack`.
+  std::map<std::string, std::variant<int, std::string>> triton_options;
+  std::vector<std::string> flags;  ///< For the compiler, a word each.
   bool operator==(const SourceChange&) const = default;
 };
 
@@ -103,11 +117,15 @@ struct Advice {
   SourceChange change;
   Outcome gives;
 
+  /// The estimated share, 0 to 1, of the hot code's cycles that the cure could save. Absent where
+  /// that cannot be told.
+  std::optional<double> share;
+  bool is_minor = false;             ///< Its cure is not worth an edit.
+  std::optional<std::string> array;  ///< The name of the LDS array that it is about.
+
   /// The four parts above as one paragraph.
   [[nodiscard]] std::string text() const;
-  [[nodiscard]] bool comes_before(const Advice& other) const {
-    return urgency != other.urgency ? urgency < other.urgency : weight > other.weight;
-  }
+  [[nodiscard]] bool comes_before(const Advice& other) const;
 };
 
 /// The same kernel, built again with other settings.

@@ -55,6 +55,10 @@ std::string Advice::text() const {
   return whole;
 }
 
+bool Advice::comes_before(const Advice& other) const {
+  return urgency != other.urgency ? urgency < other.urgency : weight > other.weight;
+}
+
 std::vector<Advice> advise(const Kernel& kernel, std::span<const Trial> trials) {
   if (!kernel.occupancy) return {};
   advising::CodeFacts code(kernel);
