@@ -56,7 +56,7 @@ void CodeObject::read_functions() {
 
   functions_.reserve(symbols.size());
   by_name_.reserve(symbols.size());
-  for (const auto& [entry, address] : symbols) {
+  for (const auto& [entry, address, number] : symbols) {
     const auto next = std::ranges::upper_bound(symbols, address, {}, &Symbol::address);
     const std::uint64_t gap = next == symbols.end() ? UINT64_MAX : next->address - address;
     const Bytes rest = elf_.bytes_from(entry);
