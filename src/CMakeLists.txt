@@ -13,4 +13,5 @@ gfxocc_internal(gfxocc_library)
 # In the order of the data's flow: a folder includes only those before it.
 gfxocc_add_folders(gfxocc_library support read isa flow debug mir analysis scan compare sweep render)
 add_subdirectory(render/html)
+add_subdirectory(render/rules)
 add_subdirectory(cli)

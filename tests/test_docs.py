@@ -10,7 +10,7 @@ import pytest
 from program import EXECUTABLE, run
 from toolchain import EXAMPLES, ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"(?<=```console\n).*?(?=^```)", re.S | re.M)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.M)
 SEPARATOR = "=== next command ==="

@@ -63,11 +63,13 @@ def advise(*inputs: Input, command: Sequence[PathLike] = (), build: PathLike | N
            workgroup_size: int | Sequence[int] | None = None, dynamic_lds_bytes: int | None = None,
            trace: Traces = (), config: PathLike | None = None, llvm: int | None = None,
            jobs: int | None = None, wave_size: int | None = None,
-           exclude: str | None = None) -> Report:
+           exclude: str | None = None, ignore: str | Sequence[str] = (),
+           minor: bool = False) -> Report:
     """As `memory`, with each kernel's `advice` instead.
 
     To have it proved, give the words of a compiler's `command` in place of inputs, or source files
-    and the `build` folder with their compile_commands.json.
+    and the `build` folder with their compile_commands.json. No advice has a code that `ignore`
+    names, and the `minor` pieces come only on request.
     """
     flags = _flags(target, kernel, None, dynamic_lds_bytes, trace, config, llvm, jobs, wave_size,
                    exclude)
@@ -75,6 +77,10 @@ def advise(*inputs: Input, command: Sequence[PathLike] = (), build: PathLike | N
         raise TypeError("a command is a list of words; see shlex.split")
     if build is not None:
         flags += ["--build", os.fsdecode(build)]
+    for code in [ignore] if isinstance(ignore, str) else ignore:
+        flags += ["--ignore", code]
+    if minor:
+        flags.append("--all")
     return _read("advise", inputs, [*flags, *_shape(workgroup_size)], command)
 
 

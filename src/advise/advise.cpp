@@ -1,4 +1,7 @@
+#include <functional>
+
 #include "advise/rules.hpp"
+#include "advise/templates.hpp"
 #include "gfxocc/advice.hpp"
 #include "model/words.hpp"
 
@@ -24,6 +27,37 @@ std::optional<std::string> why_no_more_waves(const Kernel& kernel) {
                 " SGPRs, whatever it uses.");
 }
 
+/// The share by which a piece is ranked where its own cannot be told.
+double usual_share(Urgency urgency) {
+  switch (urgency) {
+    case Urgency::scratch_in_loop:
+      return 0.5;
+    case Urgency::access_in_loop:
+    case Urgency::scratch_without_loops:
+      return 0.3;
+    case Urgency::access_without_loops:
+      return 0.2;
+    case Urgency::level:
+      return 0.1;
+    case Urgency::outside_loops:
+      return 0.05;
+    default:
+      return 1;
+  }
+}
+
+/// Several lines of a header can lead back to one of the user's, who needs to be told only once.
+bool repeats(const Advice& piece, const Advice& other) {
+  return piece.code == other.code && piece.location.file &&
+         piece.location.file == other.location.file && piece.location.line == other.location.line &&
+         piece.change == other.change && piece.array == other.array;
+}
+
+Pieces without_minor(Pieces pieces) {
+  std::erase_if(pieces, [](const Advice& piece) { return piece.is_minor; });
+  return pieces;
+}
+
 }  // namespace
 
 Pieces apply_rules(const Subject& s) {
@@ -32,9 +66,15 @@ Pieces apply_rules(const Subject& s) {
     if (&*std::ranges::find(rules, rule) == &rule) rule(s, found);  // Some stand in several rows.
   Pieces ranked;
   for (Advice& piece : found) {
+    if (piece.address) piece.location = s.code.users_line(piece.location, *piece.address);
+    piece.remedy += remark_on_instantiations(s, piece.change);
     const auto place = std::ranges::upper_bound(ranked, piece, &Advice::comes_before);
     ranked.insert(place, std::move(piece));
   }
+  for (auto at = ranked.begin(); at != ranked.end();)
+    at = std::any_of(ranked.begin(), at, std::bind_front(repeats, std::cref(*at)))
+             ? ranked.erase(at)
+             : at + 1;
   return ranked;
 }
 
@@ -56,19 +96,24 @@ std::string Advice::text() const {
 }
 
 bool Advice::comes_before(const Advice& other) const {
-  return urgency != other.urgency ? urgency < other.urgency : weight > other.weight;
+  const auto rank = [](const Advice& piece) {
+    return std::tuple(piece.urgency != Urgency::cannot_launch, piece.is_minor,
+                      -piece.share.value_or(advising::usual_share(piece.urgency)), piece.urgency,
+                      -piece.weight);
+  };
+  return rank(*this) < rank(other);
 }
 
 std::vector<Advice> advise(const Kernel& kernel, std::span<const Trial> trials) {
   if (!kernel.occupancy) return {};
   advising::CodeFacts code(kernel);
-  return advising::apply_rules({kernel, code, trials});
+  return advising::without_minor(advising::apply_rules({kernel, code, trials}));
 }
 
 std::vector<Advice> advise_in_full(const Kernel& kernel) {
   if (!kernel.occupancy) return {};
   advising::CodeFacts code(kernel);
-  return advising::apply_rules({kernel, code, {}, advising::Reach::any});
+  return advising::without_minor(advising::apply_rules({kernel, code, {}, advising::Reach::any}));
 }
 
 std::vector<std::string> advice(const Kernel& kernel) {

@@ -20,19 +20,27 @@ void advise_on_callee(const Subject& s, Pieces& pieces) {
   const int most = alone.keeps->total_vgprs;
   advice.weight = alone.waves_per_simd / s.now.waves_per_simd;
   advice.change.total_vgprs = most;
-  advice.evidence = {concat("The kernel is allocated ", s.usage.total_vgprs,
-                            " VGPRs, and its own code takes ", own, ".")};
+  advice.evidence = {concat(
+      "A kernel gets the registers of the hungriest function that it may call. This one gets ",
+      s.usage.total_vgprs, " VGPRs, while its own code needs ", own, ".")};
   if (is_named) {
     const std::vector<Frame>& frames = pressure->at->callee_frames;
-    if (!frames.empty() && frames.front().location.file) advice.location = frames.front().location;
-    advice.finding = concat("The callee ", cause.callee.view(), " sets the VGPRs");
-    advice.remedy = concat("Bring it down to ", most,
+    const auto users = std::ranges::find_if(frames, [&](const Frame& frame) {
+      return frame.location.file && !s.code.is_in_system_header(frame.location);
+    });
+    if (users != frames.end())
+      advice.location = users->location;
+    else if (!frames.empty())
+      advice.location =
+          s.code.users_line(pressure->at->frames.front().location, pressure->at->address);
+    advice.finding = concat("The call of ", cause.callee.view(), " costs the kernel waves");
+    advice.remedy = concat("Bring that function down to ", most,
                            " VGPRs, or move the work that calls it to a kernel of its own.");
   } else {
-    advice.finding = "A call by pointer or recursion sets the VGPRs";
+    advice.finding = "A call by pointer, or a recursive one, costs the kernel waves";
     advice.remedy = concat(
-        "The compiler allows for any function that might be called. Call by name, through a switch "
-        "or a template, and keep each callee to ",
+        "The compiler reserves registers for any function that might be called. Call the functions "
+        "by name, through a switch or a template, and keep each of them to ",
         most, " VGPRs.");
   }
   advice.remedy += unless_size_is_known(s);

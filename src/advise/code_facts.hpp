@@ -19,6 +19,11 @@ class CodeFacts {
   virtual ~CodeFacts() = default;
 
   virtual Location definition() { return kernel_.definition; }
+  virtual bool is_in_system_header(const Location& /*line*/) { return false; }
+  /// For an instruction and its line, the nearest line outside system headers that leads to it.
+  virtual Location users_line(const Location& own, std::uint64_t /*address*/) { return own; }
+  /// Whether an answer so far was cut short.
+  virtual bool reached_a_budget() { return false; }
   virtual Calling calling() { return kernel_.pressure ? kernel_.pressure->calling : Calling::none; }
   /// Whether any code runs more than once, other than to poll or to reach a trap.
   virtual bool has_hot_loop() {

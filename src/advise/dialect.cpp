@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "advise/templates.hpp"
 #include "model/words.hpp"
 
 namespace gfxocc::advising {
@@ -38,16 +39,19 @@ std::string in_hip(const Subject& s, const SourceChange& change) {
   if (!bound && change.min_waves_per_eu && declared) bound = declared->max;
   if (!bound && change.min_waves_per_eu && s.kernel.is_calculation) bound = s.usage.workgroup_size;
   if (!bound) return attribute(waves_attribute(change));
+  // Instantiations must agree on the letter, whether or not each ran into a minimum of waves.
+  const bool names_waves = change.min_waves_per_eu && !shares_its_declaration(s);
   return concat("__launch_bounds__(", *bound,
-                change.min_waves_per_eu ? concat(", ", *change.min_waves_per_eu) : "", ")");
+                names_waves ? concat(", ", *change.min_waves_per_eu) : "", ")");
 }
 
 std::string in_attributes(const Subject& s, const SourceChange& change) {
   std::vector<std::string> terms = waves_attribute(change);
-  if (const auto bound = change.max_workgroup_size)
-    terms.insert(terms.begin(), s.kernel.workgroup_size_from == SizeSource::required
-                                    ? concat("reqd_work_group_size(", *bound, ", 1, 1)")
-                                    : concat("amdgpu_flat_work_group_size(1, ", *bound, ")"));
+  if (const auto bound = change.max_workgroup_size) {
+    // A bound would contradict the size that the kernel requires, and its code relies on the shape.
+    if (s.requires_its_size()) return "";
+    terms.insert(terms.begin(), concat("amdgpu_flat_work_group_size(1, ", *bound, ")"));
+  }
   return attribute(terms);
 }
 
@@ -70,15 +74,6 @@ std::string in_triton(const Subject& s, const SourceChange& change) {
   return joined(options, ", ");
 }
 
-std::string in_assembly(const SourceChange& change) {
-  std::vector<std::string> directives;
-  if (change.total_vgprs)
-    directives.push_back(concat(".amdhsa_next_free_vgpr ", *change.total_vgprs));
-  if (change.lds_bytes)
-    directives.push_back(concat(".amdhsa_group_segment_fixed_size ", *change.lds_bytes));
-  return joined(directives, " and ");
-}
-
 /// Numbers alone come from no language, so these are the usual ones.
 std::string in_any(const Subject& s, const SourceChange& change) {
   std::string spellings = in_hip(s, change);
@@ -96,6 +91,7 @@ const Dialect& dialect_of(const Kernel& kernel) {
 std::string spelling_of(const Subject& s, const SourceChange& change) {
   if (change.sched_strategy)
     return concat("-mllvm -amdgpu-sched-strategy=", *change.sched_strategy);
+  if (!is_right_for_all(s, change)) return "";
   switch (s.kernel.language) {
     case Language::hip:
       return in_hip(s, change);
@@ -104,7 +100,8 @@ std::string spelling_of(const Subject& s, const SourceChange& change) {
     case Language::triton:
       return in_triton(s, change);
     case Language::assembly:
-      return in_assembly(change);
+      // A directive with a lower count would assemble, while the code still names the rest.
+      return "";
     case Language::opencl:
     case Language::unknown:
       break;

@@ -18,7 +18,8 @@ struct Dialect {
 
 const Dialect& dialect_of(const Kernel& kernel);
 
-/// The settings of `change` as the kernel's author would write them; empty if it has none.
+/// The settings of `change` as the kernel's author would write them. Empty if it has none, or if
+/// pasting them could do harm.
 std::string spelling_of(const Subject& s, const SourceChange& change);
 
 }  // namespace gfxocc::advising

@@ -14,11 +14,11 @@ bool matters_more(const Kernel& one, const Kernel& other) {
 }
 
 bool comes_before(const FamilyAdvice& one, const FamilyAdvice& other) {
-  const auto rank = [](const FamilyAdvice& each) {
-    return std::tuple(-each.family.time_share.value_or(0), each.advice->urgency,
-                      -each.advice->weight, each.kernel);
-  };
-  return rank(one) < rank(other);
+  const double time = one.family.time_share.value_or(0);
+  const double other_time = other.family.time_share.value_or(0);
+  if (time != other_time) return time > other_time;
+  if (one.advice->comes_before(*other.advice)) return true;
+  return !other.advice->comes_before(*one.advice) && one.kernel < other.kernel;
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ void advise_on_launch(const Subject& s, Pieces& pieces) {
   if (s.now.launchable()) return;
   Advice& advice = pieces.emplace_back(s.about_kernel(AdviceCode::cannot_launch, Basis::computed));
   advice.urgency = Urgency::cannot_launch;
-  advice.finding = "It cannot launch, because of " + describe(s.now.limited_by);
+  advice.finding = "The kernel cannot launch, because of " + describe(s.now.limited_by);
   for (const Note& note : notes(s.kernel))
     if (is(note, NoteCode::cannot_launch)) advice.evidence.push_back(note.text);
 
@@ -38,7 +38,8 @@ void advise_on_launch(const Subject& s, Pieces& pieces) {
     advice.change.total_vgprs = needs.total_vgprs;
     advice.change.sgprs = needs.sgprs;
     advice.change.workgroup_size = needs.workgroup_size;
-    steps.push_back(concat("Keep to ", describe(needs, s.kernel), ": no wave can have more."));
+    steps.push_back(
+        concat("Keep to ", describe(needs, s.kernel), ", since the hardware gives no wave more."));
     changed = meeting(s.unit, changed, needs);
   } else if (const int size = *largest_launchable_size(s.unit, changed);
              size < changed.workgroup_size) {

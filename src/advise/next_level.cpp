@@ -43,24 +43,26 @@ struct Cuts {
 Advice about_level(const Subject& s, double waves_per_simd) {
   Advice advice = s.about_kernel(AdviceCode::next_level, Basis::computed);
   advice.weight = waves_per_simd / s.now.waves_per_simd;
-  advice.evidence = {concat("It has ", count_waves(s.now.waves_per_simd), " per SIMD, limited by ",
-                            describe(s.now.limited_by), "; the next level needs ",
-                            describe(s.now.next->needs, s.kernel), ".")};
+  advice.evidence = {concat("The kernel has ", count_waves(s.now.waves_per_simd),
+                            " per SIMD, limited by ", describe(s.now.limited_by),
+                            ". More waves fit with ", describe(s.now.next->needs, s.kernel), ".")};
   return advice;
 }
 
 void advise_on_padding(const Subject& s, Advice& advice) {
-  advice.finding = "Registers that it does not use keep waves out";
+  advice.finding = "The kernel reserves registers that it does not use, and so fewer waves fit";
   if (!s.has_compiler()) {
     advice.remedy = "Ask only for the registers that the code names.";
     advice.change.total_vgprs = s.usage.total_vgprs;
   } else if (padded_by_attribute(s.kernel)) {
-    advice.remedy = "Drop the maximum of waves per SIMD, which the compiler enforces by padding.";
+    advice.remedy =
+        "Drop the maximum of waves per SIMD, which the compiler enforces by reserving them.";
     advice.change.min_waves_per_eu = 1;
   } else {
     advice.remedy =
-        "The padding follows the compiler's estimate from static LDS. Take a little less "
-        "LDS, or make it dynamic, which the compiler does not count.";
+        "The compiler reserves them because it expects the kernel's static LDS to keep more waves "
+        "out anyway. Take a little less LDS, or make it dynamic, which the compiler does not "
+        "count.";
   }
 }
 
@@ -80,8 +82,8 @@ std::string lds_remedy(const Subject& s, const Cuts& cuts) {
   const std::string cut = concat("Cut LDS by ", cuts.lds_bytes, " bytes per workgroup");
   if (const auto row = padded_row(s); row && s.kernel.language != Language::triton)
     return concat(cut, ". Its rows of ", *row,
-                  " bytes look padded against bank conflicts, which "
-                  "would return without the padding: index with column ^ row in its place.");
+                  " bytes look padded against bank conflicts. Those would return without the "
+                  "padding, so replace it by indexing with column ^ row.");
   return concat(cut, ": ", dialect_of(s.kernel).less_lds, ".");
 }
 
@@ -98,13 +100,22 @@ void advise_on_registers(const Subject& s, Advice& advice, std::vector<std::stri
   const int waves = busiest_simd(s.unit, next.workgroups, s.usage.workgroup_size);
   if (const Pressure* pressure = next.needs.total_vgprs ? s.code.pressure() : nullptr) {
     const PeakSite& at = *pressure->at;
-    advice.evidence.push_back(concat("At most ", at.live.total_vgprs, " VGPRs are live, at ",
-                                     place_of(at.frames.front().location, at.address), "."));
+    advice.evidence.push_back(concat("The most that it uses at once is ", at.live.total_vgprs,
+                                     " VGPRs, at ",
+                                     place_of(s, at.frames.front().location, at.address), "."));
+  }
+  constexpr std::string_view by_hand =
+      "Keep fewer values in use at once; `gfxocc pressure` shows which lines hold the registers.";
+  if (!s.has_compiler()) {
+    steps.emplace_back(
+        "Renumber the registers so that the code names fewer, and only then lower the count in "
+        "the kernel's descriptor.");
+    return;
   }
   const auto tried =
       std::ranges::find(s.trials, SourceChange{.min_waves_per_eu = waves}, &Trial::change);
   if (tried != s.trials.end() || !can_ask_for(s, waves, next.needs)) {
-    steps.emplace_back("Keep fewer values live where most are; `gfxocc pressure` names the lines.");
+    steps.emplace_back(by_hand);
     if (tried != s.trials.end())
       advice.evidence.push_back(
           concat("Asked for ", waves, " waves, the compiler ",
@@ -114,11 +125,28 @@ void advise_on_registers(const Subject& s, Advice& advice, std::vector<std::stri
     return;
   }
   advice.basis = Basis::estimated;
-  advice.change.min_waves_per_eu = waves;
-  steps.push_back(
-      concat("Ask the compiler for ", waves,
-             " waves per SIMD. That can spill, which "
-             "often costs more than a wave gains: `gfxocc advise -- COMMAND` tries it."));
+  if (s.kernel.is_calculation || s.kernel.language == Language::triton) {
+    advice.change.min_waves_per_eu = waves;
+    steps.push_back(
+        concat("Ask the compiler for ", waves,
+               " waves per SIMD. That can spill, which "
+               "often costs more than a wave gains: `gfxocc advise -- COMMAND` tries it."));
+    return;
+  }
+  // Unproved, the request may spill, and the advice on those spills would be to take it back.
+  steps.push_back(concat(by_hand,
+                         " The compiler may also get there by itself, with another setting; "
+                         "`gfxocc advise -- COMMAND` tries those, and keeps one only if it does "
+                         "not spill."));
+}
+
+/// Whether the values that are in use at once would fit the next level, which then lacks only a
+/// tighter allocation. A kernel at one wave has the most to gain, since nothing hides its waits.
+bool is_alone_for_idle_registers(const Subject& s, const Cuts& cuts) {
+  if (s.now.waves_per_simd > 1 || cuts.vgprs == 0 || cuts.sgprs > 0 || cuts.lds_bytes > 0)
+    return false;
+  const Pressure* pressure = s.code.pressure();
+  return pressure != nullptr && pressure->goal && !pressure->goal->peak_is_over;
 }
 
 /// False if no build gave more waves for nothing.
@@ -128,7 +156,7 @@ bool advise_from_builds(const Subject& s, Pieces& pieces) {
   const Trial* best = strategy && (!setting || is_better(*strategy, *setting)) ? strategy : setting;
   if (best == nullptr) return false;
   Advice& advice = pieces.emplace_back(about_level(s, best->built.occupancy->waves_per_simd));
-  advice.finding = "The compiler can do with fewer registers";
+  advice.finding = "The compiler can do with fewer registers, so that more waves fit";
   if (best == strategy) {
     take_strategy(s, *best, advice);
     return true;
@@ -152,7 +180,8 @@ void advise_on_next_level(const Subject& s, Pieces& pieces) {
   // Fewer registers would only spill more, and a callee has advice of its own.
   if (cuts.has_registers() && (s.kernel.spills() > 0 || includes(pieces, AdviceCode::callee)))
     return;
-  if (!s.is_worth(next.waves_per_simd) || (s.reach == Reach::worthwhile && !cuts.are_few(s)))
+  if (!s.is_worth(next.waves_per_simd)) return;
+  if (s.reach == Reach::worthwhile && !cuts.are_few(s) && !is_alone_for_idle_registers(s, cuts))
     return;
 
   Advice& advice = pieces.emplace_back(about_level(s, next.waves_per_simd));
@@ -162,7 +191,7 @@ void advise_on_next_level(const Subject& s, Pieces& pieces) {
   if (next.needs.no_padding) {
     advise_on_padding(s, advice);
   } else {
-    advice.finding = concat("The next level is ", cuts.text(), " away");
+    advice.finding = concat("More waves would fit if the kernel gave up ", cuts.text());
     std::vector<std::string> steps;
     if (cuts.lds_bytes > 0) steps.push_back(lds_remedy(s, cuts));
     if (cuts.has_registers()) advise_on_registers(s, advice, steps);

@@ -14,6 +14,10 @@ std::string place_of(const Location& location, std::uint64_t address) {
   return concat("0x", std::string_view(digits.data(), end));
 }
 
+std::string place_of(const Subject& s, const Location& location, std::uint64_t address) {
+  return place_of(s.code.users_line(location, address), address);
+}
+
 std::string sentence(std::string clause) {
   clause.front() = static_cast<char>(std::toupper(clause.front()));
   return clause + ".";
@@ -21,11 +25,12 @@ std::string sentence(std::string clause) {
 
 std::string in_loops(int loop_depth) {
   if (loop_depth == 0) return "";
-  return loop_depth == 1 ? " in a loop" : concat(" at loop depth ", loop_depth);
+  return loop_depth == 1 ? " in a loop" : concat(" in a nest of ", loop_depth, " loops");
 }
 
 std::string against_now(const Subject& s, std::optional<double> waves_per_simd) {
-  if (!waves_per_simd) return "waves that depend on its dynamic LDS (give --dynamic-lds)";
+  if (!waves_per_simd)
+    return "a number of waves that depends on its dynamic LDS (give --dynamic-lds)";
   std::string waves = concat(count_waves(*waves_per_simd), " per SIMD");
   if (!s.now.launchable()) return waves;
   if (*waves_per_simd == s.now.waves_per_simd) return waves + " as now";
@@ -35,8 +40,8 @@ std::string against_now(const Subject& s, std::optional<double> waves_per_simd) 
 
 std::string unless_size_is_known(const Subject& s) {
   if (s.size_is_known() || s.kernel.is_calculation) return "";
-  return concat(" This takes the launch to be ", s.usage.workgroup_size,
-                s.kernel.workgroup_size_from == SizeSource::bound ? ", the bound" : "",
+  return concat(" This assumes workgroups of ", s.usage.workgroup_size,
+                s.kernel.workgroup_size_from == SizeSource::bound ? ", the kernel's bound" : "",
                 "; give the real size with --wg.");
 }
 

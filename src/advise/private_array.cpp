@@ -27,7 +27,10 @@ void add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
   const ByteCount registers = ceil_div(bytes, register_bytes);
   Usage in_lds = s.usage;
   in_lds.lds_bytes += bytes * s.usage.workgroup_size;
-  const bool fits_lds = level(s.unit, in_lds).workgroups > 0;
+  // With fewer waves, the next advice would be to take the array out of LDS again.
+  const bool fits_lds =
+      level(s.unit, in_lds).waves_per_simd >= std::min(s.now.waves_per_simd, 2.0) &&
+      level(s.unit, in_lds).workgroups > 0;
   const std::string to_lds = concat("move it to ", dialect.lds, ", a column for each of the ",
                                     s.usage.workgroup_size, " ", dialect.threads);
 
@@ -38,10 +41,12 @@ void add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
   if (registers <= most_array_registers && fits_cap) {
     advice.remedy =
         registers <= most_struct_registers
-            ? "So little is mostly a struct. Choose between values and not references, copy it "
-              "member by member, index it only with constants, and pass its address to no call."
+            ? "Index it only with constants, and pass its address to no function that is not "
+              "inlined. If it is a struct, also copy it member by member, and let a condition "
+              "choose between values, not between references."
             : concat("Index it only with constants (", dialect.constant_indices,
-                     ") and pass its address to no call, so that it can stay in registers.",
+                     ") and pass its address to no function that is not inlined, so that it can "
+                     "stay in registers.",
                      fits_lds ? concat(" If an index depends on data, ", to_lds, ".") : "");
     advice.gives = {.waves_per_simd = s.waves_with(s.with_vgprs(total)), .total_vgprs = total};
     advice.outcome =
@@ -54,8 +59,9 @@ void add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
     advice.outcome = concat(in_lds.lds_bytes, " bytes of LDS, with ",
                             against_now(s, advice.gives.waves_per_simd));
   } else {
-    advice.remedy = concat("It fits neither the registers nor ", dialect.lds,
-                           ": shrink it, or keep its busiest elements in variables.");
+    advice.remedy = concat("It is too large for the registers, and in ", dialect.lds,
+                           " it would leave too few waves. Make it smaller, or keep the elements "
+                           "that are used most in variables of their own.");
   }
 }
 
@@ -69,20 +75,21 @@ void advise_on_private_arrays(const Subject& s, Pieces& pieces) {
   int count = 0;
   for (const PrivateAccess& each : all)
     if (each.runs > 0 && each.loop_depth == hottest.loop_depth) count += each.loads + each.stores;
-  if (count == 0 ||
-      (s.reach == Reach::worthwhile && !s.is_hot(hottest.runs) && count <= most_idle_accesses))
-    return;
+  if (count == 0) return;
 
   Advice& advice = pieces.emplace_back(Advice{.code = AdviceCode::private_array,
                                               .location = hottest.location,
                                               .address = hottest.addresses.first});
   s.weigh(advice, Fault::scratch, hottest.runs, count);
-  advice.finding = concat("A private array or struct in scratch, with ", count,
+  if (s.reach == Reach::worthwhile && !s.is_hot(hottest.runs) && count <= most_idle_accesses)
+    make_minor(advice);
+  advice.finding = concat("A local array or struct is kept in memory instead of registers: ", count,
                           count == 1 ? " access" : " accesses", in_loops(hottest.loop_depth));
   advice.evidence.push_back(
-      concat(place_of(hottest.location, hottest.addresses.first),
+      concat("The code at ", place_of(s, hottest.location, hottest.addresses.first),
              hottest.callee ? concat(", in ", hottest.callee.view(), ",") : "",
-             hottest.loads > 0 ? " reads" : " writes", " scratch, and not to spill."));
+             hottest.loads > 0 ? " reads it from" : " writes it to",
+             " scratch memory, which is as slow as global memory."));
   if (s.kernel.dynamic_stack == true) {
     advice.remedy =
         "Its size is known only at run time, through recursion, alloca or a call by "
@@ -90,7 +97,7 @@ void advise_on_private_arrays(const Subject& s, Pieces& pieces) {
     return;
   }
   const ByteCount bytes = private_bytes(s.kernel);
-  advice.evidence.push_back(concat("Such data takes up to ", bytes, " bytes per lane."));
+  advice.evidence.push_back(concat("Such data takes up to ", bytes, " bytes for each thread."));
   add_remedy(s, bytes, advice);
 }
 

@@ -16,7 +16,7 @@ inline bool includes(const Pieces& pieces, AdviceCode code) {
   return std::ranges::find(pieces, code, &Advice::code) != pieces.end();
 }
 
-/// What all the rules have to say, best first.
+/// What all the rules have to say, at the user's lines: best first, and the minor pieces last.
 Pieces apply_rules(const Subject& s);
 
 /// A paragraph for each piece, or else why nothing can be gained.

@@ -48,8 +48,13 @@ Settings settings_for(const Subject& s) {
   Settings settings;
   const std::optional<Spilling> spilling = spilling_of(s);
   if (spilling && spilling->is_for_want_of_registers && spilling->cap) {
-    add_lower_minimums(s, *spilling, std::nullopt, settings);
-    for (const int bound : lower_bounds(s)) add_lower_minimums(s, *spilling, bound, settings);
+    if (const std::optional<SourceChange> common = relief_for_all(s, *spilling)) {
+      if (common->max_workgroup_size) settings.push_back({common->max_workgroup_size});
+      settings.push_back(*common);
+    } else {
+      add_lower_minimums(s, *spilling, std::nullopt, settings);
+      for (const int bound : lower_bounds(s)) add_lower_minimums(s, *spilling, bound, settings);
+    }
   } else if (!spilling && s.kernel.spills() == 0) {
     add_higher_minimums(s, settings);
   }

@@ -33,6 +33,9 @@ std::optional<Spilling> spilling_of(const Subject& s);
 /// The registers that the compiler may take under a bound and a minimum of waves.
 int vgprs_allowed(const Subject& s, int bound, int min_waves = 1);
 
+/// The one setting for all instantiations of its template, if that raises this kernel's cap.
+std::optional<SourceChange> relief_for_all(const Subject& s, const Spilling& spilling);
+
 /// Lower bounds that would raise the cap and may fit the launch, the largest first.
 std::vector<int> lower_bounds(const Subject& s);
 

@@ -16,21 +16,28 @@ int with_margin(int demand) { return demand + demand / 8; }
 
 /// Without the code, every spilled register may be live at once.
 int room_needed(const Subject& s, const Spilling& spilling) {
-  return spilling.demand ? with_margin(*spilling.demand)
-                         : s.usage.total_vgprs + std::min(spilling.count, s.unit.max_vgprs);
+  if (spilling.demand) return with_margin(*spilling.demand);
+  const int spilled = spilling.only_in_callees
+                          ? s.kernel.callee_vgpr_spills.value_or(spilling.count)
+                          : spilling.count;
+  return s.usage.total_vgprs + std::min(spilled, s.unit.max_vgprs);
 }
 
 /// The least that must give way: the minimum of waves first, since no launch depends on it.
 std::optional<SourceChange> way_to_more_registers(const Subject& s, const Spilling& spilling) {
   if (!spilling.cap || !spilling.is_for_want_of_registers || !s.has_compiler()) return std::nullopt;
+  const bool has_minimum = spilling.cap->set_by == RegisterCap::Cause::waves_per_eu ||
+                           s.kernel.min_waves_per_eu >= spilling.cap->waves;
+  if (std::optional<SourceChange> common = relief_for_all(s, spilling)) {
+    if (!has_minimum && s.kernel.language == Language::hip) common->min_waves_per_eu.reset();
+    return common;
+  }
   const int needed = room_needed(s, spilling);
   SourceChange change;
   int bound = s.kernel.declared_workgroup_size->max;
   for (const int lower : lower_bounds(s))
     if (vgprs_allowed(s, bound) < needed) change.max_workgroup_size = bound = lower;
 
-  const bool has_minimum = spilling.cap->set_by == RegisterCap::Cause::waves_per_eu ||
-                           s.kernel.min_waves_per_eu >= spilling.cap->waves;
   int waves = 1;
   if (has_minimum) {
     waves = std::clamp(s.waves_by_lds(), 1, std::max(spilling.cap->waves - 1, 1));
@@ -47,14 +54,18 @@ std::string remedy_for(const Subject& s, const SourceChange& change) {
   std::vector<std::string> steps;
   const std::string_view threads = dialect_of(s.kernel).threads;
   if (const auto waves = change.min_waves_per_eu)
-    steps.push_back(*waves == 1 ? "Ask for no minimum of waves."
-                                : concat("Ask for a minimum of ", *waves, " waves per SIMD."));
+    steps.push_back(*waves == 1
+                        ? "Ask for no minimum of waves per SIMD, so that the compiler may use more "
+                          "registers."
+                        : concat("Lower the minimum of waves per SIMD to ", *waves,
+                                 ", so that the compiler may use more registers."));
   if (const auto bound = change.max_workgroup_size)
-    steps.push_back(s.size_is_known()
-                        ? concat("Declare the ", *bound, " ", threads,
-                                 " that it is launched with as its bound.")
-                        : concat("Lower its bound to ", *bound, ", but only if no launch has more ",
-                                 threads, ": the launch size is unknown, so give it with --wg."));
+    steps.push_back(concat("Declare that no workgroup has more than ", *bound, " ", threads,
+                           ", which leaves each of them more registers.",
+                           s.size_is_known()
+                               ? ""
+                               : " A larger launch would then fail. The launch size is unknown "
+                                 "here, so check it, or give it with --wg."));
   return joined(steps, " ");
 }
 
@@ -77,9 +88,9 @@ Advice lifting_the_cap(const Subject& s, const Spilling& spilling, const SourceC
   advice.remedy = remedy_for(s, change);
   advice.edit = spelling_of(s, change);
   if (by_waves && s.waves_by_lds() < spilling.cap->waves)
-    advice.evidence.push_back(concat("Its ", s.usage.lds_bytes, " bytes of LDS let in only ",
-                                     amount(s.waves_by_lds(), "wave"),
-                                     " per SIMD, so the spills buy nothing."));
+    advice.evidence.push_back(
+        concat("Its ", s.usage.lds_bytes, " bytes of LDS leave room for only ",
+               amount(s.waves_by_lds(), "wave"), " per SIMD anyway, so the spills buy nothing."));
   return advice;
 }
 
@@ -108,23 +119,24 @@ std::string_view way_to_fewer_values(const Subject& s, std::optional<RegisterRol
   if (s.kernel.language == Language::triton) return "take smaller blocks or fewer num_stages";
   switch (mostly.value_or(RegisterRole::other)) {
     case RegisterRole::accumulator:
-      return "most are accumulators, so give each thread a smaller tile";
+      return "most of them are running sums, so give each thread a smaller tile";
     case RegisterRole::loaded:
-      return "most are loaded ahead of their use, so unroll less or load in smaller batches";
+      return "most of them are loaded ahead of their use, so unroll less or load in smaller "
+             "batches";
     case RegisterRole::address:
-      return "most are addresses, so unroll less or index from one pointer";
+      return "most of them are addresses, so unroll less or index from one pointer";
     case RegisterRole::loop_invariant:
     case RegisterRole::constant:
-      return "most never change in the loop, so load or compute them where they are used";
+      return "most of them never change in the loop, so load or compute them where they are used";
     case RegisterRole::other:
       break;
   }
-  return "unroll less, or give each thread less to do; `gfxocc pressure` names the lines";
+  return "unroll less, or give each thread less to do. `gfxocc pressure` shows which lines hold "
+         "the registers";
 }
 
 Advice by_hand(const Subject& s, const Spilling& spilling) {
-  const bool is_for_calls = spilling.only_in_callees || (!spilling.is_for_want_of_registers &&
-                                                         s.code.calling() != Calling::none);
+  const bool is_for_calls = !spilling.is_for_want_of_registers && s.code.calling() != Calling::none;
   const AdviceCode code = spilling.runs > 1 ? AdviceCode::spills_in_loop : AdviceCode::spills;
   Advice advice = about_spills(s, spilling, is_for_calls ? AdviceCode::callee : code);
   if (spilling.address) {
@@ -132,21 +144,24 @@ Advice by_hand(const Subject& s, const Spilling& spilling) {
     advice.address = spilling.address;
   }
   if (is_for_calls) {
-    advice.remedy = concat("Registers are saved for a call. Have it inlined, with ",
-                           dialect_of(s.kernel).inlining, ".");
-    advice.outcome = "no saves, but perhaps more registers in the kernel";
+    advice.remedy = concat(
+        "These spills save and restore registers around a function call. Have the function "
+        "inlined, with ",
+        dialect_of(s.kernel).inlining, ".");
+    advice.outcome = "no such spills, though the kernel may then need more registers";
   } else if (!spilling.is_for_want_of_registers) {
-    advice.remedy = "It spills with registers to spare, as unoptimised builds do: check for -O3.";
+    advice.remedy =
+        "The kernel spills although it has registers to spare, as unoptimised builds do. Check "
+        "that it is built with -O3.";
   } else {
     const int cap = spilling.cap ? spilling.cap->total_vgprs : s.usage.total_vgprs;
     advice.remedy =
         concat("Keep ", spilling.demand > cap ? concat("about ", *spilling.demand - cap, " ") : "",
-               "fewer values live: ", way_to_fewer_values(s, spilling.mostly), ".");
+               "fewer values in use at once: ", way_to_fewer_values(s, spilling.mostly), ".");
     if (!spilling.cap && s.has_compiler())
-      advice.remedy =
-          "A bound or a minimum of waves may force that, but this input does not tell: "
-          "pass the code object. Otherwise: " +
-          advice.remedy;
+      advice.remedy +=
+          " A launch bound or a minimum of waves may be the real cause, which this input does not "
+          "show; pass the code object to find out.";
     advice.gives = {.waves_per_simd = s.waves_with(s.usage), .vgpr_spills = 0, .loop_spills = 0};
     advice.outcome = concat("no spills, with ", against_now(s, advice.gives.waves_per_simd));
   }
@@ -166,7 +181,9 @@ void advise_from_trials(const Subject& s, const Spilling& spilling, Pieces& piec
   }
   if (setting == nullptr && strategy == nullptr && spilling.to_scratch)
     pieces.emplace_back(by_hand(s, spilling))
-        .evidence.push_back(concat("None of the ", s.trials.size(), " settings tried helps."));
+        .evidence.push_back(concat("The kernel was rebuilt with ",
+                                   amount(static_cast<int>(s.trials.size()), "other setting"),
+                                   ", and none of them helps."));
 }
 
 }  // namespace
@@ -174,14 +191,18 @@ void advise_from_trials(const Subject& s, const Spilling& spilling, Pieces& piec
 void advise_on_spills(const Subject& s, Pieces& pieces) {
   const std::optional<Spilling> spilling = spilling_of(s);
   if (!spilling) return;
-  const bool is_slight = !s.is_hot(spilling->runs) && spilling->count <= most_idle_spills;
-  if (s.reach == Reach::worthwhile && (is_slight || (!spilling->to_scratch && spilling->runs <= 1)))
-    return;
-  if (!s.trials.empty()) return advise_from_trials(s, *spilling, pieces);
-  if (const std::optional<SourceChange> change = way_to_more_registers(s, *spilling))
+  const std::size_t first = pieces.size();
+  if (!s.trials.empty())
+    advise_from_trials(s, *spilling, pieces);
+  else if (const std::optional<SourceChange> change = way_to_more_registers(s, *spilling))
     estimate_outcome(s, *spilling, pieces.emplace_back(lifting_the_cap(s, *spilling, *change)));
   else if (spilling->to_scratch)
     pieces.push_back(by_hand(s, *spilling));
+
+  const bool is_slight = (!s.is_hot(spilling->runs) && spilling->count <= most_idle_spills) ||
+                         (!spilling->to_scratch && spilling->runs <= 1);
+  for (Advice& advice : std::span(pieces).subspan(first))
+    if (is_slight && s.reach == Reach::worthwhile) make_minor(advice);
 }
 
 }  // namespace gfxocc::advising

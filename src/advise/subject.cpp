@@ -14,6 +14,12 @@ bool Subject::size_is_known() const {
   return kernel.workgroup_size_from < SizeSource::bound || kernel.language == Language::triton;
 }
 
+bool Subject::requires_its_size() const {
+  const auto declared = kernel.declared_workgroup_size;
+  return kernel.workgroup_size_from == SizeSource::required ||
+         (declared && declared->min > 1 && declared->min == declared->max);
+}
+
 int Subject::waves_by_lds() const {
   const int workgroups = limits(unit, usage).lds;
   return workgroups == unlimited ? unlimited : busiest_simd(unit, workgroups, usage.workgroup_size);
@@ -33,7 +39,9 @@ bool Subject::is_worth(double waves_per_simd) const {
   const auto resident = largest_cooperative_grid(kernel);
   const bool grid_fits_already = kernel.launch && kernel.launch->grid_workgroups && resident &&
                                  *kernel.launch->grid_workgroups <= *resident;
-  return waves_per_simd >= least_gain * now.waves_per_simd && !grid_fits_already &&
+  // With most of its slots filled, a SIMD already has others to run while one wave waits.
+  const bool has_enough = 2 * now.waves_per_simd > unit.wave_slots;
+  return waves_per_simd >= least_gain * now.waves_per_simd && !has_enough && !grid_fits_already &&
          !kernel.lacks_dynamic_lds();
 }
 

@@ -28,6 +28,8 @@ struct Subject {
 
   /// A bound says only that no launch is larger.
   [[nodiscard]] bool size_is_known() const;
+  /// As with `reqd_work_group_size`: no launch can have another.
+  [[nodiscard]] bool requires_its_size() const;
   [[nodiscard]] bool has_compiler() const { return kernel.language != Language::assembly; }
   /// The waves that the fullest SIMD would hold if LDS were the only limit.
   [[nodiscard]] int waves_by_lds() const;
@@ -44,5 +46,11 @@ struct Subject {
   /// Advice that is placed at the kernel's definition.
   [[nodiscard]] Advice about_kernel(AdviceCode code, Basis basis) const;
 };
+
+/// For a small fault outside the hot code, of whose cycles it can therefore save none.
+inline void make_minor(Advice& advice) {
+  advice.share = 0;
+  advice.is_minor = true;
+}
 
 }  // namespace gfxocc::advising

@@ -99,9 +99,10 @@ void take_outcome(const Subject& s, const Trial& trial, Advice& advice) {
 void take_strategy(const Subject& s, const Trial& trial, Advice& advice) {
   advice.code = AdviceCode::sched_strategy;
   advice.change = trial.change;
-  advice.remedy = concat("Compile with the scheduler's ", *trial.change.sched_strategy,
-                         " strategy. The flag acts on every kernel of the file, and the new order "
-                         "of instructions may overlap fewer loads.");
+  advice.remedy =
+      concat("Have the compiler order the instructions by its ", *trial.change.sched_strategy,
+             " strategy, which needs fewer registers here. The flag acts on every "
+             "kernel of the file, and the new order may overlap fewer loads.");
   advice.edit = spelling_of(s, trial.change);
   take_outcome(s, trial, advice);
 }

@@ -14,16 +14,17 @@ void advise_on_unreachable_waves(const Subject& s, Pieces& pieces) {
   Advice& advice =
       pieces.emplace_back(s.about_kernel(AdviceCode::unreachable_waves_per_eu, Basis::computed));
   const int workgroups = ceil_div(*asked * s.unit.simds, s.unit.waves_in(s.usage.workgroup_size));
-  advice.finding =
-      concat("It asks for ", *asked, " waves per SIMD, and LDS lets in ", s.waves_by_lds());
-  advice.evidence = {concat("A workgroup takes ", s.usage.lds_bytes, " bytes of LDS; ", *asked,
-                            " waves need at most ",
+  advice.finding = concat("The kernel asks for ", *asked,
+                          " waves per SIMD, but its LDS leaves room for ", s.waves_by_lds());
+  advice.evidence = {concat("A workgroup takes ", s.usage.lds_bytes, " bytes of LDS. For ", *asked,
+                            " waves to fit, it could take at most ",
                             budget(s.unit, workgroups, s.usage.workgroup_size).lds_bytes, ".")};
   advice.change.min_waves_per_eu = s.waves_by_lds();
   advice.remedy = concat("Ask only for the waves that fit. To have more, take less LDS: ",
                          dialect_of(s.kernel).less_lds, ".", unless_size_is_known(s));
   advice.edit = spelling_of(s, advice.change);
-  advice.outcome = "the compiler the registers that no other wave can use";
+  advice.outcome =
+      "the same waves as now, and leaves the compiler the registers that it held back for more";
 }
 
 }  // namespace gfxocc::advising

@@ -2,6 +2,7 @@
 #include "advise/dialect.hpp"
 #include "advise/phrases.hpp"
 #include "advise/rules.hpp"
+#include "gfxocc/advice.hpp"
 
 namespace gfxocc::advising {
 namespace {
@@ -12,9 +13,17 @@ constexpr double least_gain_from_size = 1.25;
 Advice resized(const Subject& s, int size, double gain) {
   Advice advice = s.about_kernel(AdviceCode::workgroup_size, Basis::computed);
   advice.weight = gain;
-  advice.change = {.max_workgroup_size = size, .workgroup_size = size};
-  advice.remedy = concat("If its indexing allows, launch it with ", size, " ",
-                         dialect_of(s.kernel).threads, ".", unless_size_is_known(s));
+  advice.change.workgroup_size = size;
+  // A lower bound is not needed, and would break the launches that have not been changed yet.
+  if (const auto declared = s.kernel.declared_workgroup_size; declared && size > declared->max)
+    advice.change.max_workgroup_size = size;
+  advice.remedy = concat("If its indexing allows, launch the kernel with ", size, " ",
+                         dialect_of(s.kernel).threads, " in a workgroup.",
+                         s.requires_its_size() && s.kernel.language != Language::triton
+                             ? " It requires its present shape, so that attribute and the code "
+                               "that relies on it must change too."
+                             : "",
+                         unless_size_is_known(s));
   advice.edit = spelling_of(s, advice.change);
   Usage changed = s.usage;
   changed.workgroup_size = size;
@@ -43,8 +52,9 @@ void advise_on_workgroup_size(const Subject& s, Pieces& pieces) {
     const int lanes = round_up(size, s.unit.wave_size);
     Advice& advice = pieces.emplace_back(resized(s, lanes, static_cast<double>(lanes) / size));
     advice.finding = concat("Workgroups of ", size, " leave lanes idle");
-    advice.evidence = {concat("A wave has ", s.unit.wave_size, " lanes, so ", lanes - size, " of ",
-                              lanes, " do nothing.")};
+    advice.evidence = {concat("The hardware runs ", dialect_of(s.kernel).threads, " in waves of ",
+                              s.unit.wave_size, ", so ", lanes - size, " of a workgroup's ", lanes,
+                              " lanes do nothing.")};
     advice.outcome = "full waves, and " + advice.outcome;
     return;
   }
@@ -62,8 +72,9 @@ void advise_on_workgroup_size(const Subject& s, Pieces& pieces) {
       (leans_on_lds || changes_registers || gain < least_gain_from_size))
     return;
   Advice& advice = pieces.emplace_back(resized(s, better->workgroup_size, gain));
-  advice.finding = concat("Workgroups of ", size, " leave wave slots idle");
-  advice.evidence = {concat("Only whole workgroups are resident: ", s.now.workgroups, " of ",
+  advice.finding = concat("Workgroups of ", size, " leave room for more waves unused");
+  advice.evidence = {concat("A ", name_of(s.unit), " takes only whole workgroups. It holds ",
+                            s.now.workgroups, " of this size, with ",
                             amount(s.unit.waves_in(size), "wave"), " each.")};
 }
 

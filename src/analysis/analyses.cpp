@@ -2,8 +2,8 @@
 
 #include <llvm/Support/xxhash.h>
 
+#include "advise/assess.hpp"
 #include "advise/coverage.hpp"
-#include "advise/rules.hpp"
 #include "analysis/cross_reference/cross_reference.hpp"
 #include "analysis/loops/loops.hpp"
 #include "analysis/memory/memory.hpp"
@@ -14,6 +14,7 @@
 #include "analysis/spills/demand.hpp"
 #include "analysis/spills/moves.hpp"
 #include "analysis/spills/spills.hpp"
+#include "analysis/users_line.hpp"
 #include "isa/word_scan.hpp"
 #include "support/format.hpp"
 
@@ -25,7 +26,17 @@ class FactsOnDemand final : public advising::CodeFacts {
  public:
   explicit FactsOnDemand(KernelCode& code) : CodeFacts(code.kernel), code_(code) {}
 
-  Location definition() override { return code_.definition(); }
+  Location definition() override { return code_.ask<declaration_of>(); }
+  bool is_in_system_header(const Location& line) override {
+    return code_.context.files.is_system_header(code_.context.files.position_of(line));
+  }
+  Location users_line(const Location& own, std::uint64_t address) override {
+    return machine::users_line(code_, own, address);
+  }
+  bool reached_a_budget() override {
+    return std::ranges::any_of(code_.notes(),
+                               [](const Note& note) { return is(note, NoteCode::budget_reached); });
+  }
   Calling calling() override { return calling_of(code_.calls()); }
   bool has_hot_loop() override { return machine::has_hot_loop(code_); }
   const SpillCode* spill_code() override { return &code_.ask<list_spills>(); }
@@ -71,10 +82,9 @@ void keep_results(KernelCode& code, const ScanOptions& options, Kernel& kernel) 
 }
 
 void add_advice(advising::CodeFacts& facts, const ScanOptions& options, Kernel& kernel) {
-  if (!options.advise || !kernel.occupancy) return;
   using enum advising::Reach;
-  kernel.advice = std::make_shared<const std::vector<Advice>>(
-      advising::apply_rules({kernel, facts, {}, options.advise_in_full ? any : worthwhile}));
+  if (options.advise)
+    advising::assess(kernel, facts, {}, options.advise_in_full ? any : worthwhile);
 }
 
 /// Says why the results that were asked for are missing, and advises from the counts alone.

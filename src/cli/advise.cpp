@@ -3,6 +3,7 @@
 #include "cli/kernel_lists.hpp"
 #include "cli/page.hpp"
 #include "render/columns/advice.hpp"
+#include "render/rules/explanation.hpp"
 #include "sweep/proof.hpp"
 
 namespace gfxocc::cli {
@@ -24,17 +25,28 @@ Report proved(const Options& options) {
   return prove_advice(builds, scan);
 }
 
+Exit explain_rule(const Options& options) {
+  if (!options.inputs.empty() || !options.compiler_command.empty())
+    throw UsageError("--explain describes a rule, and takes no input or command");
+  if (options.format != Format::table && options.format != Format::markdown)
+    throw UsageError("--explain writes text or markdown");
+  write_output(options, [&](const Output& output) {
+    write_rule(output, *advice_code_named(options.explained_rule));
+  });
+  return Exit::done;
+}
+
 }  // namespace
 
 Exit run_advise(const Options& given) {
+  if (!given.explained_rule.empty()) return explain_rule(given);
   Options options = given;
   options.scan.advise = true;
   const bool has_command = !options.compiler_command.empty();
   if (has_command == !options.inputs.empty() || (has_command && !options.build_folder.empty()))
     throw UsageError("advice is on `PATH...`, on `-- COMMAND...` or on `-p BUILD SOURCE...`");
   if (!has_command && options.build_folder.empty())
-    return list_kernels(options, write_advice,
-                        {columns_with_advice(), nullptr, append_advice_rows});
+    return list_kernels(options, write_advice, advice_view(options.all));
 
   Report report = proved(options);
   const bool has_kernels = !report.kernels.empty();

@@ -95,7 +95,8 @@ Format format_by_extension(const std::string& path, const Kind<Format>& offered)
   return format.value_or(Format::table);
 }
 
-void output_arguments(Command& command, const Choices<Format>& formats) {
+void output_arguments(Command& command, const Choices<Format>& formats,
+                      const char* help_for_all = "Show every row and kernel, also in a terminal") {
   Options& options = command.options;
   const Kind<Format> kind = one_of(formats);
   const CLI::Option* format =
@@ -106,7 +107,7 @@ void output_arguments(Command& command, const Choices<Format>& formats) {
                  options.output_path = path == "-" ? "" : path;
                  if (format->count() == 0) options.format = format_by_extension(path, kind);
                });
-  command.flag("--all", options.all, "Show every row and kernel, also in a terminal");
+  command.flag("--all", options.all, help_for_all);
   command.flag("--full-names", options.full_names, "Do not shorten long names");
 }
 
@@ -239,13 +240,27 @@ Choices<Format> gate_formats() {
   return formats;
 }
 
-void ignore_argument(Command& command) {
-  Choices<Metric> metrics;
-  for (const Metric metric : all_metrics) metrics.emplace_back(name_of(metric), metric);
-  command
-      .each("--ignore", one_of(metrics), "Changes that are shown, but decide no verdict",
-            [&rules = command.options.baseline_rules](Metric metric) { rules.ignored.add(metric); })
-      ->delimiter(',');
+void ignore_argument(Command& command, const std::string& help) {
+  using Ignored = std::variant<Metric, std::string>;
+  Choices<Ignored> choices;
+  for (const Metric metric : all_metrics) choices.emplace_back(name_of(metric), metric);
+  for (const AdviceKind& each : advice_kinds)
+    choices.emplace_back(each.name, std::string(each.name));
+  Kind<Ignored> kind = one_of(choices);
+  kind.name = "NAME";
+  const auto take = [&options = command.options](Ignored ignored) {
+    if (const auto* metric = std::get_if<Metric>(&ignored))
+      options.baseline_rules.ignored.add(*metric);
+    else
+      options.scan.ignored_advice.push_back(std::get<std::string>(std::move(ignored)));
+  };
+  command.each("--ignore", kind, help, take)->delimiter(',');
+}
+
+void ignored_changes_argument(Command& command) {
+  ignore_argument(command,
+                  "Changes that decide no verdict: waves, vgpr_spills, sgpr_spills, scratch, "
+                  "dynamic_stack, loop_spills, or a code of advice");
 }
 
 void check_arguments(Command& command) {
@@ -256,7 +271,7 @@ void check_arguments(Command& command) {
                 "Fail on kernels that are worse than in this saved scan or build");
   command.flag("--update-baseline", options.update_baseline,
                "Rewrite the baseline from this build");
-  ignore_argument(command);
+  ignored_changes_argument(command);
   command
       .each("--fail-on",
             one_of<Verdict>({{"added", Verdict::added}, {"removed", Verdict::removed}}),
@@ -319,12 +334,15 @@ void advise_arguments(Command& command) {
       ->allow_extra_args();
   command.value("-p,--build", command.options.build_folder, path("DIR"),
                 "Prove the advice with the commands of this folder's compile_commands.json");
+  command.value("--explain", command.options.explained_rule, advice_code(),
+                "Only say what this rule finds, why that costs, and how to cure it");
+  ignore_argument(command, "Give no advice of these codes, such as next_level,workgroup_size");
   reading_arguments(command);
   build_arguments(command);
   arrangement_arguments(command);
   Choices<Format> formats = gate_formats();
   formats.emplace_back("diagnostics", Format::diagnostics);
-  output_arguments(command, with_html(formats));
+  output_arguments(command, with_html(formats), "Show every kernel, and also the minor advice");
 }
 
 void pressure_arguments(Command& command) {
@@ -356,7 +374,7 @@ void targets_arguments(Command& command) {
 void diff_arguments(Command& command) {
   command.input("OLD", "The earlier build: a file, a folder or a saved scan")->required();
   command.input("NEW", "The later build: a file, a folder or a saved scan")->required();
-  ignore_argument(command);
+  ignored_changes_argument(command);
   reading_arguments(command);
   output_arguments(command, with_html(gate_formats()));
 }

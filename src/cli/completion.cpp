@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <llvm/ADT/StringExtras.h>
 
+#include "gfxocc/advise.hpp"
+#include "gfxocc/config.hpp"
 #include "gfxocc/error.hpp"
 #include "gfxocc/product.hpp"
 #include "support/format.hpp"
@@ -39,6 +41,12 @@ Offer values_of(const CLI::Option& option) {
   if (kind.empty() || kind == "FILE" || kind == "PATH" || kind.starts_with("DIR"))
     return {.files = true};
   Offer offer;
+  if (option.check_lname("ignore"))
+    for (const Metric metric : all_metrics)
+      offer.candidates.push_back({std::string(name_of(metric))});
+  if (option.check_lname("ignore") || kind == "CODE")
+    for (const auto& [name, summary] : advice_kinds)
+      offer.candidates.push_back({std::string(name), std::string(summary)});
   if (std::ranges::none_of(kind, llvm::isUpper))
     for (const llvm::StringRef choice : llvm::split(kind, '|'))
       offer.candidates.push_back({choice.str()});

@@ -25,7 +25,8 @@ inline constexpr const char* advise = R"(Examples:
   gfxocc advise kernel.hsaco --wg 256       build with -gline-tables-only to get lines
   gfxocc advise libblas.so -t MI300X --trace kernel_trace.csv
   gfxocc advise --wg 256 -- hipcc -O3 --offload-arch=gfx942 -c gemm.hip
-  gfxocc advise -p build src/gemm.hip -f diagnostics)";
+  gfxocc advise -p build src/gemm.hip -f diagnostics
+  gfxocc advise --explain lds_conflict)";
 
 inline constexpr const char* explain = R"(Examples:
   gfxocc explain libblas.so -t MI300X -k 'attention<64'

@@ -40,6 +40,8 @@ struct Options {
   bool update_baseline = false;
   BaselineRules baseline_rules;  ///< `diff` takes what they ignore.
 
+  std::string explained_rule;  ///< A code of advice.
+
   std::vector<Axis> axes;
   std::vector<std::string> compiler_command;
   std::string build_folder;  ///< With compile_commands.json.

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "gfxocc/advise.hpp"
 #include "gfxocc/sweep.hpp"
 #include "support/bounds.hpp"
 #include "support/format.hpp"
@@ -126,6 +127,15 @@ Kind<Value> one_of(const Choices<Value>& choices) {
               if (value.equals_insensitive(name)) return choice;
             return std::nullopt;
           }};
+}
+
+/// There are too many to list in the help, so only a wrong one is told them.
+inline Kind<std::string> advice_code() {
+  Choices<std::string> codes;
+  for (const AdviceKind& each : advice_kinds) codes.emplace_back(each.name, each.name);
+  Kind<std::string> kind = one_of(codes);
+  kind.name = "CODE";
+  return kind;
 }
 
 }  // namespace gfxocc::cli

@@ -3,6 +3,7 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <re2/re2.h>
 
 #include "debug/quotable.hpp"
 #include "support/input_error.hpp"
@@ -115,6 +116,22 @@ const SourceFiles::File& SourceFiles::loaded(std::uint32_t number) {
 
 bool SourceFiles::has_changed(Position position) {
   return position && loaded(position.file).has_changed;
+}
+
+bool SourceFiles::is_system_header(Position position) {
+  static const RE2 installed(
+      R"((?i)^/usr/(local/)?(include|lib)|^/opt/rocm|/include/(hip|c\+\+)/|/amd_detail/|)"
+      R"(/lib(64)?/clang/|/(device-libs|ocml|ockl|libclc)/|/triton/language/)",
+      RE2::Latin1);
+  static const RE2 pragma(R"((?m)^[ \t]*#[ \t]*pragma[ \t]+(clang|GCC)[ \t]+system_header)",
+                          RE2::Latin1);
+  File& file = files_.at(position.file);
+  if (!file.is_system_header)
+    file.is_system_header =
+        RE2::PartialMatch(path::convert_to_slash(file.names->path, path::Style::windows),
+                          installed) ||
+        RE2::PartialMatch(loaded(position.file).contents->view(), pragma);
+  return *file.is_system_header;
 }
 
 std::optional<std::string_view> SourceFiles::line_at(Position position) {

@@ -57,6 +57,9 @@ class SourceFiles {
   std::optional<std::string_view> line_at(Position position);
   /// Whether its file was found, but only with other contents than the build saw.
   bool has_changed(Position position);
+  /// Whether its file belongs to the compiler, the runtime or an installed library. Debug
+  /// information does not say, so this goes by the path and by `#pragma system_header`.
+  bool is_system_header(Position position);
 
  private:
   struct File {
@@ -65,6 +68,7 @@ class SourceFiles {
     std::optional<Bytes> contents;  ///< Absent until it has been looked for.
     std::vector<std::string_view> lines;
     bool has_changed = false;
+    std::optional<bool> is_system_header;
   };
 
   const File& loaded(std::uint32_t number);

@@ -1,5 +1,6 @@
 #include "render/columns/advice.hpp"
 
+#include "gfxocc/assessment.hpp"
 #include "gfxocc/names.hpp"
 #include "gfxocc/output.hpp"
 #include "render/data/sarif.hpp"
@@ -13,14 +14,14 @@ namespace gfxocc {
 namespace {
 
 /// As a compiler warns. Without a line table the place is the binary.
-void append_diagnostics(const Kernel& kernel, Buffer& out) {
-  if (!kernel.advice) return;
-  for (const Advice& piece : *kernel.advice) {
+void append_diagnostics(const Kernel& kernel, bool with_minor, Buffer& out) {
+  for (const Advice& piece : pieces_of(kernel, with_minor)) {
     const Location& at = piece.location;
     out += printable(formatted(
-        "{}: warning: {} on {}: {} [{}]",
+        "{}: {}: {} on {}: {} [{}]",
         at.file ? formatted("{}:{}", at.file->path, at.line) : std::string(kernel.file.view()),
-        display_name(kernel), full_target(kernel), piece.text(), name_of(piece.code)));
+        piece.is_minor ? "note" : "warning", display_name(kernel), full_target(kernel),
+        piece.text(), name_of(piece.code)));
     out += '\n';
   }
 }
@@ -29,16 +30,17 @@ void append_diagnostics(const Kernel& kernel, Buffer& out) {
 
 void write_advice(const Output& output, const Report& report) {
   const std::vector<Kernel>& kernels = report.kernels;
+  const KernelView view = advice_view(output.show_all);
   if (output.format == Format::html) return html::write_report(output, {"advise"}, report);
-  if (output.format == Format::json) return write_json(output, columns_with_advice(), report);
+  if (output.format == Format::json) return write_json(output, view.columns, report);
   if (output.format == Format::sarif) return write_sarif(output, report);
   if (output.format == Format::csv)
     return write_each(output, kernels.size() + 1, [&](std::size_t index, Buffer& out) {
-      append_advice_rows(index == 0 ? nullptr : &kernels[index - 1], out);
+      view.append_csv(index == 0 ? nullptr : &kernels[index - 1], out);
     });
   if (output.format == Format::diagnostics)
     return write_each(output, kernels.size(), [&](std::size_t index, Buffer& out) {
-      append_diagnostics(kernels[index], out);
+      append_diagnostics(kernels[index], output.show_all, out);
     });
   Page page(output);
   write_advice_page(page, kernels);

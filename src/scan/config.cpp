@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "gfxocc/advise.hpp"
 #include "gfxocc/product.hpp"
 #include "support/bounds.hpp"
 #include "support/input_error.hpp"
@@ -49,25 +50,28 @@ bool truth(Node node) {
 }
 
 /// A list of names, or one text with commas between them as on the command line.
-Metrics metrics(Node node) {
-  Metrics named;
+void read_ignored(Node node, ConfigEntry& entry) {
   if (const toml::array* list = node.as_array()) {
-    for (Node item : *list) named.add(metrics(item));
-    return named;
+    for (Node item : *list) read_ignored(item, entry);
+    return;
   }
   const std::string names = text(node);
-  for (const llvm::StringRef name : llvm::split(names, ',')) {
-    const auto* metric = llvm::find_if(
-        all_metrics, [&](Metric each) { return name.trim().equals_insensitive(name_of(each)); });
-    if (metric == all_metrics.end())
+  for (const llvm::StringRef given : llvm::split(names, ',')) {
+    const std::string name = given.trim().lower();
+    const auto* metric =
+        llvm::find_if(all_metrics, [&](Metric each) { return name == name_of(each); });
+    if (metric != all_metrics.end())
+      entry.ignored.add(*metric);
+    else if (advice_code_named(name))
+      entry.ignored_advice.push_back(name);
+    else
       throw UsageError(formatted(
-          "'{}' is not one of {}", name.str(),
+          "'{}' is not one of {}, or a code of advice such as {}", given.str(),
           llvm::join(llvm::map_range(all_metrics,
                                      [](Metric each) { return llvm::StringRef(name_of(each)); }),
-                     ", ")));
-    named.add(*metric);
+                     ", "),
+          name_of(AdviceCode::next_level)));
   }
-  return named;
 }
 
 void read_workgroup(Node node, ConfigEntry& entry) {
@@ -99,7 +103,7 @@ constexpr auto keys = std::to_array<Key>({
     {"max_loop_spills",  [](Node n, ConfigEntry& e) { e.budgets.max_loop_spills = count(n); }},
     {"max_lds_ways",     [](Node n, ConfigEntry& e) { e.budgets.max_lds_ways = count(n, 1); }},
     {"allow_regression", [](Node n, ConfigEntry& e) { e.allow_regression = truth(n); }},
-    {"ignore",           [](Node n, ConfigEntry& e) { e.ignored = metrics(n); }},
+    {"ignore",           read_ignored},
     {"reason",           [](Node n, ConfigEntry& e) { e.reason = text(n); }},
 });
 // clang-format on

@@ -7,6 +7,7 @@
 #include "gfxocc/analysis.hpp"
 #include "read/walk.hpp"
 #include "read/withdrawn.hpp"
+#include "scan/advice_context.hpp"
 #include "scan/config_matcher.hpp"
 #include "scan/mir_input.hpp"
 #include "scan/pending_code.hpp"
@@ -29,6 +30,8 @@ void check(const ScanOptions& options) {
     throw UsageError(formatted("{} is not a workgroup size", *options.workgroup_size));
   if (options.shape && !parse_shape(text_of(*options.shape), largest_workgroup_size))
     throw UsageError(formatted("{} is not the shape of a workgroup", text_of(*options.shape)));
+  Kernel any;
+  ignore_advice(options.ignored_advice, any);
   if (options.wave_size && options.wave_size != 32 && options.wave_size != 64)
     throw UsageError(formatted("a wave has 32 or 64 lanes, not {}", *options.wave_size));
   if (options.dynamic_lds_bytes &&
@@ -87,6 +90,7 @@ class Scanner {
       apply_traces(options_.traces, report, std::bind_front(&Scanner::finish, this),
                    [&](const Kernel& kernel) { return keeps_its_launch(kernel); });
       found = report.kernels.size();
+      if (options_.advise) widen_launches(report.kernels);
     }
     arrange(report.kernels, arrangement_);
     if (postpones()) analyse_first_rows(report);
@@ -149,8 +153,13 @@ class Scanner {
       for (const ConfigEntry* entry : config_.entries_for(kernel)) {
         matched(*entry) = true;
         if (!has_stored_launch(kernel)) launch_with(*entry, SizeSource::config, kernel);
+        if (options_.advise) ignore_advice(entry->ignored_advice, kernel);
       }
+      if (!options_.advise) continue;
+      ignore_advice(options_.ignored_advice, kernel);
+      if (!has_stored_launch(kernel)) launch_with(options_, SizeSource::option, kernel);
     }
+    if (options_.advise) count_instantiations(contents.kernels);
     selection_.apply(contents.kernels);
     if (contents.functions) selection_.apply(*contents.functions);
     for (Kernel& kernel : contents.kernels) answer(kernel);

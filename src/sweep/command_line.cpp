@@ -159,6 +159,8 @@ Invocation redirected(const UserBuild& build, const std::string& output,
   result.compiler_options = "#";
   for (const char* place : {"", "=cwd", "=obj"})
     result.compiler_options += formatted(" x-save-temps{0} x--save-temps{0}", place);
+  // At the front of the command, where any -g that follows overrides it. Only clang reads this.
+  if (build.wants_lines) result.compiler_options += " ^-gline-tables-only";
 
   if (compiler) {
     const auto program = words.begin() + static_cast<std::ptrdiff_t>(*compiler);

@@ -6,8 +6,10 @@
 #include <map>
 #include <mutex>
 
+#include "advise/assess.hpp"
 #include "advise/rules.hpp"
 #include "analysis/analyses.hpp"
+#include "gfxocc/assessment.hpp"
 #include "gfxocc/names.hpp"
 #include "model/note_code.hpp"
 #include "scan/selection.hpp"
@@ -88,8 +90,7 @@ using Trials = std::map<const Kernel*, std::vector<Trial>>;
 void advise_again(Translation& unit, const Trials& trials) {
   machine::consult_code(unit.report.kernels, [&](Kernel& kernel, advising::CodeFacts& code) {
     if (const auto own = trials.find(&kernel); own != trials.end())
-      kernel.advice = std::make_shared<const std::vector<Advice>>(
-          advising::apply_rules({kernel, code, own->second}));
+      advising::assess(kernel, code, own->second);
   });
 }
 
@@ -202,7 +203,7 @@ void plan_confirmations(Translation& unit) {
   for (const Kernel& kernel : unit.report.kernels) {
     if (!kernel.advice || !makes_calls(kernel) || unit.wanted[&kernel].empty()) continue;
     std::vector<SourceChange>& changes = by_caller[kernel.name.view()];
-    for (const Advice& piece : *kernel.advice)
+    for (const Advice& piece : pieces_of(kernel, true))
       if (piece.basis == Basis::compiled && !llvm::is_contained(changes, piece.change))
         changes.push_back(piece.change);
   }
@@ -217,9 +218,8 @@ void take_confirmations(Translation& unit) {
   for (const Kernel& kernel : unit.report.kernels) {
     for (const Rebuild& rebuild : unit.rebuilds) {
       const auto& [name, change] = *rebuild.plan.begin();
-      if (name != kernel.name.view() || !kernel.advice ||
-          !llvm::is_contained(llvm::map_range(*kernel.advice, std::mem_fn(&Advice::change)),
-                              change))
+      if (name != kernel.name.view() ||
+          std::ranges::count(pieces_of(kernel, true), change, &Advice::change) == 0)
         continue;
       std::vector<Trial>& trials = all[&kernel];
       const Kernel* built = counterparts.find(rebuild, kernel);
@@ -235,9 +235,12 @@ void take_confirmations(Translation& unit) {
 class Prover {
  public:
   Prover(std::span<const UserBuild> builds, const ScanOptions& options)
-      : options_(options), each_(options) {
+      : builds_(builds.begin(), builds.end()), options_(options), each_(options) {
     std::ignore = Selection(options);  // A bad -t or -k is reported once, before any work.
-    for (const UserBuild& build : builds) units_.push_back({&build});
+    for (UserBuild& build : builds_) {
+      build.wants_lines = true;
+      units_.push_back({&build});
+    }
     each_.jobs = 1;
   }
 
@@ -321,6 +324,7 @@ class Prover {
     return all;
   }
 
+  std::vector<UserBuild> builds_;
   const ScanOptions& options_;
   ScanOptions each_;
   std::vector<Translation> units_;

@@ -24,6 +24,7 @@ struct UserBuild {
   std::string directory{};           ///< Empty for ours.
   std::vector<ForcedAttribute> attributes{};
   std::string label{};  ///< The `file` of its kernels. Empty for the source that the command names.
+  bool wants_lines = false;  ///< Adds line tables, unless the command has a -g option of its own.
 };
 
 /// The compiler does not take the flag that forces attributes.

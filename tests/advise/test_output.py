@@ -14,7 +14,7 @@ from toolchain import code_object, ir_function
 def test_every_format_tells_the_same(sarif_schema):
     path = built(window(140, bound=1024))
     [piece] = advice(path)
-    line = line_with("float alpha) {")
+    line = line_with("void k0(")
     shown = {name: run("advise", path, "-f", name).stdout
              for name in ["table", "markdown", "csv", "sarif", "diagnostics"]}
     assert shown["diagnostics"] == (f"{Path('k.hip').absolute()}:{line}: warning: k0 on gfx942: "

@@ -61,10 +61,10 @@ def test_waves_that_cost_nothing_are_found_however_far():
     assert piece["gives"]["vgpr_spills"] == edited["vgpr_spills"] == 0
 
 
-def test_an_estimate_that_the_compiler_refutes_is_withdrawn():
+def test_more_waves_are_asked_for_only_if_the_compiler_grants_them():
     source = Source("", 'asm volatile("" ::: "v98");')
     [guess] = advice(built(source))
-    assert guess["change"]["min_waves_per_eu"] == 5
+    assert guess["edit"] is None and "advise -- COMMAND" in guess["text"]
     [piece] = advice("--", *command_for(source))
     assert "min_waves_per_eu" not in piece["change"] and piece["edit"] is None
     assert "Asked for 5 waves" in piece["evidence"][-1]

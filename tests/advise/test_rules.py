@@ -30,7 +30,7 @@ def test_a_bound_above_the_launch_is_lowered_to_it():
     source = window(150, bound=1024)
     [piece] = advice(built(source), "--wg", 256)
     assert (piece["code"], piece["basis"]) == ("lower_workgroup_bound", "estimated")
-    assert (piece["file"], piece["line"]) == ("k.hip", line_with("float alpha) {"))
+    assert (piece["file"], piece["line"]) == ("k.hip", line_with("void k0("))
     assert piece["change"] == {"max_workgroup_size": 256}
     assert piece["edit"] == "__launch_bounds__(256)" and "unknown" not in piece["text"]
     real = counts(source.following(piece))
@@ -148,7 +148,7 @@ def test_a_callee_that_sets_the_count_is_named():
     assert after["occupancy"]["waves_per_simd"] == piece["gives"]["waves_per_simd"]
 
 
-@pytest.mark.parametrize("size, vgprs", [(32, 20), (768, 20), (1024, 72)])
+@pytest.mark.parametrize("size, vgprs", [(32, 20), (768, 72), (1024, 72)])
 def test_a_better_workgroup_size(size, vgprs):
     path = code_object("k.co", vgprs=vgprs, size=(1, 1024))
     [piece] = advice(path, "--wg", size)
@@ -161,14 +161,13 @@ def test_a_better_workgroup_size(size, vgprs):
 
 def opencl():
     Path("k.cl").write_text(
-        'kernel __attribute__((amdgpu_flat_work_group_size(1, 256))) void k(global int* out) {'
-        ' __asm volatile("" ::: "v98"); }')
+        "kernel __attribute__((amdgpu_flat_work_group_size(1, 32))) void k(global int* out) {}")
     tool("clang", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx942", "-nogpulib", "-O2", "-c", "k.cl")
     return "k.o"
 
 
 def openmp():
-    return code_object("k.co", name="__omp_offloading_10_2a_solve_l12", vgprs=99)
+    return code_object("k.co", name="__omp_offloading_10_2a_solve_l12", size=(1, 32))
 
 
 def triton(**settings):
@@ -176,26 +175,31 @@ def triton(**settings):
     return code_object("k.hsaco", vgprs=99)
 
 
-def by_hand():
-    text = handwritten_kernel("v_mov_b32 v98, 0", next_free_vgpr=99, accum_offset=100)
-    return assemble(text + handwritten_metadata(vgpr_count=99, sgpr_count=8), "k.o")
-
-
 SPELLINGS = {
-    "__launch_bounds__(256, 5)": lambda: built(Source("", 'asm volatile("" ::: "v98");')),
-    "__attribute__((amdgpu_waves_per_eu(5)))": opencl,
-    "ompx_attribute(__attribute__((amdgpu_waves_per_eu(5))))": openmp,
-    "waves_per_eu=5": triton,
-    ".amdhsa_next_free_vgpr 96": by_hand}
+    "__launch_bounds__(64)": lambda: built(Source("", "", bound=32)),
+    "__attribute__((amdgpu_flat_work_group_size(1, 64)))": opencl,
+    "thread_limit(64)": openmp}
 
 
 @pytest.mark.parametrize("edit", SPELLINGS)
 def test_advice_is_in_the_kernels_language_alone(edit):
     path = SPELLINGS[edit]()
     [piece] = advice(path)
-    assert (piece["code"], piece["edit"]) == ("next_level", edit)
+    assert (piece["code"], piece["edit"]) == ("workgroup_size", edit)
     shown = run("explain", path).stdout
     assert edit in shown and not [each for each in SPELLINGS if each in shown and each not in edit]
+
+
+def test_assembly_gets_no_directive_that_would_assemble_and_be_wrong():
+    text = handwritten_kernel("v_mov_b32 v98, 0", next_free_vgpr=99, accum_offset=100)
+    path = assemble(text + handwritten_metadata(vgpr_count=99, sgpr_count=8), "k.o")
+    [piece] = advice(path, "--all")
+    assert (piece["code"], piece["edit"]) == ("next_level", None) and "Renumber" in piece["text"]
+
+
+def test_a_kernel_with_most_slots_filled_is_not_told_to_fill_the_rest():
+    assert advice(code_object("k.co", vgprs=66), "--all") == []
+    assert advice(code_object("k.co", size=(1, 1024)), "--wg", 768, "--all") == []
 
 
 def test_waves_that_triton_was_asked_for_and_lds_rules_out():

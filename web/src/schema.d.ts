@@ -55,6 +55,8 @@ interface Kernel {
   "what_if.padded_sgprs": Count;
   notes: Note[];
   advice: Advice[];
+  /** What a lack of advice means, and what was not judged. */
+  remarks: string[];
   has_default_bound: boolean;
 }
 
@@ -74,6 +76,8 @@ interface Advice {
   edit: string;
   outcome: string;
   evidence: string[];
+  saves: string;
+  is_minor: boolean;
 }
 
 /** A part of the terminal's report. */
@@ -176,6 +180,7 @@ interface Details {
   /** Whether its listing was dropped for the size of the page. */
   is_left_out?: boolean;
   advice?: Advice[];
+  remarks?: string[];
   notes?: Note[];
   pressure?: Block[];
   memory?: Block[];

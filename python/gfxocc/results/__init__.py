@@ -1,6 +1,6 @@
 """The types of gfxocc's results. Their attributes are the keys of the JSON."""
 
-from .advice import Advice, Outcome, SourceChange
+from .advice import Advice, Gap, Outcome, SourceChange
 from .code_change import CodeChange, CodeTotals, ConflictChange, LineChange, LineFacts, LoopChange
 from .kernel import (Allocation, Budget, CompilerAnswer, Kernel, Launch, Needs, NextLevel, Note,
                      Occupancy, SetBy)
@@ -12,7 +12,7 @@ from .pressure import (AllocationCause, BlockPressure, Demand, Frame, Instructio
                        Registers, Roles, SchedulerPressure, Site, Spill)
 from .report import Change, Family, Function, ReadError, Report, UnmatchedLaunch
 
-__all__ = ["Advice", "Outcome", "SourceChange",
+__all__ = ["Advice", "Gap", "Outcome", "SourceChange",
            "Allocation", "AllocationCause", "BlockPressure", "Budget", "BytesAsked", "Change",
            "CodeChange", "CodeTotals", "CompilerAnswer", "Demand", "Family", "Frame", "Function",
            "Instruction", "InstructionMix", "Kernel", "Launch", "LineChange", "LineFacts",

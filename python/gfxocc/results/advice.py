@@ -14,6 +14,10 @@ class SourceChange(Record):
     lds_pad_bytes: int | None
     lds_row_bytes: int | None
     lds_swizzle_rows: int | None
+    num_warps: int | None
+    num_stages: int | None
+    triton_options: dict[str, int | str] | None
+    flags: list[str] | None
 
 
 class Outcome(Record):
@@ -42,3 +46,13 @@ class Advice(Record):
     evidence: list[str]
     change: SourceChange
     gives: Outcome
+    share: float | None
+    minor: bool
+    array: str | None
+
+
+class Gap(Record):
+    """What the advice could not judge, and what would help."""
+
+    code: str
+    text: str

@@ -1,5 +1,5 @@
 from .._record import Record
-from .advice import Advice
+from .advice import Advice, Gap
 from .memory import Memory
 from .pressure import Pressure
 
@@ -127,3 +127,6 @@ class Kernel(Record):
     pressure: Pressure | None
     memory: Memory | None
     advice: list[Advice] | None
+    assessment: str | None
+    minor_pieces: int | None
+    gaps: list[Gap] | None

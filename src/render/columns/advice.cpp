@@ -1,5 +1,8 @@
 #include "render/columns/advice.hpp"
 
+#include <cmath>
+
+#include "gfxocc/assessment.hpp"
 #include "gfxocc/names.hpp"
 #include "render/columns/kernel.hpp"
 #include "render/columns/located.hpp"
@@ -29,6 +32,37 @@ Cell unless_empty(const std::string& text) {
   return text.empty() ? Cell() : std::string_view(text);
 }
 
+void append_triton_options(A advice, Buffer& out) {
+  for (char before = '{'; const auto& [name, value] : advice.change.triton_options) {
+    out += std::exchange(before, ',');
+    append_json_string(name, out);
+    out += ':';
+    std::visit([&](const auto& each) { Cell(each).append_json(out); }, value);
+  }
+  out += '}';
+}
+
+/// Three digits are more than the estimate deserves.
+Cell share_of(A advice) {
+  return advice.share ? Cell(std::round(*advice.share * 1000) / 1000) : Cell();
+}
+
+/// The kernels of a family with any advice, so that the rows add up to the page's title.
+Shown advised_in(F each) {
+  const auto& all = each.family.kernels;
+  return formatted("{} of {}",
+                   std::ranges::count_if(all, [](const Kernel* k) { return has_advice(*k); }),
+                   all.size());
+}
+
+Shown codes_in(F each) {
+  const std::string code(name_of(each.advice->code));
+  const bool is_in_all = std::cmp_equal(
+      each.affected,
+      std::ranges::count_if(each.family.kernels, [](const Kernel* k) { return has_advice(*k); }));
+  return is_in_all ? code : formatted("{} in {}, and others", code, each.affected);
+}
+
 // clang-format off
 constexpr std::array change_columns{
     changed<&SourceChange::max_workgroup_size>("max_workgroup_size"),
@@ -41,6 +75,12 @@ constexpr std::array change_columns{
     changed<&SourceChange::lds_pad_bytes>("lds_pad_bytes"),
     changed<&SourceChange::lds_row_bytes>("lds_row_bytes"),
     changed<&SourceChange::lds_swizzle_rows>("lds_swizzle_rows"),
+    changed<&SourceChange::num_warps>("num_warps"),
+    changed<&SourceChange::num_stages>("num_stages"),
+    Column<Advice>{.key = "triton_options", .presence = Presence::if_known, .append_json = append_triton_options,
+                   .has = [](A a) { return !a.change.triton_options.empty(); }},
+    Column<Advice>{.key = "flags", .get = [](A a) { return a.change.flags.empty() ? Cell() : Cell::words(a.change.flags); },
+                   .presence = Presence::if_known},
 };
 
 constexpr std::array outcome_columns{
@@ -67,6 +107,14 @@ constexpr auto piece_columns = std::to_array<Column<Advice>>({
     {"evidence", [](A a) { return Cell::words(a.evidence); }},
     group<Advice>("change", nullptr, change_columns, "change_"),
     group<Advice>("gives", nullptr, outcome_columns, "gives_"),
+    {"share",    share_of},
+    {"minor",    [](A a) -> Cell { return a.is_minor; }},
+    {"array",    [](A a) -> Cell { return a.array; }},
+});
+
+constexpr auto gap_columns = std::to_array<Column<Gap>>({
+    {"code", [](const Gap& g) -> Cell { return name_of(g.code); }},
+    {"text", [](const Gap& g) -> Cell { return std::string_view(g.text); }},
 });
 
 constexpr auto advised_columns = std::to_array<Column<Kernel>>({
@@ -80,29 +128,34 @@ constexpr auto family_columns = std::to_array<Column<FamilyAdvice>>({
      .show = [](F f) -> Shown { return formatted("{:.1f}%", 100 * *f.family.time_share); },
      .presence = Presence::if_known, .has = [](F f) { return f.family.time_share.has_value(); }},
     {.heading = "FAMILY",  .fit = Fit::name, .show = [](F f) -> Shown { return f.family.name; }},
-    {.heading = "KERNELS", .show = [](F f) -> Shown { return formatted("{} of {}", f.affected, f.family.kernels.size()); }},
-    {.heading = "ADVICE",  .fit = Fit::left, .show = [](F f) -> Shown { return std::string(name_of(f.advice->code)); }},
+    {.heading = "KERNELS", .show = advised_in},
+    {.heading = "ADVICE",  .fit = Fit::left, .show = codes_in},
     {.heading = "IN THE WORST", .fit = Fit::left, .show = [](F f) -> Shown { return f.advice->finding; }},
 });
 // clang-format on
 
-}  // namespace
-
+template <bool WithMinor>
 Columns<Kernel> columns_with_advice() {
   static const std::vector<Column<Kernel>> all = [] {
     std::vector columns(kernel_columns().begin(), kernel_columns().end());
-    columns.push_back(
-        {.key = "advice",
-         .append_json = [](K k,
-                           Buffer& out) { located::append_list(piece_columns, *k.advice, out); },
-         .has = [](K k) { return k.advice != nullptr; }});
+    columns.push_back({.key = "advice",
+                       .append_json =
+                           [](K k, Buffer& out) {
+                             located::append_list(piece_columns, pieces_of(k, WithMinor), out);
+                           },
+                       .has = [](K k) { return k.advice != nullptr; }});
+    columns.push_back({"assessment", [](K k) -> Cell { return name_of(assessed_as(k)); }});
+    columns.push_back({"minor_pieces", [](K k) -> Cell { return minor_advice_of(k).size(); }});
+    columns.push_back({.key = "gaps", .append_json = [](K k, Buffer& out) {
+                         located::append_list(gap_columns, gaps_of(k), out);
+                       }});
     return columns;
   }();
   return all;
 }
 
-Columns<FamilyAdvice> family_advice_columns() { return family_columns; }
-
+/// For a null kernel, the header.
+template <bool WithMinor>
 void append_advice_rows(const Kernel* kernel, Buffer& out) {
   if (kernel == nullptr) {
     append_csv_names<Kernel>(advised_columns, "", out);
@@ -110,12 +163,20 @@ void append_advice_rows(const Kernel* kernel, Buffer& out) {
     out.back() = '\n';
     return;
   }
-  if (!kernel->advice) return;
-  for (const Advice& piece : *kernel->advice) {
+  for (const Advice& piece : pieces_of(*kernel, WithMinor)) {
     append_csv_fields<Kernel>(advised_columns, kernel, out);
     append_csv_fields<Advice>(piece_columns, &piece, out);
     out.back() = '\n';
   }
 }
+
+}  // namespace
+
+KernelView advice_view(bool with_minor) {
+  if (with_minor) return {columns_with_advice<true>(), nullptr, append_advice_rows<true>};
+  return {columns_with_advice<false>(), nullptr, append_advice_rows<false>};
+}
+
+Columns<FamilyAdvice> family_advice_columns() { return family_columns; }
 
 }  // namespace gfxocc

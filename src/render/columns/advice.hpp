@@ -2,15 +2,13 @@
 
 #include "gfxocc/advise.hpp"
 #include "render/columns/column.hpp"
+#include "render/kernel_stream.hpp"
 
 namespace gfxocc {
 
-/// A kernel's columns, and its advice.
-Columns<Kernel> columns_with_advice();
+/// A kernel's columns with its assessment and its advice; CSV has a line for each piece.
+KernelView advice_view(bool with_minor);
 
 Columns<FamilyAdvice> family_advice_columns();
-
-/// A line of CSV for each piece; for a null kernel, the header.
-void append_advice_rows(const Kernel* kernel, Buffer& out);
 
 }  // namespace gfxocc

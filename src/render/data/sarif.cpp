@@ -10,12 +10,13 @@
 #include "compare/identity.hpp"
 #include "compare/review.hpp"
 #include "compare/rules.hpp"
-#include "gfxocc/advise.hpp"
+#include "gfxocc/assessment.hpp"
 #include "gfxocc/names.hpp"
 #include "gfxocc/pressure.hpp"
 #include "gfxocc/scan.hpp"
 #include "render/data/json_values.hpp"
 #include "render/escape.hpp"
+#include "render/rules/explanation.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {
@@ -59,6 +60,7 @@ struct Result {
   std::string_view rule;
   std::string message;
   Location source;
+  bool is_minor = false;
 };
 
 Object location_of(const Result& result) {
@@ -88,12 +90,22 @@ class Fingerprints {
   std::map<std::uint64_t, int> seen_;
 };
 
-Object description_of(const Rule& rule, const char* level) {
+Object description_of(const Rule& rule, Object help, const char* level) {
   return Object{{"id", llvm::StringRef(rule.name)},
                 {"shortDescription", message(rule.summary)},
                 {"fullDescription", message(formatted("{}. {}", rule.summary, rule.help))},
-                {"help", message(rule.help)},
+                {"help", std::move(help)},
                 {"defaultConfiguration", Object{{"level", level}}}};
+}
+
+/// The rule's page. It is help and no message, so its brackets and braces are only text.
+Object description_of(AdviceCode code) {
+  const auto& [name, summary] = advice_kinds.at(static_cast<std::size_t>(code));
+  const std::string pointer = formatted("`gfxocc advise --explain {}` says more.", name);
+  return description_of({name, summary, pointer},
+                        Object{{"text", rule_text(code, Format::table)},
+                               {"markdown", rule_text(code, Format::markdown)}},
+                        "warning");
 }
 
 void write_results(Json& json, std::span<const Result> results, const char* level,
@@ -102,7 +114,7 @@ void write_results(Json& json, std::span<const Result> results, const char* leve
   for (const Result& result : results) {
     const Kernel& kernel = *result.kernel;
     json.object([&] {
-      json.attribute("level", level);
+      json.attribute("level", result.is_minor ? "note" : level);
       json.attributeArray("locations", [&] { json.value(location_of(result)); });
       json.attribute("message", message(formatted("{} on {}: {}", display_name(kernel),
                                                   full_target(kernel), result.message)));
@@ -120,13 +132,8 @@ void write_results(Json& json, std::span<const Result> results, const char* leve
 }
 
 /// `kept` are the gravest of `count`.
-void write_log(const Output& output, std::span<const Result> kept, std::size_t count,
-               std::span<const Rule> all_rules, const char* level, std::span<const Error> errors) {
-  std::set<std::string_view> broken;
-  for (const Result& result : kept) broken.insert(result.rule);
-  Array rules;
-  for (const Rule& rule : all_rules)
-    if (broken.contains(rule.name)) rules.push_back(description_of(rule, level));
+void write_log(const Output& output, std::span<const Result> kept, std::size_t count, Array rules,
+               const char* level, std::span<const Error> errors) {
   Array notifications;
   if (count > kept.size())
     notifications.push_back(Object{
@@ -178,23 +185,32 @@ void write_sarif(const Output& output, std::span<const Finding> findings,
   std::vector<Result> kept;
   for (const Finding* finding : gravest(findings, most_results))
     kept.push_back({finding->kernel, finding->rule, finding->message, source_of(*finding)});
-  write_log(output, kept, findings.size(), check_rules, "error", errors);
+  Array rules;
+  for (const Rule& rule : check_rules)
+    if (std::ranges::count(kept, rule.name, &Result::rule) > 0)
+      rules.push_back(description_of(rule, message(rule.help), "error"));
+  write_log(output, kept, findings.size(), std::move(rules), "error", errors);
 }
 
 void write_sarif(const Output& output, const Report& advised) {
   std::vector<Result> kept;
   std::size_t count = 0;
-  for (const Kernel* kernel : advised_first(advised.kernels)) {
-    if (!has_advice(*kernel)) break;
-    for (const Advice& piece : *kernel->advice)
-      if (++count <= most_results)
-        kept.push_back({kernel, name_of(piece.code), piece.text(), piece.location});
-  }
-  std::vector<Rule> rules;
-  rules.reserve(advice_kinds.size());
-  for (const auto& [name, summary] : advice_kinds)
-    rules.push_back({name, summary, "`gfxocc advise` shows the evidence."});
-  write_log(output, kept, count, rules, "warning", advised.errors);
+  std::set<AdviceCode> codes;
+  const auto add = [&](const Kernel* kernel, std::span<const Advice> pieces) {
+    for (const Advice& piece : pieces) {
+      if (++count > most_results) continue;
+      kept.push_back({kernel, name_of(piece.code), piece.text(), piece.location, piece.is_minor});
+      codes.insert(piece.code);
+    }
+  };
+  const std::vector<const Kernel*> kernels = advised_first(advised.kernels);
+  for (const Kernel* kernel : kernels)
+    if (kernel->advice) add(kernel, *kernel->advice);
+  if (output.show_all)
+    for (const Kernel* kernel : kernels) add(kernel, minor_advice_of(*kernel));
+  Array rules;
+  for (const AdviceCode code : codes) rules.push_back(description_of(code));
+  write_log(output, kept, count, std::move(rules), "warning", advised.errors);
 }
 
 }  // namespace gfxocc

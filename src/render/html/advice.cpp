@@ -1,6 +1,8 @@
 #include "render/html/advice.hpp"
 
+#include "gfxocc/assessment.hpp"
 #include "render/data/records.hpp"
+#include "render/text/advice.hpp"
 #include "render/text/pressure/words.hpp"
 
 namespace gfxocc::html {
@@ -19,6 +21,8 @@ constexpr auto piece_columns = std::to_array<Column<Advice>>({
     {"edit",     [](A a) -> Cell { return std::string_view(a.edit); }},
     {"outcome",  [](A a) -> Cell { return std::string_view(a.outcome); }},
     {"evidence", [](A a) { return Cell::words(a.evidence); }},
+    {"saves",    [](A a) -> Cell { return a.share ? describe_share(*a.share) : ""; }},
+    {"is_minor", [](A a) -> Cell { return a.is_minor; }},
 });
 // clang-format on
 
@@ -26,6 +30,13 @@ constexpr auto piece_columns = std::to_array<Column<Advice>>({
 
 void append_advice(std::span<const Advice> pieces, Buffer& out) {
   append_json_objects<Advice>(piece_columns, pieces, out);
+}
+
+void append_remarks(const Kernel& kernel, Buffer& out) {
+  std::vector<std::string> remarks;
+  if (kernel.advice && !has_advice(kernel)) remarks.push_back(describe_silence(kernel));
+  for (const Gap& gap : gaps_of(kernel)) remarks.push_back(gap.text);
+  Cell::words(remarks).append_json(out);
 }
 
 }  // namespace gfxocc::html

@@ -1,6 +1,7 @@
 #include "render/html/details.hpp"
 
 #include "analysis/cross_reference/cross_reference.hpp"
+#include "gfxocc/assessment.hpp"
 #include "gfxocc/code_change.hpp"
 #include "gfxocc/source.hpp"
 #include "render/columns/kernel.hpp"
@@ -120,8 +121,11 @@ class DetailWriter {
 
     const std::size_t length = kernel.pressure->instructions.size();
     if (is_reread) {
-      if (!contents_.kernels[row].advice && kernel.advice)
-        write_attribute(json_, "advice", [&](Buffer& out) { append_advice(*kernel.advice, out); });
+      if (!contents_.kernels[row].advice && kernel.advice) {
+        write_attribute(json_, "advice",
+                        [&](Buffer& out) { append_advice(pieces_of(kernel, true), out); });
+        write_attribute(json_, "remarks", [&](Buffer& out) { append_remarks(kernel, out); });
+      }
       write_attribute(json_, "notes", [&](Buffer& out) { append_notes(kernel, out); });
       json_.attribute("is_left_out", listed_ >= most_listed_instructions);
     }

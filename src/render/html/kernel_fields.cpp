@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "gfxocc/analysis.hpp"
+#include "gfxocc/assessment.hpp"
 #include "render/columns/kernel.hpp"
 #include "render/html/advice.hpp"
 
@@ -14,7 +15,7 @@ using KernelColumn = Column<Kernel>;
 using Path = std::vector<const KernelColumn*>;
 
 void append_own_advice(K k, Buffer& out) {
-  if (k.advice) return append_advice(*k.advice, out);
+  if (k.advice) return append_advice(pieces_of(k, true), out);
   append_advice(advise_in_full(k), out);
 }
 
@@ -29,6 +30,7 @@ constexpr auto page_columns = std::to_array<KernelColumn>({
     {"all_lds_bytes", [](K k) -> Cell { return k.all_lds_bytes(); }},
     {"has_default_bound", [](K k) -> Cell { return k.has_default_bound(); }},
     {.key = "advice", .append_json = append_own_advice},
+    {.key = "remarks", .append_json = append_remarks},
     group<Kernel>("what_if", has_occupancy, what_if, ""),
 });
 // clang-format on

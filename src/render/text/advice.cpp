@@ -4,8 +4,8 @@
 
 #include "advise/coverage.hpp"
 #include "gfxocc/advice.hpp"
+#include "gfxocc/assessment.hpp"
 #include "gfxocc/names.hpp"
-#include "model/note_code.hpp"
 #include "model/words.hpp"
 #include "render/columns/advice.hpp"
 #include "render/text/column_table.hpp"
@@ -32,48 +32,84 @@ std::string heading_of(const Kernel& kernel) {
 void write_piece(Page& page, std::size_t number, const Advice& piece) {
   std::string place = describe(piece.location);
   if (place.empty() && piece.address) place = formatted("{:#x}", *piece.address);
-  page.section(formatted("{}. {}{}{} [{}]", number, place, place.empty() ? "" : ": ", piece.finding,
-                         name_of(piece.code)));
+  page.section(formatted("{}. {}{}{} [{}]{}", number, place, place.empty() ? "" : ": ",
+                         piece.finding, name_of(piece.code), piece.is_minor ? " (minor)" : ""));
   Facts facts{{"   Change", piece.remedy}};
   if (!piece.edit.empty()) facts.emplace_back("   Write", Shown(piece.edit, Tone::good));
   if (!piece.outcome.empty())
     facts.emplace_back("   Gives", formatted("{} ({})", piece.outcome, name_of(piece.basis)));
-  facts.emplace_back("   Why", joined(piece.evidence, " "));
+  if (piece.share) facts.emplace_back("   Saves", describe_share(*piece.share));
+  if (!piece.evidence.empty()) facts.emplace_back("   Why", joined(piece.evidence, " "));
   if (page.output().format == Format::markdown)
     for (auto& [label, value] : facts) label = llvm::StringRef(label).ltrim().str();
   page.facts(facts);
 }
 
+/// What is left out of these kernels' advice, if anything is.
+std::optional<std::string> what_is_hidden(const Page& page, llvm::ArrayRef<const Kernel*> kernels) {
+  std::size_t minor = 0;
+  std::size_t ignored = 0;
+  for (const Kernel* kernel : kernels) {
+    if (!page.output().show_all) minor += minor_advice_of(*kernel).size();
+    if (kernel->assessment) ignored += kernel->assessment->ignored_pieces;
+  }
+  std::vector<std::string> sentences;
+  if (minor > 0)
+    sentences.push_back(
+        formatted("{} of advice would save little of the hot code's cycles; --all shows {}.",
+                  counted(minor, "minor piece"), minor == 1 ? "it" : "them"));
+  if (ignored > 0)
+    sentences.push_back(formatted("{} of advice {} ignored, as you asked.",
+                                  counted(ignored, "piece"), ignored == 1 ? "is" : "are"));
+  return sentences.empty() ? std::nullopt : std::optional(joined(sentences, " "));
+}
+
 void write_kernel(Page& page, const Kernel& kernel) {
   page.title(heading_of(kernel));
+  const std::vector<Advice> pieces = pieces_of(kernel, page.output().show_all);
+  for (const auto& [index, piece] : llvm::enumerate(pieces)) write_piece(page, index + 1, piece);
   std::vector<std::string> remarks;
-  if (has_advice(kernel))
-    for (const auto& [index, piece] : llvm::enumerate(*kernel.advice))
-      write_piece(page, index + 1, piece);
-  else
-    remarks.emplace_back(kernel.advice ? "Nothing found that is worth changing."
-                                       : "No advice can be given.");
-  for (Note& note : caveats_of(kernel)) remarks.push_back(std::move(note.text));
+  if (!has_advice(kernel)) remarks.push_back(describe_silence(kernel));
+  if (auto hidden = what_is_hidden(page, {&kernel})) remarks.push_back(std::move(*hidden));
+  llvm::append_range(remarks, caveats_of(kernel));
   page.bullets(remarks);
 }
 
-/// What the kernels that are not shown would have said of themselves.
-void write_gaps(Page& page, std::span<const Kernel> kernels) {
-  std::vector<std::string> gaps;
-  const auto add = [&](std::string_view what, const auto& test) {
-    if (const auto count = std::ranges::count_if(kernels, test))
-      gaps.push_back(formatted("{} {}", counted(count, "kernel"), what));
-  };
-  const auto noted = [](NoteCode code) {
-    return [code](const Kernel& kernel) { return has_input_note(kernel, code); };
-  };
-  add("without known waves", [](const Kernel& kernel) { return !kernel.advice; });
-  add("without machine code", noted(NoteCode::pressure_unknown));
-  add("with dynamic LDS of unknown size (--dynamic-lds)", std::mem_fn(&Kernel::lacks_dynamic_lds));
-  add("with accesses whose addresses are not known (`gfxocc memory` says why)",
-      noted(NoteCode::not_judged));
-  if (!gaps.empty())
-    page.paragraph(formatted("Judged only in part: {}.", joined(gaps, "; ")), Tone::faint);
+/// Why the incomplete kernels are so. A kernel may have several reasons.
+std::vector<std::string> reasons_for_gaps(std::span<const Kernel> kernels) {
+  constexpr std::array<std::string_view, gap_names.size()> reasons{
+      "the input does not tell how many waves fit (pass the code object, or give -t)",
+      "there is no machine code to read (pass the code object)",
+      "the launch size decides how many waves fit (give --wg)",
+      "LDS of an unknown size is added at launch (give --dynamic-lds)",
+      "addresses depend on the workgroup's shape (give it, as in --wg 32x8)",
+      "addresses depend on values known only at run time (give arguments with --arg)",
+      "addresses come from loaded data, or cannot be followed (`gfxocc memory` says why)",
+      "some code cannot be followed, such as a call by pointer",
+      "the code takes more work than gfxocc allows",
+      "the target lacks a rule for some costs"};
+  std::array<std::size_t, gap_names.size()> counts{};
+  for (const Kernel& kernel : kernels)
+    if (assessed_as(kernel) == AssessedAs::incomplete)
+      for (const Gap& gap : gaps_of(kernel)) ++counts.at(static_cast<std::size_t>(gap.code));
+  std::vector<std::string> lines;
+  for (const auto& [reason, count] : llvm::zip(reasons, counts))
+    if (count > 0) lines.push_back(formatted("In {}, {}.", count, reason));
+  return lines;
+}
+
+/// Accounts for the kernels that have no advice.
+void write_the_rest(Page& page, std::span<const Kernel> kernels) {
+  const auto clear = std::ranges::count(kernels, AssessedAs::clear, assessed_as);
+  const auto incomplete = std::ranges::count(kernels, AssessedAs::incomplete, assessed_as);
+  if (clear > 0)
+    page.paragraph(
+        formatted("Clear: nothing found that is worth changing in {}.", counted(clear, "kernel")));
+  if (incomplete > 0) {
+    page.paragraph(formatted("Incomplete: {} got no advice, but could be judged only in part.",
+                             counted(incomplete, "kernel")));
+    page.bullets(reasons_for_gaps(kernels));
+  }
 }
 
 void write_family_page(Page& page, std::span<const Kernel> kernels, std::size_t advised) {
@@ -82,34 +118,47 @@ void write_family_page(Page& page, std::span<const Kernel> kernels, std::size_t 
   page.title(formatted("{} of {} have advice, in {} {}", advised, counted(kernels.size(), "kernel"),
                        families.size(), families.size() == 1 ? "family" : "families"));
   page.table(table_of(family_advice_columns(), shown));
+  std::size_t left_out = advised;
+  for (const FamilyAdvice& each : shown)
+    left_out -= llvm::count_if(each.family.kernels, [](const Kernel* k) { return has_advice(*k); });
+  if (left_out > 0)
+    page.paragraph(formatted("The remaining {} with advice {} in {} more.",
+                             counted(left_out, "kernel"), left_out == 1 ? "is" : "are",
+                             families.size() - shown.size()));
   page.section(formatted("The first: {}", heading_of(*shown.front().kernel)));
   write_piece(page, 1, *shown.front().advice);
-  page.paragraph(
-      formatted("{}-k REGEX picks a family, and --all shows every kernel's advice.",
-                shown.size() < families.size()
-                    ? formatted("{} more families follow these. ", families.size() - shown.size())
-                    : ""),
-      Tone::faint);
+  page.paragraph("-k REGEX picks a family, and --all shows every kernel's advice.", Tone::faint);
 }
 
 }  // namespace
 
+std::string describe_share(double share) {
+  if (share < 0.005) return "next to none of the hot code's cycles (estimated)";
+  return formatted("up to about {:.0f}% of the hot code's cycles (estimated)", 100 * share);
+}
+
+std::string describe_silence(const Kernel& kernel) {
+  if (!kernel.advice) return "Incomplete: no advice can be given.";
+  return assessed_as(kernel) == AssessedAs::clear
+             ? "Nothing found that is worth changing."
+             : "Incomplete: there is no advice, but the kernel could be judged only in part.";
+}
+
 void write_advice_page(Page& page, std::span<const Kernel> kernels) {
   const auto advised = static_cast<std::size_t>(std::ranges::count_if(kernels, has_advice));
-  if (kernels.size() <= most_kernels_in_full || page.output().show_all) {
-    for (const Kernel* kernel : advised_first(kernels)) write_kernel(page, *kernel);
-    return;
-  }
-  if (advised > most_kernels_in_full) {
-    write_family_page(page, kernels, advised);
+  const std::vector<const Kernel*> ordered = advised_first(kernels);
+  llvm::ArrayRef<const Kernel*> unwritten = ordered;
+  const bool writes_all = kernels.size() <= most_kernels_in_full || page.output().show_all;
+  if (writes_all || advised <= most_kernels_in_full) {
+    for (const Kernel* kernel : unwritten.take_front(writes_all ? kernels.size() : advised))
+      write_kernel(page, *kernel);
+    if (writes_all) return;
+    unwritten = unwritten.drop_front(advised);
   } else {
-    const std::vector<const Kernel*> ordered = advised_first(kernels);
-    for (const Kernel* kernel : std::span(ordered).first(advised)) write_kernel(page, *kernel);
-    page.paragraph(formatted("Nothing found that is worth changing in {}{}.",
-                             advised > 0 ? "the other " : "",
-                             counted(kernels.size() - advised, "kernel")));
+    write_family_page(page, kernels, advised);
   }
-  write_gaps(page, kernels);
+  write_the_rest(page, kernels);
+  if (const auto hidden = what_is_hidden(page, unwritten)) page.paragraph(*hidden, Tone::faint);
 }
 
 }  // namespace gfxocc

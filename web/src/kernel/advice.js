@@ -8,24 +8,27 @@ const bases = {
   compiled: "Your own compiler built it",
   computed: "It follows from the code and the model",
   estimated: "It may be off; rebuild to know",
+  measured: "Your profile shows it",
 };
 
 /** @param {Advice} advice @param {boolean} open @param {Linker} link */
 function pieceOf(advice, open, link) {
-  const { address, at, basis, code, edit, evidence, finding, outcome, remedy } = advice;
+  const { address, at, basis, code, edit, evidence, finding, outcome, remedy, saves } = advice;
   const places = [at, address !== null && `0x${address.toString(16)}`].filter(Boolean).join(" · ");
   const badge = h("span", { class: "badge", title: bases[basis] }, basis);
+  const title = advice.is_minor ? `${finding} (minor)` : finding;
   return h(
     "li",
     { "data-code": code },
     h(
       "details",
       { open },
-      h("summary", {}, link(finding), h("span", { class: "at" }, link(places))),
+      h("summary", {}, link(title), h("span", { class: "at" }, link(places))),
       facts([
         ["Change", link(remedy)],
         ["Write", edit !== "" && h("code", { class: "edit" }, edit)],
         ["Gives", outcome !== "" && [outcome, " ", badge]],
+        ["Saves", saves !== "" && saves],
         ["Why", evidence.length > 0 && link(evidence.join(" "))],
       ]),
     ),
@@ -35,16 +38,20 @@ function pieceOf(advice, open, link) {
 /** More would push the listing out of sight. */
 const mostOpen = 2;
 
-/** @param {Advice[]} advice @param {boolean} isFromCode @param {Linker} link */
-export function adviceCard(advice, isFromCode, link) {
-  const pieces = advice.map((piece, at) => pieceOf(piece, at < mostOpen, link));
+/**
+ * @param {{ advice: Advice[], remarks: string[] }} kernel
+ * @param {boolean} isFromCode @param {Linker} link
+ */
+export function adviceCard({ advice, remarks }, isFromCode, link) {
+  const pieces = advice.map((piece, at) => pieceOf(piece, at < mostOpen && !piece.is_minor, link));
+  const isSilent = pieces.length === 0 && remarks.length === 0;
   return card(
     "advice",
     "What to change",
     !isFromCode && h("p", { class: "hint" }, "From the kernel's counts, without all of its code."),
-    pieces.length > 0
-      ? h("ol", {}, pieces)
-      : h("p", {}, "Nothing was found that is worth changing."),
+    pieces.length > 0 && h("ol", {}, pieces),
+    isSilent && h("p", {}, "The counts show nothing that is worth changing."),
+    ...remarks.map((remark) => h("p", {}, link(remark))),
   );
 }
 

@@ -67,7 +67,7 @@ function calculator(data, kernel) {
     kernel.notes.map(({ text }) => text),
     noLinks,
   );
-  const fixed = [adviceCard(kernel.advice, true, noLinks), ...(notes ? [notes] : [])];
+  const fixed = [adviceCard(kernel, true, noLinks), ...(notes ? [notes] : [])];
   const title = h("h1", { class: "unseen", tabindex: -1 }, "Calculator");
   return [title, workbench(data, kernel, null, fixed)];
 }
@@ -94,7 +94,7 @@ export function kernelView(data, row) {
   const all = [
     ["Findings", findings !== "" && card("findings", "Findings", h("p", {}, link(findings)))],
     ["Change", before && changeCard(before, kernel, why, showBlocks(details.change ?? [], link))],
-    ["Advice", hasAnswer && adviceCard(details.advice ?? kernel.advice, isFromCode, link)],
+    ["Advice", hasAnswer && adviceCard({ ...kernel, ...details }, isFromCode, link)],
     ["Listing", listing],
     ["Banks", banks],
     ["Occupancy", hasAnswer && workbench(data, kernel, before, [])],

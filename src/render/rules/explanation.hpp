@@ -1,0 +1,17 @@
+// A rule's page, for those who read it outside the manual.
+#pragma once
+
+#include <string>
+
+#include "gfxocc/advise.hpp"
+#include "gfxocc/output.hpp"
+
+namespace gfxocc {
+
+/// As Markdown, or else as text for a terminal.
+void write_rule(const Output& output, AdviceCode code);
+
+/// The same, as a string.
+std::string rule_text(AdviceCode code, Format format);
+
+}  // namespace gfxocc

@@ -1,0 +1,49 @@
+"""Advice stands in the user's own code."""
+
+from pathlib import Path
+
+import pytest
+
+from advised import advice, built, command_for, line_with, window
+from planted import Source
+
+BUMP = """__attribute__((device, {inlining})) inline void bump(float* bins, int at) {{
+  bins[at] += 1;
+}}
+"""
+TALLY = Source("", """float bins[90] = {};
+  ROUNDS
+    bump(bins, (int)in[k * 256 + ID]);
+  out[ID] = bins[n];""")
+
+
+def place_of(code, *arguments):
+    piece = next(each for each in advice(*arguments) if each["code"] == code)
+    return piece["file"], piece["line"]
+
+
+@pytest.mark.parametrize("header, start, is_the_users", [
+    ("mine.h", "", True), ("theirs.h", "#pragma GCC system_header\n", False),
+    ("sdk/include/hip/bump.h", "", False)])
+def test_code_from_a_system_header_is_placed_at_its_call(header, start, is_the_users):
+    Path(header).parent.mkdir(parents=True, exist_ok=True)
+    Path(header).write_text(start + BUMP.format(inlining="always_inline"))
+    path = built(TALLY, before=f'#include "{header}"\n')
+    expected = (header, 2) if is_the_users else ("k.hip", line_with("bump(bins"))
+    assert place_of("private_array", path) == expected
+    assert is_the_users or header not in str(advice(path))
+
+
+def test_a_function_of_a_system_header_that_is_not_inlined_is_placed_at_its_call():
+    Path("theirs.h").write_text(
+        "#pragma clang system_header\n__attribute__((device, noinline)) inline float"
+        " pick(int n, int at) { float own[90]; ROUNDS own[k] = k * at; return own[at]; }\n")
+    path = built(Source("", "alpha += in[ID];\n  out[ID] = alpha * pick(n, ID);"),
+                 before='#include "theirs.h"\n')
+    assert place_of("private_array", path) == ("k.hip", line_with("pick(n"))
+
+
+def test_a_command_needs_no_line_tables_and_a_bound_stands_at_the_declaration():
+    command = [word for word in command_for(window(140, bound=1024)) if not word.startswith("-g")]
+    assert place_of("lower_workgroup_bound", "--wg", 256, "--", *command) == (
+        "k.hip", line_with("void k0("))
