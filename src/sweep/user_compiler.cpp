@@ -94,7 +94,7 @@ llvm::StringMap<std::string> cut_hashes(std::vector<Kernel>& kernels) {
     const std::string name = cut(kernel.name.view());
     if (name == kernel.name.view() || namesakes[name].size() > 1) continue;
     whole_names[name] = kernel.name.str();
-    if (!kernel.entry) kernel.entry = kernel.name;
+    if (kernel.code && !kernel.entry) kernel.entry = kernel.name;  // Its code is found by that.
     kernel.name = name;
     kernel.demangled = cut(kernel.demangled.view());
   }

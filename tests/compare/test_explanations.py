@@ -44,7 +44,10 @@ def code_of(*inputs):
 def test_lines_added_above_change_nothing():
     old = build(SOURCE, 140, "old.o")
     for seed in range(3):
-        code = code_of(old, build(with_comments(SOURCE, seed), 140, "new.o"))
+        moved = with_comments(SOURCE, seed)
+        assert code_of(old, build(moved, 140, "new.o")) is None
+        # Another bound keeps the code, but has its lines compared.
+        code = code_of(old, build(moved.replace("1024", "1000"), 140, "new.o"))
         assert code["lines"] == code["loops"] == []
 
 
@@ -92,7 +95,7 @@ def test_a_loop_that_came_and_builds_without_lines():
     assert code_of("saved.json", "new.o") is None
 
 
-def test_only_the_worst_of_many_changed_kernels_are_read():
+def test_every_changed_kernel_is_read_and_no_other():
     def library(output, changed):
         return assemble("".join(
             re.sub(r"\bk\b", f"k{at}", handwritten_kernel(
@@ -102,7 +105,6 @@ def test_only_the_worst_of_many_changed_kernels_are_read():
 
     inputs = library("old.o", ()), library("new.o", range(10, 50))
     changes = report("diff", *inputs, "--wg", 256)["changes"]
-    assert ["code" in each for each in changes] == [True] * 32 + [False] * 28
+    assert ["code" in each for each in changes] == [True] * 40 + [False] * 20
     text = run("diff", *inputs, "--wg", 256).stdout
-    assert text.count("VALU 1 → 2") == 5 and "of 27 more kernels" in text
-    assert "8 more changed kernels were not compared" in text
+    assert text.count("VALU 1 → 2") == 5 and "of 35 more kernels" in text

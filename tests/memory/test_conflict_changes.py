@@ -27,7 +27,8 @@ def conflicts(*arguments):
     jsonschema.validate(found, json.loads((ROOT / "docs/schema.json").read_text()))
     [change] = found["changes"]
     assert change["verdict"] == "same"
-    return [(each["before"]["ways"], each["after"]["ways"]) for each in change["code"]["conflicts"]]
+    return [(each["before"]["ways"], each["after"]["ways"])
+            for each in change["code"]["conflicts"]]
 
 
 @pytest.mark.parametrize("flags", [[LINES], []])
@@ -44,7 +45,8 @@ def test_one_that_comes_and_goes(flags):
 
 
 def test_one_that_only_moves_is_no_news():
-    old, new = tile("x * 32", "old.o", LINES), tile("x * 32", "new.o", LINES, above="\n\n\n")
+    old = tile("x * 32", "old.o", LINES)
+    new = tile("x * 32", "new.o", LINES, above='asm volatile("s_nop 0");\n\n\n')
     assert conflicts(old, new) == []
     assert "k0" not in run("diff", old, new).stdout
 

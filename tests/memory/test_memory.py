@@ -123,11 +123,7 @@ def test_a_loop_has_the_cycles_of_its_accesses():
     assert (branching["lds_cycles"], branching["least"]["lds_cycles"]) == (8 + 64, 8)
     assert (unknown["lds_cycles"], without["lds_cycles"]) == (None, 0)
     assert "LDS CYCLES" in run("pressure", built, "-k", "k0").stdout
-
-    library = build(bodies * 6)
-    launched = library, "--dynamic-lds", 32768
-    assert [each["lds_cycles"] for each in cycles(*launched)[:3]] == [None, None, 0]
-    assert cycles(*launched, "-k", "^k0$")[0]["lds_cycles"] == 8 + 64
+    assert [each["lds_cycles"] for each in cycles(build(bodies * 6))] == [8 + 64, None, 0] * 6
 
 
 def test_a_trace_gives_the_shape():

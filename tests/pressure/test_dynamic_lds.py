@@ -94,8 +94,27 @@ def test_a_graphics_stage_gets_its_lds_from_the_driver():
     assert not is_flagged(kernel(code))
 
 
-def test_a_large_code_object_is_searched_only_if_it_is_decoded_or_few_are_chosen():
+def test_every_kernel_of_a_large_code_object_is_searched():
     code = llc("".join(ir(f"k{n}", STORE) for n in range(33)), "k.o", "gfx942")
-    assert flagged(code) == set()
-    assert flagged(code, "-k", "k7") == {"k7"}
-    assert len(flagged("pressure", code)) == 33
+    assert len(flagged(code)) == 33
+
+
+MIXED = """extern __attribute__((shared)) float more[];
+template <int size, bool has_more> __device__ void exchange(float* p, int n) {
+  __attribute__((shared)) float own[size];
+  for (int i = ID; i < size; i += n) own[i] = p[i];
+  if (has_more) more[ID * 3 + n] = p[ID];
+  __builtin_amdgcn_s_barrier();
+  p[ID] = own[(ID + n) % size] + (has_more ? more[ID ^ 1] : 0);
+}
+"""
+
+
+@pytest.mark.parametrize("target", ["gfx906", "gfx942", "gfx1100", "gfx1201"])
+def test_dynamic_lds_is_found_beside_static_lds_of_any_size(target):
+    sizes = [2, 16, 64, 256, 1000, 12000]
+    source = MIXED + "".join(
+        f"__global__ void {name}{size}(float* p, int n) {{ exchange<{size}, {flag}>(p, n); }}\n"
+        for size in sizes for name, flag in (("mixed", "true"), ("plain", "false")))
+    code = compile_hip(source, target, "-mcode-object-version=4")
+    assert flagged(code) == {f"mixed{size}" for size in sizes}

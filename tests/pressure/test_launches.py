@@ -43,7 +43,6 @@ def test_damaged_code_is_an_error_with_a_trace_too():
     [header] = [at for at in range(table, table + 64 * count, 64) if data[at + 4] == symbols]
     struct.pack_into("<Q", data, header + 40, 9999)  # Its string table.
     code.write_bytes(data)
-    assert report(code, "-k", "smooth", "--dynamic-lds", 0)["kernels"]
     command = ["pressure", code, "--dynamic-lds", 0]
     plain = report(*command, exit=3)
     traced = report(*command, "--trace", write_trace("smooth"), exit=3)

@@ -111,6 +111,14 @@ def test_every_note_is_in_the_manual():
         assert any(fnmatch(name, pattern) for pattern in patterns), name
 
 
+def test_every_budget_is_in_the_manual():
+    header = (ROOT / "src/flow/budgets.hpp").read_text().replace("'", "")
+    manual = (ROOT / "docs/performance.md").read_text().split("## Budgets")[1].split("\n## ")[0]
+    budgets = dict(re.findall(r"constexpr \S+ (\w+) = (\d+);", header))
+    assert len(budgets) > 10
+    assert dict(re.findall(r"^\| `(\w+)` \| (\d+) \|", manual.replace(",", ""), re.M)) == budgets
+
+
 def test_no_two_headers_define_one_type():
     """The linker would merge their members without a word."""
     homes = {}

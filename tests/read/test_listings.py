@@ -169,7 +169,11 @@ def test_what_llvm_cannot_assemble_scans_from_its_directives(old, new):
     original = llc(MODULE, "m.s", "gfx90a")
     Path("new.s").write_text(original.read_text().replace(old, new))
     for assembled, read in zip(kernels(original), kernels("new.s"), strict=True):
-        assert read["notes"].pop()["code"] == "not_assembled"
+        del read["notes"][codes(read).index("not_assembled")]
+        if new == "s_from_the_future" and read["scratch_bytes"]:
+            assert read["notes"].pop()["code"] == "hidden_code"
+            assembled["notes"] = [each for each in assembled["notes"]
+                                  if each["code"] != "hidden_code"]
         assert placeless(read) == placeless(assembled)
 
 

@@ -124,6 +124,8 @@ class Kernel(Record):
     launch: Launch | None
     notes: list[Note]
     language: str | None
+    callee_vgpr_spills: int | None
+    callee_sgpr_spills: int | None
     pressure: Pressure | None
     memory: Memory | None
     advice: list[Advice] | None

@@ -69,6 +69,7 @@ class Loop(TripCounts):
     peak: LoopPeak
     loads_in_flight: LoadsInFlight
     least: TripCounts | None
+    callee: str | None
 
 
 class MainLoop(Record):

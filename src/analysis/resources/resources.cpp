@@ -23,8 +23,9 @@ bool may_be_handwritten(const Kernel& kernel) {
 /// Whether LDS beyond what the kernel declares would be news. A graphics stage has no descriptor,
 /// and its LDS is the driver's affair.
 bool may_hide_lds(const FunctionSymbol& symbol, const Kernel& kernel) {
-  return symbol.launch_settings && kernel.lds_bytes && !kernel.uses_dynamic_lds &&
-         !kernel.dynamic_lds_bytes;
+  const bool is_compute = symbol.launch_settings ||
+                          (!kernel.variant && !has_input_note(kernel, NoteCode::graphics_stage));
+  return is_compute && kernel.lds_bytes && !kernel.uses_dynamic_lds && !kernel.dynamic_lds_bytes;
 }
 
 bool uses_undeclared_lds(KernelCode& code, bool trusts_nothing) {

@@ -36,15 +36,16 @@ std::set<std::string> branch_targets(std::span<const std::string_view> lines) {
 
 class Rewriter {
  public:
-  explicit Rewriter(std::string_view text) {
+  /// Without a target nothing can be assembled, and the listing is only read as text.
+  Rewriter(std::string_view text, bool is_for_assembler) : is_for_assembler_(is_for_assembler) {
     const std::vector<std::string_view> lines = lines_of(text);
     targets_ = branch_targets(lines);
     for (const std::string_view line : lines) {
       rewrite(line);
       listing += '\n';
     }
-    for (const auto& [name, number] : functions_)
-      listing += formatted(".type \"{}\",@function\n", name);
+    if (is_for_assembler_)
+      for (const auto& [name, number] : functions_) declare_function(name);
   }
 
   std::string listing;  ///< Without encodings, each line keeps its number.
@@ -87,7 +88,7 @@ class Rewriter {
     if (!has_words && !is_instruction_line(line)) return;
     if (has_words) move_to(address, words.size() / 9 * 4);
     if (!pending_.empty() || current_.empty()) start_function();
-    if (has_words)
+    if (has_words && is_for_assembler_)
       for (const StringRef word : llvm::split(StringRef(words).ltrim(), ' '))
         listing += formatted(".long 0x{}\n", word.str());
     else
@@ -101,10 +102,15 @@ class Rewriter {
                                 [&](const char* last) { return mnemonic.starts_with(last); });
   }
 
+  void declare_function(const std::string& name) {
+    listing += formatted(".type \"{}\",@function\n", name);
+  }
+
   void start_function() {
     const std::string name = pending_.empty() ? "kernel" : std::exchange(pending_, "");
     current_ = stand_in_name(name, functions_[name]++);
     functions_.try_emplace(current_, 1);
+    if (!is_for_assembler_) declare_function(current_);
     listing += formatted("\"{}\": ", current_);
   }
 
@@ -117,6 +123,7 @@ class Rewriter {
     next_address_ = std::max(next_address_, std::optional(address + size));
   }
 
+  bool is_for_assembler_;
   std::set<std::string> targets_;
   std::map<std::string, std::size_t> functions_;  ///< How often each name has come.
   std::string current_;
@@ -181,7 +188,7 @@ void open_disassembly(const Part& part, Contents& contents) {
     return;
   }
   const LogTarget target(part);
-  Rewriter code(part.bytes.view());
+  Rewriter code(part.bytes.view(), target.id().known != nullptr);
   Outline outline = read_outline(code.listing, std::nullopt);
   outline.target = target.id();
   outline.is_disassembly = is_objdump_output(part.bytes.view());
@@ -194,7 +201,8 @@ void open_disassembly(const Part& part, Contents& contents) {
   } else if (contents.kernels.size() == code.kernels.size()) {
     for (auto [kernel, name] : llvm::zip(contents.kernels, code.kernels)) kernel.name = name;
   }
-  if (outline.target.known == nullptr || code.kernels.empty()) return;
+  if (outline.target.known == nullptr) return mark_dynamic_lds(outline, contents.kernels);
+  if (code.kernels.empty()) return;
   outline.has_wave64_directive = contents.kernels.front().mode.wave_size == 64;
   contents.code.elf = assemble_code_only(outline, {Bytes(std::move(code.listing)), part.place});
 }

@@ -85,16 +85,6 @@ void read_assembled(const Outline& outline, const Part& part, Contents& contents
   contents.code.elf = object;
 }
 
-/// Without all its machine code, only the text can tell that a kernel uses LDS that it does not
-/// declare.
-void mark_dynamic_lds(const Outline& outline, std::span<Kernel> kernels) {
-  llvm::StringSet<> users;
-  for (const FunctionOutline& function : outline.functions)
-    if (function.accesses_lds) users.insert(function.name);
-  for (Kernel& kernel : kernels)
-    kernel.uses_dynamic_lds |= kernel.lds_bytes == 0 && users.contains(kernel.entry_symbol());
-}
-
 /// A compiler marks both ends of each function.
 void require_last_function(llvm::StringRef text, const Outline& outline) {
   const llvm::StringRef last = text.rsplit("; -- Begin function ").second;

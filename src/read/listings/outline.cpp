@@ -237,4 +237,18 @@ Outline read_outline(std::string_view text, const std::optional<Device>& device)
   return outline;
 }
 
+void mark_dynamic_lds(const Outline& outline, std::span<Kernel> kernels) {
+  std::map<std::string_view, const FunctionOutline*> others;
+  for (const FunctionOutline& function : outline.functions) others[function.name] = &function;
+  std::vector<std::pair<Kernel*, const FunctionOutline*>> own;
+  for (Kernel& kernel : kernels)
+    if (const auto found = others.extract(kernel.entry_symbol()))
+      own.emplace_back(&kernel, found.mapped());
+  const bool in_a_callee =
+      std::ranges::any_of(others, [](const auto& each) { return each.second->accesses_lds; });
+  for (const auto& [kernel, function] : own)
+    kernel->uses_dynamic_lds |= kernel->lds_bytes == 0 &&
+                                (function->accesses_lds || (function->makes_calls && in_a_callee));
+}
+
 }  // namespace gfxocc

@@ -54,4 +54,8 @@ Outline read_outline(std::string_view text, const std::optional<Device>& device)
 /// The text with comments blanked out; every line keeps its number.
 std::string without_comments(std::string_view text);
 
+/// Without all its machine code, only the text can tell that a kernel uses LDS that it does not
+/// declare: by itself, or perhaps in a function that it calls.
+void mark_dynamic_lds(const Outline& outline, std::span<Kernel> kernels);
+
 }  // namespace gfxocc

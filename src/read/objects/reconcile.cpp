@@ -165,7 +165,9 @@ void split_total(Kernel& kernel) {
   const int below_agprs = kernel.stated.accum_offset.value_or(
       std::clamp(total - kernel.agprs.value_or(0), 0, max_registers_per_kind));
   kernel.vgprs = std::min(total, below_agprs);
-  if (!kernel.agprs && kernel.stated.accum_offset) kernel.agprs = total - *kernel.vgprs;
+  // Any more than a wave can name are padding.
+  if (!kernel.agprs && kernel.stated.accum_offset)
+    kernel.agprs = std::min(total - *kernel.vgprs, max_registers_per_kind);
 }
 
 }  // namespace
