@@ -10,17 +10,24 @@
 #include <vector>
 
 #include "gfxocc/banks.hpp"
+#include "gfxocc/config.hpp"
 #include "gfxocc/kernel.hpp"
 #include "gfxocc/pressure.hpp"
 #include "gfxocc/shape.hpp"
 
 namespace gfxocc {
 
-/// Best first.
-enum class Certainty : std::uint8_t { exact, up_to, unknown };
+/// What the user has said of a kernel's arguments. A later value overrides an earlier one.
+struct ArgumentValues {
+  std::vector<ArgumentValue> given;
+};
+
+/// Best first. `sampled` is for global memory alone: the cost in one typical launch, of an address
+/// that has no formula.
+enum class Certainty : std::uint8_t { exact, up_to, sampled, unknown };
 
 constexpr std::string_view name_of(Certainty certainty) {
-  constexpr std::array<std::string_view, 3> names{"exact", "up_to", "unknown"};
+  constexpr std::array<std::string_view, 4> names{"exact", "up_to", "sampled", "unknown"};
   return names.at(static_cast<std::size_t>(certainty));
 }
 
@@ -29,7 +36,7 @@ enum class Uncertainty : std::uint8_t {
   // For `up_to`.
   active_lanes,
   runtime_value,
-  // For `unknown`.
+  // For `sampled` and `unknown`. `runtime_stride` and `shape` are also for `up_to`.
   undefined,
   divergent,
   loop,
@@ -57,6 +64,23 @@ constexpr std::string_view name_of(Uncertainty uncertainty) {
 /// A clause such as "the address comes from loaded data".
 std::string_view describe(Uncertainty uncertainty);
 
+/// A stride that is `bytes` times one of the kernel's arguments.
+struct StrideBy {
+  int argument = 0;           ///< Its position, from 0.
+  std::string name;           ///< Empty if the input does not name it.
+  std::optional<int> offset;  ///< Of the member, if the argument is a struct.
+  std::int32_t bytes = 0;
+};
+
+/// Tells how far apart two accesses of one lane are. If both have the same `base`, then in every
+/// lane and on every trip their addresses differ by the difference of their offsets. This holds
+/// for addresses that come from loaded data too. Different bases prove nothing.
+struct RelativeAddress {
+  int base = 0;  ///< A number without meaning, within one `Memory`.
+  std::int32_t offset = 0;
+  std::optional<std::int32_t> second_offset;  ///< Of `ds_read2` and its kin.
+};
+
 /// One instruction. Its costs are the greatest over waves and trips; all are 0 if no lane gets
 /// here.
 struct MemoryInstruction {
@@ -71,6 +95,9 @@ struct MemoryInstruction {
   std::optional<std::uint64_t> reason_address;  ///< The instruction at which the address was lost.
   std::optional<std::int32_t> stride;           ///< Bytes from lane to lane, where that is regular.
   double runs = 1;                              ///< See `LoopFacts::runs`.
+  std::string stride_formula;         ///< In place of `stride`, if set at run time: "4 × ld + 4".
+  std::optional<StrideBy> stride_by;  ///< Where that formula is a multiple of one argument.
+  std::optional<RelativeAddress> relative;  ///< Absent if the first wave does not get here.
 };
 
 /// The wave and trip that cost most.
@@ -86,6 +113,8 @@ struct LdsAccess : MemoryInstruction {
   std::optional<int> disputed_ways;        ///< Under `disputed_bank_rule`.
   bool assumes_alignment = false;          ///< Of a term that is known only at run time.
   std::shared_ptr<const WorstWave> worst;  ///< Of a conflict, with `MemoryDepth::lanes`.
+  /// For each work-item, if this accesses a private array that the compiler has moved to LDS.
+  std::optional<int> private_bytes;
 
   /// Whether only one of two published rules finds a conflict.
   [[nodiscard]] bool is_disputed() const {
@@ -102,6 +131,7 @@ inline constexpr int segment_bytes = 64;
 struct GlobalAccess : MemoryInstruction {
   std::optional<int> segments;
   std::optional<int> ideal_segments;
+  std::optional<int> base_argument;  ///< The position of the pointer that it is an offset from.
 };
 
 /// Of the LDS accesses.
@@ -113,7 +143,8 @@ struct Coverage {
 };
 
 /// A change to the layout of one array, which lowered the cycles of its accesses when it was tried
-/// on their addresses. Machine code has no arrays, so their bounds and rows are estimates.
+/// on their addresses. Without debug information, its bounds and rows are told from those
+/// addresses.
 struct Cure {
   enum class Kind : std::uint8_t { padding, swizzle };
 
@@ -132,6 +163,11 @@ struct Cure {
   int ideal_cycles = 0;
   ByteCount added_bytes = 0;
   std::optional<double> waves_per_simd;  ///< Afterwards; 0 if it could not launch.
+  std::string array;                     ///< Its name, if the debug information tells.
+  int swizzled_rows = 0;                 ///< The n of a swizzle that the array already has.
+  /// The figures hold if the accesses that run through the whole array, without regard to its
+  /// rows, stay contiguous.
+  bool keeps_sweeps = false;
 };
 
 constexpr std::string_view name_of(Cure::Kind kind) {
@@ -144,10 +180,14 @@ std::string describe_change(const Cure& cure);
 struct Memory {
   std::optional<Shape> shape;  ///< Absent if the code needs one and none is given.
   SizeSource shape_from = SizeSource::assumed;
+  bool shape_is_inferred = false;       ///< From the code. Then `shape_from` is `assumed`.
+  std::vector<Shape> plausible_shapes;  ///< Without `shape`: those for which the costs hold.
+  int settled_by_formula = 0;           ///< Accesses that need not be traced wave by wave.
   std::optional<ByteCount> lds_extent;  ///< One past the highest byte that is surely accessed.
   Coverage coverage;
-  int unknown_calls = 0;       ///< Their accesses are in no list.
-  std::vector<LdsAccess> lds;  ///< In address order.
+  int unknown_calls = 0;  ///< Their accesses are in no list.
+  /// In address order. A load straight to LDS is in both lists, and so may a flat access be.
+  std::vector<LdsAccess> lds;
   std::vector<GlobalAccess> global;
   std::vector<Cure> cures;  ///< The array with the worst access first.
 

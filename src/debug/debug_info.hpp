@@ -16,6 +16,19 @@ struct InlinedScope {
   std::vector<std::pair<Address, Address>> ranges;  ///< Each from its first address to its end.
 };
 
+/// An array or a struct with static storage. DWARF does not say where in LDS it lies.
+struct StaticVariable {
+  std::string name;
+  std::uint64_t bytes = 0;
+  std::uint64_t row_bytes = 0;  ///< Of its last dimension, if it has more than one.
+};
+
+/// What a function's source declares. Only a build with `-g` tells.
+struct Declarations {
+  std::vector<std::string> parameters;
+  std::vector<StaticVariable> shared;  ///< Those that may be in LDS: its own, and its unit's.
+};
+
 /// A code object's DWARF, read as far as it is asked for. What is absent or damaged has no line.
 class DebugInfo {
  public:
@@ -32,6 +45,8 @@ class DebugInfo {
 
   /// Where the function is declared, or else the line of its first instruction.
   Position definition_of(const FunctionSymbol& function);
+
+  Declarations declarations_of(const FunctionSymbol& function);
 
  private:
   struct State;

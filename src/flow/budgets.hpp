@@ -42,6 +42,10 @@ inline constexpr std::int64_t steps_for_trips = 50'000;
 inline constexpr std::uint32_t mask_paths = 200;
 /// Unknown bits of a uniform value that are tried case by case.
 inline constexpr int case_bits = 6;
+/// Products of a lane's number and a run-time value that one address may be a sum of.
+inline constexpr std::size_t products = 4;
+/// Arguments and products of arguments that a stride can be named by.
+inline constexpr std::size_t named_factors = 512;
 /// Words of scratch memory in which spilled addresses are followed.
 inline constexpr int followed_slots = 64;
 

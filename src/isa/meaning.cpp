@@ -41,6 +41,8 @@ constexpr auto formula_rows = [] {
       {min3, 3, "MIN3_U32 MIN3_I32"}, {max3, 3, "MAX3_U32 MAX3_I32"}, {median, 3, "MED3_U32 MED3_I32"},
       {count_bits, 1, "BCNT1_I32_B32"}, {count_bits_add, 2, "BCNT_U32_B32"}, {reverse_bits, 1, "BFREV_B32 BREV_B32"},
       {leading_zeros, 1, "FFBH_U32 CLZ_I32_U32 FLBIT_I32_B32"}, {trailing_zeros, 1, "FFBL_B32 CTZ_I32_B32 FF1_I32_B32"},
+      {absolute, 1, "ABS_I32"}, {to_float, 1, "CVT_F32_U32"}, {from_float, 1, "CVT_U32_F32"},
+      {reciprocal, 1, "RCP_IFLAG_F32"}, {multiply_float, 2, "MUL_F32"},
   });
 }();
 // clang-format on
@@ -117,11 +119,11 @@ Action vector_action_of(std::string_view stem, bool has_formula) {
                                   other);
   if (action != other) return action;
   if (starts(stem, {"MAD_"}) && has(stem, {"U64_U32", "I64_I32"})) return wide_multiply_add;
-  if (has_formula) return formula;
   const bool is_pure =
       starts(stem, {"CVT_F", "CVT_U", "CVT_I", "RCP_", "TRUNC_", "FLOOR_", "CEIL_", "MUL_F",
                     "ADD_F", "SUB_F", "FMA_F", "MAD_F", "FMAC_F", "MAC_F", "FMAMK_F"});
-  return is_pure ? pure : other;
+  if (is_pure) return pure;
+  return has_formula ? formula : other;
 }
 
 Meaning vector_meaning(std::string_view name) {

@@ -19,14 +19,16 @@ enum class Formula : std::uint8_t {
   field_insert, field_mask, field_extract, packed_field_extract, align_bits, permute_bytes,
   sign_extend_8, sign_extend_16, zero_extend_16, pack_low_halves,
   min, max, min3, max3, median,
-  count_bits, count_bits_add, leading_zeros, trailing_zeros, reverse_bits,
+  count_bits, count_bits_add, leading_zeros, trailing_zeros, reverse_bits, absolute,
+  // What a division by a run-time integer takes of floating point.
+  to_float, from_float, reciprocal, multiply_float,
 };
 // clang-format on
 
 enum class Action : std::uint8_t {
   other,  ///< Its results are unknown.
   formula,
-  pure,  ///< Unknown, but from the same lane of its sources alone.
+  pure,  ///< From the same lane of its sources alone. Few of these have a formula.
   compare,
   select,
   add,  ///< With a carry, as are the next two.

@@ -62,7 +62,8 @@ Memory describe_memory_at(KernelCode& code, MemoryDepth depth) {
       place(code, *site, access);
       site->tally.fill(access, depth == MemoryDepth::lanes);
       tallies.push_back(&site->tally);
-      const std::array counts{&Coverage::exact, &Coverage::up_to, &Coverage::unknown};
+      const std::array counts{&Coverage::exact, &Coverage::up_to, &Coverage::unknown,
+                              &Coverage::unknown};
       ++(memory.coverage.*counts.at(static_cast<std::size_t>(access.certainty)));
     } else if (!is_scratch(*site, code.kernel)) {
       place(code, *site, memory.global.emplace_back());

@@ -27,17 +27,28 @@ std::optional<Shape> read_shape(MessagePack& in) {
 }
 
 void read_argument(MessagePack& in, EntryFacts& facts) {
-  std::optional<std::int64_t> offset;
-  bool is_group_size = false;
+  KernelArgument argument;
+  std::string_view kind;
+  const auto bytes = [&] {
+    return static_cast<int>(std::clamp<std::int64_t>(in.integer().value_or(0), 0, UINT16_MAX));
+  };
   in.entries([&](std::string_view key) {
     if (key == ".offset")
-      offset = in.integer();
+      argument.offset = bytes();
+    else if (key == ".size")
+      argument.size = bytes();
+    else if (key == ".name")
+      argument.name = in.string();
     else if (key == ".value_kind")
-      is_group_size = in.string() == "hidden_group_size_x";
+      kind = in.string();
     else
       in.skip();
   });
-  if (is_group_size && offset >= 0 && offset <= UINT16_MAX) facts.group_size_offset = *offset;
+  if (kind == "hidden_group_size_x") facts.group_size_offset = argument.offset;
+  if (kind == "hidden_block_count_x") facts.group_count_offset = argument.offset;
+  argument.is_pointer = kind == "global_buffer";
+  argument.is_value = kind == "by_value";
+  if (!kind.starts_with("hidden_")) facts.arguments.push_back(argument);
 }
 
 void read_kernel(MessagePack& in, EntryTable& table) {
@@ -53,7 +64,7 @@ void read_kernel(MessagePack& in, EntryTable& table) {
     else
       in.skip();
   });
-  if (symbol.consume_back(descriptor_suffix)) table[symbol] = facts;
+  if (symbol.consume_back(descriptor_suffix)) table[symbol] = std::move(facts);
 }
 
 }  // namespace

@@ -56,6 +56,19 @@ Word zeros_above(Word x) { return x == 0 ? all_bits : std::countl_zero(x); }
 Word zeros_below(Word x) { return x == 0 ? all_bits : std::countr_zero(x); }
 Word reversed(Word x) { return llvm::reverseBits(x); }
 
+// The hardware's reciprocal may be off in its last bit, which the division around it corrects.
+float as_float(Word x) { return std::bit_cast<float>(x); }
+Word float_of(Word x) { return std::bit_cast<Word>(static_cast<float>(x)); }
+Word reciprocal_of(Word x) { return std::bit_cast<Word>(1 / as_float(x)); }
+Word float_product(Word x, Word y, Word /*unused*/) {
+  return std::bit_cast<Word>(as_float(x) * as_float(y));
+}
+Word integer_of(Word x) {
+  const float value = as_float(x);
+  if (value >= 0x1p32F) return all_bits;
+  return value > 0 ? static_cast<Word>(value) : 0;
+}
+
 /// Splits the table by its first source, so that each source is used as few times as can be.
 Term truth_table(A a, unsigned table, llvm::ArrayRef<Term> sources) {
   if (sources.empty()) return (table & 1) != 0 ? all_bits : 0;
@@ -135,6 +148,11 @@ Term apply_formula(Algebra& a, const Meaning& meaning, const Sources& s) {
     case F::count_bits_add:       return a.add(of_first(a, s, ones), s[1]);
     case F::leading_zeros:        return of_first(a, s, zeros_above);
     case F::trailing_zeros:       return of_first(a, s, zeros_below);
+    case F::absolute:             return a.extreme(greater, s[0], a.subtract(0, s[0]), true);
+    case F::to_float:             return of_first(a, s, float_of);
+    case F::from_float:           return of_first(a, s, integer_of);
+    case F::reciprocal:           return of_first(a, s, reciprocal_of);
+    case F::multiply_float:       return a.lanewise(float_product, s[0], s[1]);
     case F::reverse_bits:         break;
   }
   // clang-format on

@@ -274,7 +274,8 @@ void Executor::execute_vector(const Operation& operation, const Meaning& meaning
                                                  !meaning.is_sdwa &&
                                                  operation.result().halves == both_halves));
   };
-  if (meaning.action == other || meaning.action == pure) return give_up();
+  if (meaning.action == other || (meaning.action == pure && meaning.formula == Formula::none))
+    return give_up();
   const std::optional<Form> form = Form::of(operation, meaning);
   if (meaning.action == compare) return vector_compare(operation, meaning, form ? &*form : nullptr);
   if (!form) return give_up();
@@ -288,7 +289,7 @@ void Executor::execute_vector(const Operation& operation, const Meaning& meaning
   for (int at = 0; at < meaning.sources; ++at)
     sources.at(at) = source(operation, meaning, *form, at);
   Term result;
-  if (meaning.action == formula) {
+  if (meaning.action == formula || meaning.action == pure) {
     result = apply_formula(algebra_, meaning, sources);
     // On gfx8 every add writes a carry.
     if (operation.writes.size() > 1) clobber(operation, wave_.read(operation.operand(0)));
@@ -320,7 +321,7 @@ void Executor::execute_dual(const Operation& operation, const Meanings& meanings
     const int first = is_second ? static_cast<int>(operation.operands.size()) - count : 2;
     Sources sources;
     for (int at = 0; at < count; ++at) sources.at(at) = wave_.read(operation.operand(first + at));
-    if (meaning.action == Action::formula) return apply_formula(algebra_, meaning, sources);
+    if (meaning.formula != Formula::none) return apply_formula(algebra_, meaning, sources);
     if (meaning.action == Action::select) return select(wave_.vcc(), sources[1], sources[0]);
     return algebra_.opaque(Uncertainty::instruction,
                            {sources[0], sources[1], algebra_.unknown(Uncertainty::instruction)});
