@@ -5,6 +5,7 @@
 #include "advise/assess.hpp"
 #include "advise/coverage.hpp"
 #include "analysis/cross_reference/cross_reference.hpp"
+#include "analysis/cycles/cycles.hpp"
 #include "analysis/loops/loops.hpp"
 #include "analysis/memory/memory.hpp"
 #include "analysis/pressure/line_profiles.hpp"
@@ -69,13 +70,14 @@ void keep_results(KernelCode& code, const ScanOptions& options, Kernel& kernel) 
   if ((kept.depth == PressureDepth::spills && may_spill(kernel)) ||
       ((kept.search_scratch || options.advise) && kernel.uses_scratch()))
     kernel.spill_code = code.keep<list_spills>();
-  if (kept.depth < PressureDepth::peaks) return;
-
-  kernel.pressure = code.keep<measure_pressure>();
-  kernel.spill_code = code.keep<list_spills>();
-  kernel.loops = code.keep<describe_loops>();
-  kernel.demand = code.keep<measure_demand>();
-  if (kept.read_source)
+  if (kept.cycles) kernel.cycles = describe_cycles(code);
+  if (kept.depth >= PressureDepth::peaks) {
+    kernel.pressure = code.keep<measure_pressure>();
+    kernel.spill_code = code.keep<list_spills>();
+    kernel.loops = code.keep<describe_loops>();
+    kernel.demand = code.keep<measure_demand>();
+  }
+  if (kept.read_source && (kept.depth >= PressureDepth::peaks || kept.cycles))
     kernel.quoted = std::make_shared<const QuotedLines>(quote_lines(code.context.files, kernel));
   if (kept.cross_reference && kept.depth == PressureDepth::instructions)
     kernel.cross_reference = code.keep<cross_reference_of>();
@@ -95,6 +97,8 @@ void go_without_code(const ScanOptions& options, Kernel& kernel, std::string_vie
   if (options.advise || options.pressure.memory != MemoryDepth::none)
     add_note(kernel, NoteCode::memory_unknown,
              formatted("Memory accesses are unknown: {}.", reason));
+  if (options.pressure.cycles)
+    add_note(kernel, NoteCode::cycles_unknown, formatted("There are no cycles: {}.", reason));
   advising::CodeFacts facts(kernel);
   add_advice(facts, options, kernel);
 }

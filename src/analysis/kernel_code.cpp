@@ -1,5 +1,6 @@
 #include "analysis/kernel_code.hpp"
 
+#include "analysis/cycles/profile.hpp"
 #include "gfxocc/names.hpp"
 #include "support/demangle.hpp"
 
@@ -8,7 +9,11 @@ namespace {
 
 CallTree walk_callees(KernelCode& code) { return call_tree_of(code.program(), code.function()); }
 
-std::vector<FunctionWeights> weigh_code(KernelCode& code) { return weigh_blocks(code.calls()); }
+std::vector<FunctionWeights> weigh_code(KernelCode& code) {
+  std::vector<FunctionWeights> weights = weigh_blocks(code.calls());
+  if (code.kernel.measured) weigh_by_profile(code, weights);
+  return weights;
+}
 
 LineMap map_lines(KernelCode& code, FunctionIndex index) {
   return {code.function(index), code.context.object, code.context.debug_info};

@@ -146,7 +146,7 @@ void reading_arguments(Command& command) {
                 "Lanes in a wave, for logs and other inputs that do not say");
   command.value("--dynamic-lds", scan.dynamic_lds_bytes, size(), "LDS added at launch");
   command.list("--trace", scan.traces, text("FILE"),
-               "A rocprof CSV file or database, for real launch sizes and times");
+               "A rocprof file or folder: real launches, a thread trace or PC samples");
   command.value("--config", command.options.config_path, path("FILE"),
                 "Launch facts and budgets; default: the nearest gfxocc.toml");
   command.flag("--no-config", command.options.no_config, "Do not look for gfxocc.toml");
@@ -354,6 +354,15 @@ void pressure_arguments(Command& command) {
 
 void memory_arguments(Command& command) { kernel_list_arguments(command, common_formats()); }
 
+void cycles_arguments(Command& command) {
+  command.inputs();
+  reading_arguments(command);
+  arrangement_arguments(command);
+  output_arguments(command, common_formats());
+  command.flag("--instructions", command.options.instructions,
+               "List every instruction of the trip");
+}
+
 void explain_arguments(Command& command) { kernel_list_arguments(command, common_formats()); }
 
 void scan_arguments(Command& command) {
@@ -397,6 +406,8 @@ constexpr auto commands = std::to_array<CommandRow>({
      run_pressure},
     {"memory", "LDS bank conflicts and strided global access", help::memory, memory_arguments,
      run_memory},
+    {"cycles", "Where a trip of the hot loop goes: pipes, waits and lines", help::cycles,
+     cycles_arguments, run_cycles},
     {"calc", "Occupancy from register counts and LDS, with no file", help::calc, calc_arguments,
      run_calc},
     {"targets", "The hardware table, products and budgets", help::targets, targets_arguments,

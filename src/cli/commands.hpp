@@ -9,6 +9,7 @@ Exit run_advise(const Options& options);
 Exit run_explain(const Options& options);
 Exit run_pressure(const Options& options);
 Exit run_memory(const Options& options);
+Exit run_cycles(const Options& options);
 Exit run_calc(const Options& options);
 Exit run_targets(const Options& options);
 Exit run_diff(const Options& options);

@@ -8,6 +8,7 @@ inline constexpr const char* overview = R"(Examples:
   gfxocc advise kernel.hsaco --wg 256     what to change, best first
   gfxocc explain kernel.hsaco -k gemm     each limit of a kernel, with the working
   gfxocc pressure kernel.hsaco            which source lines hold the registers
+  gfxocc cycles kernel.hsaco              where a trip of the hot loop goes
   gfxocc calc -t gfx942 --vgprs 132       occupancy from numbers, with no file
   gfxocc targets gfx1100                  register and LDS budgets of each level
   gfxocc check build/ --max-spills 0      fail CI when a kernel spills
@@ -41,6 +42,12 @@ inline constexpr const char* memory = R"(Examples:
   gfxocc memory kernel.hsaco                build with -gline-tables-only to get lines
   gfxocc memory libblas.so -t gfx942 -k transpose --wg 32x8
   gfxocc memory libblas.so -o accesses.csv)";
+
+inline constexpr const char* cycles = R"(Examples:
+  gfxocc cycles kernel.hsaco --wg 256       an estimate; -gline-tables-only adds lines
+  gfxocc cycles libblas.so -t gfx942 -k gemm --instructions
+  gfxocc cycles app --trace att_output/     measured, from rocprofv3 --att
+  gfxocc cycles ui_output_agent_1_dispatch_1/code.json)";
 
 inline constexpr const char* calc = R"(Examples:
   gfxocc calc -t MI300X --vgprs 92 --agprs 32 --lds 8960

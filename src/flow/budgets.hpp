@@ -30,6 +30,15 @@ inline constexpr int mask_depth = 500;
 inline constexpr std::size_t cure_samples = 32;
 /// Sets of addresses that the trials of all cures may cost.
 inline constexpr std::int64_t cure_trials = 100'000;
+/// Instructions in the path of a trip, and in those of all the trips that a share is taken of.
+inline constexpr std::size_t path_steps = 65'536;
+
+// These change how the model of cycles goes about its work, and leave nothing out.
+
+/// Instructions up to which a callee, or all the trips of a loop, are part of the trip around them.
+inline constexpr int repeated_steps = 4096;
+/// Instructions of all waves that one run measures, as far as 2 to 8 trips of each allow.
+inline constexpr std::size_t simulated_steps = 65'536;
 
 // Past these the addresses are still followed, but less closely. An access that suffers from it is
 // `up_to` or `unknown`, and gives the reason.

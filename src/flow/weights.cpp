@@ -62,7 +62,7 @@ FunctionWeights weigh_function(const ReachedFunction& reached, double calls,
   const DecodedFunction& function = *reached.function;
   const FlowGraph& graph = function.graph;
   const LoopTree& tree = graph.loop_tree;
-  FunctionWeights weights{.bodies = loop_bodies(graph)};
+  FunctionWeights weights{.bodies = loop_bodies(graph), .calls = calls};
   weights.trips = count_trips(function, weights.bodies);
   for (const auto& [body, trips] : llvm::zip(weights.bodies, weights.trips))
     weights.polls.push_back(!trips && only_polls(function, body));

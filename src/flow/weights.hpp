@@ -16,6 +16,7 @@ struct FunctionWeights {
   std::vector<std::optional<std::int64_t>> trips;  ///< Where constants fix them.
   std::vector<bool> polls;
 
+  double calls = 1;          ///< How often a wave enters the function.
   std::vector<double> runs;  ///< By block, as `LoopFacts::runs`.
 };
 

@@ -11,6 +11,8 @@
 #include "read/logs/trace.hpp"
 #include "read/mir.hpp"
 #include "read/pasted_text.hpp"
+#include "read/profiles/code_profile.hpp"
+#include "read/profiles/profile_input.hpp"
 #include "read/refusals.hpp"
 #include "read/saved_scan.hpp"
 #include "support/text_file.hpp"
@@ -27,6 +29,7 @@ constexpr auto text_formats = std::to_array<FormatRow>({
        return line_starting_with(p.bytes.view().substr(0, 4096), ".target sm_").has_value();
      },
      refuse<refusals::nvidia>},
+    {[](P p) { return is_code_profile(p.bytes.view()); }, open_code_profile},
     {is_json_object, open_saved_scan},
     {is_trace, refuse<refusals::profile>},
     {is_remark_yaml, open_remark_yaml},

@@ -10,8 +10,11 @@
 #include "model/note_code.hpp"
 #include "read/logs/profile_folder.hpp"
 #include "read/logs/trace.hpp"
+#include "scan/measured_code.hpp"
 #include "support/demangle.hpp"
 #include "support/input_error.hpp"
+#include "support/ranking.hpp"
+#include "support/text_file.hpp"
 
 namespace gfxocc {
 namespace {
@@ -117,8 +120,26 @@ Kernel launched(Kernel kernel, const TracedLaunch& launch) {
   return kernel;
 }
 
-std::vector<TracedLaunch> read_traces(const std::vector<std::string>& paths, Report& report) {
-  std::vector<TracedLaunch> all;
+struct Profiles {
+  std::vector<TracedLaunch> launches;
+  CodeProfile code;
+};
+
+void read_profile(const std::string& path, Profiles& all, Report& report) {
+  const Bytes file = path == "-" ? Bytes::read_standard_input() : Bytes::map_file(path);
+  if (const std::optional<Bytes> text = as_text(file); text && is_code_profile(text->view())) {
+    if (!all.code.add_file(text->view(), path))
+      report.warnings.push_back(formatted("{}: no instruction of this profile ran", path));
+    return;
+  }
+  Trace trace = read_trace(file, path);
+  std::ranges::move(trace.launches, std::back_inserter(all.launches));
+  for (const std::string& warning : trace.warnings)
+    report.warnings.push_back(formatted("{}: {}", path, warning));
+}
+
+Profiles read_profiles(const std::vector<std::string>& paths, Report& report) {
+  Profiles all;
   for (const std::string& named : paths) {
     const std::vector<std::string> files = profiles_at(named);
     if (files.empty())
@@ -126,13 +147,10 @@ std::vector<TracedLaunch> read_traces(const std::vector<std::string>& paths, Rep
           {named,
            {},
            "it holds no profile that gfxocc knows by its name, such as pmc_perf.csv, "
-           "*_results.db or *_kernel_trace.csv; name the file itself"});
+           "*_results.db, *_kernel_trace.csv or code.json; name the file itself"});
     for (const std::string& path : files) {
       try {
-        Trace trace = read_trace(path);
-        std::ranges::move(trace.launches, std::back_inserter(all));
-        for (const std::string& warning : trace.warnings)
-          report.warnings.push_back(formatted("{}: {}", path, warning));
+        read_profile(path, all, report);
       } catch (const InputError& error) {
         report.errors.push_back({path, {}, error.what()});
       }
@@ -153,20 +171,17 @@ UnmatchedLaunch unmatched(const TracedLaunch& launch, const Match& found) {
 /// Sets each row's share of the time, and sorts the longest first; equals keep their order.
 template <class Row, class LaunchOf>
 void rank(std::vector<Row>& rows, const Launch& everything, LaunchOf launch_of) {
-  std::multimap<double, Row, std::greater<>> ranked;
-  for (Row& row : rows) {
+  sort_greatest_first(rows, [&](Row& row) {
     Launch& launch = launch_of(row);
     if (everything.nanoseconds > 0)
       launch.time_share = *launch.nanoseconds / *everything.nanoseconds;
-    const double weight = launch.time_share.value_or(static_cast<double>(launch.dispatches));
-    ranked.emplace(weight, std::move(row));
-  }
-  std::ranges::move(llvm::make_second_range(ranked), rows.begin());
+    return launch.time_share.value_or(static_cast<double>(launch.dispatches));
+  });
 }
 
 }  // namespace
 
-void apply_traces(const std::vector<std::string>& paths, Report& report,
+void apply_traces(const ScanOptions& options, Report& report,
                   const std::function<void(Kernel&)>& finish,
                   const std::function<bool(const Kernel&)>& keeps_its_launch) {
   const NameIndex index(report.kernels);
@@ -178,7 +193,8 @@ void apply_traces(const std::vector<std::string>& paths, Report& report,
   std::set<const Kernel*> ran;
   report.unmatched.emplace();
 
-  for (const TracedLaunch& launch : read_traces(paths, report)) {
+  const Profiles profiles = read_profiles(options.traces, report);
+  for (const TracedLaunch& launch : profiles.launches) {
     everything.add(launch.totals);
     const Match found = match(index, launch);
     if (!found.is_certain) {
@@ -209,6 +225,10 @@ void apply_traces(const std::vector<std::string>& paths, Report& report,
   for (Kernel& kernel : report.kernels)
     if (!ran.contains(&kernel)) kernels.push_back(std::move(kernel));
   report.kernels = std::move(kernels);
+  // What was measured of today's code says nothing of an earlier build.
+  if (!options.is_baseline)
+    attach_measured_code(profiles.code, !options.kernel.empty() || !options.exclude.empty(),
+                         report);
 }
 
 }  // namespace gfxocc

@@ -87,7 +87,7 @@ class Scanner {
                          options_.progress);
     std::size_t found = withdraw(withdrawn_files(report));
     if (has_traces()) {
-      apply_traces(options_.traces, report, std::bind_front(&Scanner::finish, this),
+      apply_traces(options_, report, std::bind_front(&Scanner::finish, this),
                    [&](const Kernel& kernel) { return keeps_its_launch(kernel); });
       found = report.kernels.size();
       if (options_.advise) widen_launches(report.kernels);

@@ -189,6 +189,16 @@ std::vector<JsonObject> JsonObject::items() const {
   return items;
 }
 
+std::optional<std::string_view> JsonObject::as_string() const {
+  const auto* text = value_ ? std::get_if<std::string_view>(&value_->content) : nullptr;
+  return text != nullptr ? std::optional(*text) : std::nullopt;
+}
+
+std::optional<double> JsonObject::as_number() const {
+  const auto* number = value_ ? std::get_if<double>(&value_->content) : nullptr;
+  return number != nullptr ? std::optional(*number) : std::nullopt;
+}
+
 bool JsonObject::has(const char* key) const { return find_member(value_, key) != nullptr; }
 
 JsonObject JsonObject::object(const char* key) const {

@@ -27,6 +27,9 @@ class JsonObject {
 
   /// Of a document that is a list.
   [[nodiscard]] std::vector<JsonObject> items() const;
+  /// Of an item of a list; absent if it is anything else.
+  [[nodiscard]] std::optional<std::string_view> as_string() const;
+  [[nodiscard]] std::optional<double> as_number() const;
   [[nodiscard]] bool has(const char* key) const;
   [[nodiscard]] JsonObject object(const char* key) const;
   [[nodiscard]] std::vector<JsonObject> objects(const char* key) const;

@@ -2,9 +2,9 @@
 // header to a latch. The blocks of inner loops weigh nothing.
 #include "analysis/loops/counts.hpp"
 
-#include "analysis/loops/waits.hpp"
 #include "analysis/memory/memory.hpp"
 #include "analysis/spills/moves.hpp"
+#include "analysis/waits/drains.hpp"
 #include "isa/matrix_cycles.hpp"
 
 namespace gfxocc::machine {
@@ -169,7 +169,7 @@ TripCounts counts_of(const Tally& tally, const Tally& most, Count lds_cycles) {
 }  // namespace
 
 void count_trip(KernelCode& code, FunctionIndex index, const LoopBody& body, LoopFacts& facts) {
-  const Waits waits = follow_waits(code.function(index), body, *code.kernel.compiled_for);
+  const LoopDrains waits = find_drains(code.function(index), body, *code.kernel.compiled_for);
   std::vector<Span> spans(body.size());
   Span trip;
   spans.front().is_reached = true;

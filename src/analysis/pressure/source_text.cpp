@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gfxocc/cycles.hpp"
 #include "gfxocc/pressure.hpp"
 
 namespace gfxocc {
@@ -21,18 +22,20 @@ const SourceText* QuotedLines::find(const Location& location) const {
 }
 
 QuotedLines machine::quote_lines(SourceFiles& files, const Kernel& kernel) {
-  const Pressure& pressure = *kernel.pressure;
   std::vector<Position> named;
   const auto add = [&](const auto& items) {
     for (const auto& item : items)
       if (item.location.file) named.push_back(files.position_of(item.location));
   };
-  if (pressure.at) {
-    add(pressure.at->frames);
-    add(pressure.at->callee_frames);
+  if (const Pressure* pressure = kernel.pressure.get()) {
+    if (pressure->at) {
+      add(pressure->at->frames);
+      add(pressure->at->callee_frames);
+    }
+    add(pressure->live_from);
+    add(pressure->lines);
   }
-  add(pressure.live_from);
-  add(pressure.lines);
+  if (kernel.cycles) add(kernel.cycles->lines);
   if (kernel.spill_code) {
     add(kernel.spill_code->spills);
     add(kernel.spill_code->private_scratch);

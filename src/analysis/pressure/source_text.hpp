@@ -6,7 +6,7 @@
 
 namespace gfxocc::machine {
 
-/// The lines that the kernel's `pressure` and any `spill_code` name.
+/// The lines that the kernel's `pressure`, `spill_code` and `cycles` name, as far as it has them.
 QuotedLines quote_lines(SourceFiles& files, const Kernel& kernel);
 
 }  // namespace gfxocc::machine

@@ -71,21 +71,6 @@ void count_callee_spills(KernelCode& code, Kernel& kernel) {
             move.slots();
 }
 
-RegisterSet named_registers(KernelCode& code) {
-  RegisterSet named;
-  for (const ReachedFunction& reached : code.calls().functions) {
-    const DecodedFunction& function = *reached.function;
-    for (const BlockIndex index : function.graph.postorder) {
-      for (const Instruction& each : function.instructions_of(function.graph.blocks[index])) {
-        for (const RegisterRange& range : each.operation->writes) named.add(range);
-        if (each.operation->has_open_address) continue;
-        for (const RegisterRange& range : each.operation->reads) named.add(range);
-      }
-    }
-  }
-  return named;
-}
-
 /// The assembler does not hold a descriptor to its code. The hardware reads v0 in the place of a
 /// register that the wave was not given, and drops what is written to one.
 void check_allocation(KernelCode& code) {
@@ -112,6 +97,21 @@ void check_allocation(KernelCode& code) {
 }
 
 }  // namespace
+
+RegisterSet named_registers(KernelCode& code) {
+  RegisterSet named;
+  for (const ReachedFunction& reached : code.calls().functions) {
+    const DecodedFunction& function = *reached.function;
+    for (const BlockIndex index : function.graph.postorder) {
+      for (const Instruction& each : function.instructions_of(function.graph.blocks[index])) {
+        for (const RegisterRange& range : each.operation->writes) named.add(range);
+        if (each.operation->has_open_address) continue;
+        for (const RegisterRange& range : each.operation->reads) named.add(range);
+      }
+    }
+  }
+  return named;
+}
 
 void complete_resources(KernelCode& code, bool trusts_nothing, Kernel& kernel) {
   if (may_hide_lds(code.symbol, kernel))

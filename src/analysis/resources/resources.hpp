@@ -14,4 +14,7 @@ void complete_resources(KernelCode& code, bool trusts_nothing, Kernel& kernel);
 /// As far as that is possible for a target whose code cannot be decoded.
 void complete_resources_from_words(const FunctionSymbol& symbol, Kernel& kernel);
 
+/// All that the kernel and its callees read or write.
+RegisterSet named_registers(KernelCode& code);
+
 }  // namespace gfxocc::machine

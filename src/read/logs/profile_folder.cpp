@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <iterator>
+#include <optional>
 
 namespace gfxocc {
 namespace {
@@ -20,30 +20,73 @@ constexpr std::array profile_names{
     R"(results(_[^.]*)?\.csv)",               // rocprof v1 and v2
 };
 
-}  // namespace
+namespace fs = std::filesystem;
 
-std::vector<std::string> profiles_at(const std::string& path) {
-  namespace fs = std::filesystem;
+/// Absent if the folder cannot be opened.
+std::optional<std::vector<fs::path>> entries_of(const fs::path& folder) {
   std::error_code error;
-  if (path == "-" || !fs::is_directory(path, error)) return {path};
   std::vector<fs::path> entries;
-  for (fs::directory_iterator entry(path, error), end; !error && entry != end;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error))
     entries.push_back(entry->path());
-  // The reader then says why the folder cannot be opened.
-  if (error) return {path};
   std::ranges::sort(entries);
+  return error ? std::nullopt : std::optional(entries);
+}
 
+std::vector<std::string> best_of_dispatches(const std::vector<fs::path>& entries) {
   std::vector<std::string> files;
   for (const char* pattern : profile_names) {
     const RE2 name(pattern, RE2::Latin1);
     for (const fs::path& entry : entries)
       if (RE2::FullMatch(entry.filename().string(), name)) files.push_back(entry.string());
-    if (!files.empty()) return files;
+    if (!files.empty()) break;
   }
-  for (const fs::path& entry : entries)
+  return files;
+}
+
+/// A traced dispatch is both in stats_NAME.csv and in NAME/code.json.
+bool is_profile_of_code(const fs::path& file) {
+  const std::string name = file.filename().string();
+  if (name.starts_with("stats_ui_output") && name.ends_with(".csv")) return true;
+  const fs::path folder = file.parent_path();
+  std::error_code error;
+  return name == "code.json" &&
+         !fs::exists(folder.parent_path() / ("stats_" + folder.filename().string() + ".csv"),
+                     error);
+}
+
+void add_profiles(const fs::path& folder, bool needs_dispatches, std::vector<std::string>& files) {
+  const auto entries = entries_of(folder);
+  if (!entries) {
+    // The reader then says why the folder cannot be opened.
+    if (needs_dispatches) files.push_back(folder.string());
+    return;
+  }
+  if (needs_dispatches) {
+    const std::vector<std::string> own = best_of_dispatches(*entries);
+    files.insert(files.end(), own.begin(), own.end());
+    needs_dispatches = own.empty();
+  }
+  std::error_code error;
+  for (const fs::path& entry : *entries) {
     if (fs::is_directory(fs::symlink_status(entry, error)))
-      std::ranges::move(profiles_at(entry.string()), std::back_inserter(files));
+      add_profiles(entry, needs_dispatches, files);
+    else if (is_profile_of_code(entry))
+      files.push_back(entry.string());
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> profiles_at(const std::string& path) {
+  std::error_code error;
+  if (path == "-" || !fs::is_directory(path, error)) return {path};
+  std::vector<std::string> files;
+  add_profiles(path, /*needs_dispatches=*/true, files);
+  // The folder of one dispatch was named, so the table beside it was not read.
+  if (const fs::path own = fs::path(path) / "code.json";
+      fs::exists(own, error) && !is_profile_of_code(own))
+    files.push_back(own.string());
   return files;
 }
 

@@ -8,7 +8,8 @@
 namespace gfxocc {
 
 /// The files to read for a path that is given to `--trace`: the path itself unless it is a folder.
-/// The folders inside one are searched only if it has no profile of its own.
+/// The folders inside one are searched for dispatches only if it has none of its own, and always
+/// for thread traces and PC samples.
 std::vector<std::string> profiles_at(const std::string& path);
 
 }  // namespace gfxocc

@@ -202,17 +202,18 @@ class TraceReader {
 
 }  // namespace
 
-Trace read_trace(const std::string& path) {
-  const Bytes file = path == "-" ? Bytes::read_standard_input() : Bytes::map_file(path);
+Trace read_trace(const Bytes& file, const std::string& path) {
   if (file.starts_with(sqlite_magic)) return read_rocpd(file, path);
   if (is_compressed(file)) fail("it is compressed; unpack it, or pipe it to `--trace -`");
   if (file.starts_with(git_lfs_magic)) fail("{}", refusals::git_lfs);
   const Bytes text = as_text(file).value_or(Bytes());
   std::optional<CsvTable> table = CsvTable::find(text.view(), name_column);
+  if (!table && CsvTable::find(text.view(), "sampletimestamp"))
+    fail("its PC samples have no addresses; pass the code.json that rocprofv3 decodes them to");
   if (!table)
     fail(
         "it is neither a rocpd database nor a rocprof CSV file, since no line at its top has a "
-        "Kernel_Name or KernelName column");
+        "Kernel_Name, KernelName or Hitcount column; nor is it a code.json");
   return TraceReader(std::move(*table), path).read();
 }
 

@@ -32,7 +32,7 @@ struct Trace {
 inline constexpr int traced_lds_granule = 512;
 
 /// Throws InputError.
-Trace read_trace(const std::string& path);
+Trace read_trace(const Bytes& file, const std::string& path);
 
 bool is_trace(const Part& part);
 

@@ -1,0 +1,210 @@
+#include "analysis/cycles/cycles.hpp"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "analysis/cycles/breakdown.hpp"
+#include "analysis/cycles/profile.hpp"
+#include "analysis/loops/loops.hpp"
+#include "support/format.hpp"
+
+namespace gfxocc::machine {
+namespace {
+
+BlockIndex start_of(KernelCode& code, Region region) {
+  const LoopTree& tree = code.function(region.function).graph.loop_tree;
+  return region.loop ? tree.loops[*region.loop].header : 0;
+}
+
+Cycles cycles_at(KernelCode& code, Region region) {
+  const Block& block = code.function(region.function).graph.blocks[start_of(code, region)];
+  const ProgramPoint& point = code.point_at(block.first, region.function);
+  Cycles cycles{.is_loop = region.loop.has_value(),
+                .address = point.address,
+                .location = code.context.files.location_of(point.position)};
+  if (!region.loop) return cycles;
+  for (const LoopFacts& loop : code.ask<describe_loops>().all)
+    if (loop.address == point.address &&
+        loop.callee.view() == code.callee_name(region.function).view())
+      cycles.location = loop.location;
+  return cycles;
+}
+
+void note_assumptions(KernelCode& code, CycleModel& model, const Trip& trip) {
+  const auto assume = [&](std::string text) {
+    code.note(NoteCode::cycles_assumed, std::move(text));
+  };
+  const Latencies& latency = model.rules().latency;
+  assume(formatted(
+      "The estimate takes {} cycles for every load from global memory, {} for LDS and {} for a "
+      "scalar load. It assumes that the grid fills every wave slot, and that the other SIMDs do "
+      "the same work. It knows nothing of caches or bandwidth.",
+      latency.vmem, latency.lds, latency.smem));
+  const double waves = model.as_launched().waves_per_simd;
+  if (!code.kernel.occupancy)
+    assume(
+        formatted("The input does not give the occupancy, so the estimate has the {} waves per "
+                  "SIMD that the registers in the code allow.",
+                  waves));
+  if (const int whole = model.residents(model.as_launched()).waves; waves != whole)
+    assume(formatted("The SIMDs hold {} waves on average; the estimate is for one that holds {}.",
+                     waves, whole));
+  if (code.kernel.compiled_for->generation >= 10)
+    assume("The figures for RDNA are less certain than those for CDNA, since fewer are published.");
+
+  llvm::DenseSet<const Instruction*> unknown_addresses;
+  llvm::DenseSet<const Instruction*> guesses;
+  for (const auto& [step, facts] : llvm::zip(trip.path.steps, model.facts(0))) {
+    if (facts.has_unknown_address) unknown_addresses.insert(step.instruction);
+    if (facts.issue.is_guess) guesses.insert(step.instruction);
+  }
+  if (!unknown_addresses.empty())
+    assume(
+        formatted("The addresses of {} are unknown, and are taken to be coalesced and free of "
+                  "bank conflicts; `gfxocc memory` says why.",
+                  counted(unknown_addresses.size(), "memory instruction")));
+  if (!guesses.empty())
+    assume(
+        formatted("No cost is published for {} of the trip, such as those that flush a cache. "
+                  "They count as the cheapest.",
+                  counted(guesses.size(), "instruction")));
+  if (trip.path.has_choices) assume("Where the code branches, the trip takes the longest path.");
+  if (trip.path.repeats_loops)
+    assume("The trip includes all the trips of the inner loops whose count is constant.");
+  if (trip.path.has_open_loops)
+    assume(
+        "The trip goes only once through an inner loop that may run more often, so it may be "
+        "much longer.");
+  if (trip.path.has_open_calls)
+    assume("The trip calls a function that is unknown or very long, whose cycles are left out.");
+}
+
+Cycles estimated_cycles(KernelCode& code, CycleModel& model) {
+  const Trip& trip = code.ask<find_trips>().front();
+  const Estimate estimate = estimate_trip(code, model, 0);
+  Cycles cycles = cycles_at(code, trip.path.region);
+  cycles.waves_per_simd = model.as_launched().waves_per_simd;
+  cycles.per_trip = estimate.load.per_trip;
+  cycles.busy = estimate.load.busy;
+  cycles.waiting = estimate.load.waiting;
+  break_down(code, trip, estimate.ledger, nullptr, cycles);
+  note_assumptions(code, model, trip);
+  return cycles;
+}
+
+/// Calls `visit` with each region around an instruction, from the inside out, until it returns
+/// true. A callee lies in the regions around its deepest call.
+bool any_region_around(KernelCode& code, FunctionIndex function, std::size_t instruction,
+                       llvm::function_ref<bool(Region)> visit) {
+  while (true) {
+    const FlowGraph& graph = code.function(function).graph;
+    for (auto loop = graph.loop_tree.innermost[graph.block_of(instruction)]; loop;
+         loop = graph.loop_tree.loops[*loop].parent)
+      if (visit({function, loop})) return true;
+    if (visit({function})) return true;
+    if (function == the_kernel) return false;
+    const ReachedFunction& reached = code.calls().functions[function];
+    std::tie(function, instruction) = std::pair(reached.caller, reached.called_at);
+  }
+}
+
+/// The one whose own code, without the other trips inside it, took the most time.
+std::size_t dearest_trip(KernelCode& code, const Ledger& ledger) {
+  const std::vector<Trip>& trips = code.ask<find_trips>();
+  std::map<Region, std::size_t> places;
+  for (const auto& [place, trip] : llvm::enumerate(trips)) places[trip.path.region] = place;
+  std::vector<double> times(trips.size());
+  for (const Entry& entry : llvm::make_second_range(ledger.entries)) {
+    any_region_around(code, entry.step.function, entry.step.index, [&](Region region) {
+      const auto found = places.find(region);
+      if (found != places.end()) times[found->second] += entry.work + entry.stall;
+      return found != places.end();
+    });
+  }
+  return std::ranges::max_element(times) - times.begin();
+}
+
+Ledger part_of(KernelCode& code, const Ledger& whole, Region region) {
+  Ledger part;
+  double passed_on = 0;
+  double received = 0;
+  for (const Entry& entry : llvm::make_second_range(whole.entries)) {
+    if (!any_region_around(code, entry.step.function, entry.step.index,
+                           [&](Region around) { return around == region; }))
+      continue;
+    part.at(entry.step) = entry;
+    part.total += entry.work + entry.stall;
+    part.waiting[entry.kind] += entry.stall;
+    passed_on += entry.passed_on;
+    received += entry.received;
+  }
+  // A wait behind a loop may be for a load inside it, and is no part of a trip.
+  for (Entry& entry : llvm::make_second_range(part.entries))
+    if (received > 0) entry.received *= passed_on / received;
+  return part;
+}
+
+/// The model says what each instruction needs of the pipes, and the trace how often it ran.
+PipeShares measured_busy(KernelCode& code, CycleModel& model, std::size_t trip, double total) {
+  const int waves = model.residents(model.as_launched()).waves;
+  PipeShares busy;
+  llvm::DenseSet<const Instruction*> seen;
+  for (const auto& [step, price] : llvm::zip(code.ask<find_trips>()[trip].path.steps,
+                                             model.prices(trip, model.as_launched()))) {
+    const MeasuredInstruction* row = measured_at(code, step.function, step.index);
+    if (row == nullptr || !seen.insert(step.instruction).second) continue;
+    const auto add = [&](double& share, double cycles) {
+      share = std::min(share + (waves * row->hits * cycles / total), 1.0);
+    };
+    add(busy.matrix, price.issue.matrix);
+    add(busy.valu, price.issue.matrix == 0 ? price.issue.valu : 0);
+    add(busy.salu, price.issue.scalar);
+    add(busy.lds, price.lds);
+    add(busy.vmem, price.vmem);
+  }
+  return busy;
+}
+
+Cycles measured_cycles(KernelCode& code, CycleModel* model) {
+  const Ledger& whole = code.ask<measure_kernel>();
+  const std::size_t place = dearest_trip(code, whole);
+  const Trip& trip = code.ask<find_trips>()[place];
+  const Region region = trip.path.region;
+  const Ledger ledger = part_of(code, whole, region);
+
+  Cycles cycles = cycles_at(code, region);
+  cycles.profile = code.kernel.measured->kind;
+  if (whole.total > 0) cycles.kernel_share = ledger.total / whole.total;
+  if (code.kernel.occupancy) cycles.waves_per_simd = code.kernel.occupancy->waves_per_simd;
+  cycles.waiting = ledger.waiting_shares();
+  const Block& start = code.function(region.function).graph.blocks[start_of(code, region)];
+  if (const double trips = hits_of(code, region.function, start); trips > 0)
+    cycles.per_trip = ledger.total / trips;
+  if (model != nullptr && cycles.per_trip > 0 && code.kernel.occupancy) {
+    cycles.busy = measured_busy(code, *model, place, ledger.total);
+    code.note(NoteCode::cycles_assumed,
+              "The trace gives the cycles and the waits, but not the work of the pipes. That is "
+              "computed from the instructions that ran, as if every wave slot was filled.");
+  }
+  const auto estimate =
+      model != nullptr ? std::optional(estimate_trip(code, *model, place)) : std::nullopt;
+  break_down(code, trip, ledger, estimate ? &estimate->ledger : nullptr, cycles);
+  return cycles;
+}
+
+}  // namespace
+
+std::shared_ptr<const Cycles> describe_cycles(KernelCode& code) {
+  CycleModel* model = model_of(code);
+  if (code.kernel.measured) return std::make_shared<const Cycles>(measured_cycles(code, model));
+  if (model != nullptr) return std::make_shared<const Cycles>(estimated_cycles(code, *model));
+  const bool launches = !code.kernel.occupancy || code.kernel.occupancy->launchable();
+  code.note(NoteCode::cycles_unknown,
+            launches ? formatted("There are no cycles, since too little is published on how {} "
+                                 "issues instructions. A thread trace would give them (--trace).",
+                                 code.kernel.target.view())
+                     : "There are no cycles, since the kernel cannot launch.");
+  return nullptr;
+}
+
+}  // namespace gfxocc::machine
