@@ -34,7 +34,7 @@ const DecodedFunction* Program::callee_of(const DecodedFunction& caller, const I
     if (symbol == nullptr) {
       callee.name = formatted("{:#x}", object_.printed(*call.target));
       callee.unnamed = {callee.name, *call.target,
-                        first_function_in(object_.unnamed_code_at(*call.target), decoder_)};
+                        first_function_in(object_.unnamed_code_at(*call.target), *decoder_)};
       symbol = &callee.unnamed;
     }
     if (symbol->code.size() >= 4) callee.function = decode(*symbol);

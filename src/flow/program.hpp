@@ -11,17 +11,17 @@ namespace gfxocc::machine {
 class Program {
  public:
   Program(const CodeObject& object, const Target& target, int wave_size)
-      : object_(object), decoder_(target, wave_size) {}
+      : object_(object), decoder_(Decoder::of_this_thread(target, wave_size)) {}
 
   DecodedFunction decode(const FunctionSymbol& symbol) {
-    return decode_function(symbol, object_, decoder_);
+    return decode_function(symbol, object_, *decoder_);
   }
 
   /// The function that an instruction calls or jumps to; null if that is not known. One whose
   /// symbol was stripped is named by its address.
   const DecodedFunction* callee_of(const DecodedFunction& caller, const Instruction& call);
 
-  Decoder& decoder() { return decoder_; }
+  Decoder& decoder() { return *decoder_; }
 
  private:
   struct Callee {
@@ -31,7 +31,7 @@ class Program {
   };
 
   const CodeObject& object_;
-  Decoder decoder_;
+  std::shared_ptr<Decoder> decoder_;
   std::map<Address, Callee> callees_;
 };
 

@@ -22,6 +22,7 @@
 #include <llvm/TargetParser/TargetParser.h>
 
 #include <deque>
+#include <map>
 
 #include "isa/graphics_operands.hpp"
 #include "isa/operands.hpp"
@@ -265,6 +266,18 @@ struct Decoder::State {
 };
 
 bool Decoder::supports(const Target& target) { return !processor_of(target).empty(); }
+
+std::shared_ptr<Decoder> Decoder::of_this_thread(const Target& target, int wave_size) {
+  // Past some tens of megabytes they start afresh. Whoever still uses one keeps it.
+  constexpr std::size_t most_kept_operations = 150'000;
+  thread_local std::map<std::pair<const Target*, int>, std::shared_ptr<Decoder>> decoders;
+  std::size_t kept = 0;
+  for (const auto& [key, decoder] : decoders) kept += decoder->state_->operations.size();
+  if (kept > most_kept_operations) decoders.clear();
+  const std::pair key(&target, wave_size);
+  if (!decoders.contains(key)) decoders[key] = std::make_shared<Decoder>(target, wave_size);
+  return decoders[key];
+}
 
 Decoder::Decoder(const Target& target, int wave_size)
     : state_(std::make_unique<State>(target, wave_size)) {}

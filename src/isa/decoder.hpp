@@ -15,6 +15,10 @@ class Decoder {
   /// Whether the linked LLVM can read this target's code.
   static bool supports(const Target& target);
 
+  /// One that has the instructions of this thread's earlier code objects at hand. It must stay on
+  /// this thread.
+  static std::shared_ptr<Decoder> of_this_thread(const Target& target, int wave_size);
+
   Decoder(const Target& target, int wave_size);
   ~Decoder();
 

@@ -12,10 +12,13 @@ namespace {
 // By the top six bits.
 constexpr unsigned vintrp = 0x32;
 constexpr unsigned vimage = 0x34;
+constexpr unsigned vop3_from_gfx10 = 0x35;
 constexpr unsigned ds = 0x36;
 constexpr unsigned flat = 0x37;
 constexpr unsigned mubuf = 0x38;
 constexpr unsigned vflat = 0x3b;
+// By the top seven.
+constexpr unsigned vopc = 0x3e;
 // By the top nine.
 constexpr unsigned sop1 = 0x17d;
 constexpr unsigned sopc = 0x17e;
@@ -128,6 +131,30 @@ bool may_be_literal(std::string_view code, std::size_t at) {
           Word(code, at - 8).bits(8, 0) == literal);
 }
 
+/// Whether the instruction that takes this word as its literal compares with it, combines bits with
+/// it, or adds it to the low half of a 64-bit value. Those are its common uses outside LDS
+/// addresses.
+bool is_no_summand(int generation, std::string_view code, std::size_t at) {
+  const Word last(code, at - 4);
+  if (generation >= 10 && at >= 8 && Word(code, at - 8).bits(31, 26) == vop3_from_gfx10 &&
+      last.bits(31, 27) == 0 && (last.bits(8, 0) == literal || last.bits(17, 9) == literal))
+    return Word(code, at - 8).bits(25, 16) == (generation == 10 ? 0x30f : 0x300);  // `v_add_co_u32`
+  // The second word of a longer instruction could pass for one of a single word.
+  const bool may_be_second_word = at >= 8 && Word(code, at - 8).bits(31, 30) == 3;
+  if (generation >= 10 && may_be_second_word) return false;
+  const Word next(code, std::min(at + 4, code.size() - 4));
+  constexpr unsigned s_add_u32 = 0x100;
+  constexpr unsigned s_addc_u32 = 0x104;
+  if (last.bit(31)) return last.bits(31, 23) == s_add_u32 && next.bits(31, 23) == s_addc_u32;
+  const unsigned opcode = last.bits(30, 25);
+  const unsigned v_and = generation >= 10 ? 0x1b : 0x13;  // `v_or` and `v_xor` follow it.
+  if (opcode == vopc || (opcode >= v_and && opcode <= v_and + 2)) return true;
+  // gfx8 has no addition without a carry, so there only the one that takes the carry tells.
+  constexpr unsigned v_add_co = 0x19;
+  constexpr unsigned v_addc = 0x1c;
+  return generation < 10 && opcode == v_add_co && (generation == 9 || next.bits(31, 25) == v_addc);
+}
+
 bool has_second_word_before_gfx8(Word word) {
   if (!word.bit(31)) {
     const unsigned opcode = word.bits(30, 25);
@@ -167,14 +194,16 @@ bool may_access_lds_or_call(const Target& target, std::string_view code) {
                   confirms);
 }
 
-bool may_name_number(std::string_view code, std::uint32_t number) {
+bool may_add_number(const Target& target, std::string_view code, std::uint32_t number) {
   constexpr std::uint32_t largest_inline_constant = 64;
   if (number <= largest_inline_constant) return true;
   const Pattern as_literal{0xffff'ffff, number};
   const Pattern in_sopk{0xf000'ffff, sopk << 28 | (number & 0xffff)};
   return any_word(code, std::array{as_literal, in_sopk}, [&](std::size_t at) {
     const Word word(code, at);
-    return in_sopk.fits(word.value) ? word.bits(31, 23) < sop1 : may_be_literal(code, at);
+    return in_sopk.fits(word.value)
+               ? word.bits(31, 23) < sop1
+               : may_be_literal(code, at) && !is_no_summand(target.generation, code, at);
   });
 }
 

@@ -10,8 +10,8 @@ namespace gfxocc::machine {
 // These do not know where instructions start. Literals can mislead them, but only to yes.
 bool may_call(const Target& target, std::string_view code);
 bool may_access_lds_or_call(const Target& target, std::string_view code);
-/// As an operand of arithmetic, and not as the offset of an access.
-bool may_name_number(std::string_view code, std::uint32_t number);
+/// Into a 32-bit value, and not as the offset of an access.
+bool may_add_number(const Target& target, std::string_view code, std::uint32_t number);
 
 /// For gfx6 and gfx7: whether an instruction, reachable or not, accesses LDS.
 bool accesses_lds_before_gfx8(std::string_view code);

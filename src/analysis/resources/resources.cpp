@@ -33,7 +33,8 @@ bool uses_undeclared_lds(KernelCode& code, bool trusts_nothing) {
   if (kernel.lds_bytes == 0)
     return may_access_lds_or_call(*kernel.compiled_for, code.symbol.code) && needs_lds(code);
   const auto end = static_cast<std::uint32_t>(*kernel.lds_bytes);
-  if (may_name_number(code.symbol.code, end) && addresses_lds_from(code, end)) return true;
+  if (may_add_number(*kernel.compiled_for, code.symbol.code, end) && addresses_lds_from(code, end))
+    return true;
   // People do not mark the start of dynamic LDS as the compiler does.
   return trusts_nothing && kernel.language == Language::assembly &&
          lds_extent_of(code) > kernel.lds_bytes;
