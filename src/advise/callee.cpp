@@ -7,6 +7,10 @@ namespace gfxocc::advising {
 void advise_on_callee(const Subject& s, Pieces& pieces) {
   using Kind = AllocationCause::Kind;
   if (s.kernel.vgpr_spills > 0 || !s.now.launchable() || s.code.calling() == Calling::none) return;
+  // It would undo the advice to give that callee more registers.
+  if (includes(pieces, AdviceCode::lower_workgroup_bound) ||
+      includes(pieces, AdviceCode::relax_waves_per_eu))
+    return;
   const Pressure* pressure = s.code.pressure();
   if (pressure == nullptr || !pressure->allocation || !pressure->goal) return;
   const AllocationCause& cause = *pressure->allocation;
@@ -46,6 +50,7 @@ void advise_on_callee(const Subject& s, Pieces& pieces) {
   advice.remedy += unless_size_is_known(s);
   advice.gives = {.waves_per_simd = s.waves_with(s.with_vgprs(most)), .total_vgprs = most};
   advice.outcome = against_now(s, advice.gives.waves_per_simd);
+  s.rate_by_waves(advice);
 }
 
 }  // namespace gfxocc::advising

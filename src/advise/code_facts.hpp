@@ -5,8 +5,17 @@
 #include "gfxocc/kernel.hpp"
 #include "gfxocc/loops.hpp"
 #include "gfxocc/memory.hpp"
+#include "gfxocc/saving.hpp"
 
 namespace gfxocc::advising {
+
+/// How the code would differ after a cure.
+struct Cured {
+  bool has_no_spills = false;
+  bool has_no_private_scratch = false;
+  std::vector<std::uint64_t> ideal_accesses{};  ///< By address: no conflict, or no stride.
+  std::optional<double> waves_per_simd{};
+};
 
 /// This class answers from the results that a kernel has kept. A scan overrides it with one that
 /// works each answer out when it is first asked for, so a rule should ask only once the counts
@@ -38,6 +47,8 @@ class CodeFacts {
   virtual const RegisterDemand* demand() { return kernel_.demand.get(); }
   virtual const Loops* loops() { return kernel_.loops.get(); }
   virtual const Memory* memory() { return kernel_.memory.get(); }
+  /// It runs the model of cycles, so ask once for each piece of advice.
+  virtual Saving saving(const Cured& /*cured*/) { return {}; }
 
  private:
   const Kernel& kernel_;

@@ -159,6 +159,7 @@ bool advise_from_builds(const Subject& s, Pieces& pieces) {
   advice.finding = "The compiler can do with fewer registers, so that more waves fit";
   if (best == strategy) {
     take_strategy(s, *best, advice);
+    s.rate_by_waves(advice);
     return true;
   }
   advice.change = best->change;
@@ -168,6 +169,7 @@ bool advise_from_builds(const Subject& s, Pieces& pieces) {
                       : concat("Ask for ", *best->change.min_waves_per_eu, " waves per SIMD.");
   advice.remedy += unless_size_is_known(s);
   take_outcome(s, *best, advice);
+  s.rate_by_waves(advice);
   return true;
 }
 
@@ -178,7 +180,8 @@ void advise_on_next_level(const Subject& s, Pieces& pieces) {
   const NextLevel& next = *s.now.next;
   const Cuts cuts(s);
   // Fewer registers would only spill more, and a callee has advice of its own.
-  if (cuts.has_registers() && (s.kernel.spills() > 0 || includes(pieces, AdviceCode::callee)))
+  if (cuts.has_registers() && (s.kernel.spills() > 0 || s.kernel.callee_vgpr_spills > 0 ||
+                               includes(pieces, AdviceCode::callee)))
     return;
   if (!s.is_worth(next.waves_per_simd)) return;
   if (s.reach == Reach::worthwhile && !cuts.are_few(s) && !is_alone_for_idle_registers(s, cuts))
@@ -203,6 +206,7 @@ void advise_on_next_level(const Subject& s, Pieces& pieces) {
                   .total_vgprs = next.needs.total_vgprs,
                   .lds_bytes = next.needs.lds_bytes};
   advice.outcome = against_now(s, advice.gives.waves_per_simd);
+  s.rate_by_waves(advice);
 }
 
 }  // namespace gfxocc::advising

@@ -83,6 +83,8 @@ void advise_on_private_arrays(const Subject& s, Pieces& pieces) {
   s.weigh(advice, Fault::scratch, hottest.runs, count);
   if (s.reach == Reach::worthwhile && !s.is_hot(hottest.runs) && count <= most_idle_accesses)
     make_minor(advice);
+  else
+    s.rate(advice, {.has_no_private_scratch = true});
   advice.finding = concat("A local array or struct is kept in memory instead of registers: ", count,
                           count == 1 ? " access" : " accesses", in_loops(hottest.loop_depth));
   advice.evidence.push_back(

@@ -201,8 +201,13 @@ void advise_on_spills(const Subject& s, Pieces& pieces) {
 
   const bool is_slight = (!s.is_hot(spilling->runs) && spilling->count <= most_idle_spills) ||
                          (!spilling->to_scratch && spilling->runs <= 1);
-  for (Advice& advice : std::span(pieces).subspan(first))
-    if (is_slight && s.reach == Reach::worthwhile) make_minor(advice);
+  // The waves that a cure may cost are its price, and are not set against what it could save.
+  for (Advice& advice : std::span(pieces).subspan(first)) {
+    if (is_slight && s.reach == Reach::worthwhile)
+      make_minor(advice);
+    else
+      s.rate(advice, {.has_no_spills = true});
+  }
 }
 
 }  // namespace gfxocc::advising

@@ -58,6 +58,19 @@ void Subject::weigh(Advice& advice, Fault fault, double runs, double cost) const
   advice.weight = cost * runs;
 }
 
+void Subject::rate(Advice& advice, const Cured& cured) const {
+  const Saving saving = code.saving(cured);
+  advice.share = saving.share;
+  advice.is_minor = saving.is_minor;
+  if (saving.is_measured) advice.evidence.emplace_back("Its share is from your profile.");
+}
+
+void Subject::rate_by_waves(Advice& advice) const {
+  if (!advice.gives.waves_per_simd) return;
+  rate(advice, {.waves_per_simd = advice.gives.waves_per_simd});
+  if (reach == Reach::any) advice.is_minor = false;  // The way to the next level was asked for.
+}
+
 Advice Subject::about_kernel(AdviceCode code, Basis basis) const {
   return {.code = code, .basis = basis, .location = this->code.definition()};
 }

@@ -43,6 +43,10 @@ struct Subject {
   [[nodiscard]] bool is_hot(double runs) const;
   /// Ranks `advice` by where its fault is, and by what that costs each time.
   void weigh(Advice& advice, Fault fault, double runs, double cost) const;
+  /// Gives `advice` the share of the cycles that its cure could save, which may make it minor.
+  void rate(Advice& advice, const Cured& cured) const;
+  /// Likewise, where the cure is the waves that the advice gives.
+  void rate_by_waves(Advice& advice) const;
   /// Advice that is placed at the kernel's definition.
   [[nodiscard]] Advice about_kernel(AdviceCode code, Basis basis) const;
 };

@@ -88,7 +88,9 @@ void take_outcome(const Subject& s, const Trial& trial, Advice& advice) {
       .loop_spills = loop_spills(built),
       .scratch_bytes = built.scratch_bytes};
   std::string spills = built.spills() == 0 ? "no spills" : "no VGPR spills";
-  if (built.vgpr_spills > 0)
+  if (built.callee_vgpr_spills > 0)
+    spills = advice.gives.loop_spills == 0 ? "no spills to scratch in a loop" : "fewer spills";
+  else if (built.vgpr_spills > 0)
     spills =
         concat(amount(*built.vgpr_spills, "VGPR spill"), built.uses_scratch() ? "" : " to AGPRs",
                built.uses_scratch() && advice.gives.loop_spills == 0 ? ", none in a loop" : "");

@@ -56,6 +56,7 @@ void advise_on_workgroup_size(const Subject& s, Pieces& pieces) {
                               s.unit.wave_size, ", so ", lanes - size, " of a workgroup's ", lanes,
                               " lanes do nothing.")};
     advice.outcome = "full waves, and " + advice.outcome;
+    advice.share = static_cast<double>(lanes - size) / lanes;  // Fewer waves do the same work.
     return;
   }
 
@@ -76,6 +77,7 @@ void advise_on_workgroup_size(const Subject& s, Pieces& pieces) {
   advice.evidence = {concat("A ", name_of(s.unit), " takes only whole workgroups. It holds ",
                             s.now.workgroups, " of this size, with ",
                             amount(s.unit.waves_in(size), "wave"), " each.")};
+  s.rate_by_waves(advice);
 }
 
 }  // namespace gfxocc::advising

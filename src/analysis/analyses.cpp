@@ -6,6 +6,7 @@
 #include "advise/coverage.hpp"
 #include "analysis/cross_reference/cross_reference.hpp"
 #include "analysis/cycles/cycles.hpp"
+#include "analysis/cycles/savings.hpp"
 #include "analysis/loops/loops.hpp"
 #include "analysis/memory/memory.hpp"
 #include "analysis/pressure/line_profiles.hpp"
@@ -21,6 +22,19 @@
 
 namespace gfxocc::machine {
 namespace {
+
+Remedy remedy_for(KernelCode& code, const advising::Cured& cured) {
+  Remedy remedy{.waves_per_simd = cured.waves_per_simd};
+  if (cured.has_no_spills) remedy.removed = spill_code(code);
+  if (cured.has_no_private_scratch)
+    for (FunctionIndex index = 0; index < code.calls().functions.size(); ++index)
+      for (const std::size_t at : code.ask<find_spill_moves>(index).private_accesses)
+        remedy.removed.push_back(&code.function(index).instructions[at]);
+  for (const std::uint64_t address : cured.ideal_accesses)
+    if (const std::optional<PathStep> step = instruction_at(code, address))
+      remedy.ideal.push_back(step->instruction);
+  return remedy;
+}
 
 /// Answers the rules of advice from the code, and only as far as they ask.
 class FactsOnDemand final : public advising::CodeFacts {
@@ -45,6 +59,9 @@ class FactsOnDemand final : public advising::CodeFacts {
   const RegisterDemand* demand() override { return &code_.ask<measure_demand>(); }
   const Loops* loops() override { return &code_.ask<describe_loops>(); }
   const Memory* memory() override { return &code_.ask<describe_memory<MemoryDepth::accesses>>(); }
+  Saving saving(const advising::Cured& cured) override {
+    return saving_of(code_, remedy_for(code_, cured));
+  }
 
  private:
   KernelCode& code_;

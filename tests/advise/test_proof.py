@@ -51,7 +51,7 @@ def test_every_kernel_of_a_file_is_proved_in_the_same_builds(tmp_path_factory):
 
 def test_waves_that_cost_nothing_are_found_however_far():
     command = [*hip_command(EXAMPLES / "signal.hip"), "--offload-device-only", "-c", "-o", "{out}"]
-    [piece] = [each for each in advice("-k", "smooth", "--", *command)
+    [piece] = [each for each in advice("-k", "smooth", "--all", "--", *command)
                if each["basis"] == "compiled"]
     waves = piece["change"].get("min_waves_per_eu")
     flags = [f"-DWAVES={waves}"] if waves else piece["edit"].split()

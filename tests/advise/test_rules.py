@@ -148,7 +148,7 @@ def test_a_callee_that_sets_the_count_is_named():
     assert after["occupancy"]["waves_per_simd"] == piece["gives"]["waves_per_simd"]
 
 
-@pytest.mark.parametrize("size, vgprs", [(32, 20), (768, 72), (1024, 72)])
+@pytest.mark.parametrize("size, vgprs", [(32, 20), (960, 72), (1024, 72)])
 def test_a_better_workgroup_size(size, vgprs):
     path = code_object("k.co", vgprs=vgprs, size=(1, 1024))
     [piece] = advice(path, "--wg", size)
