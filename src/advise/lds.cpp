@@ -3,6 +3,7 @@
 #include <iterator>
 
 #include "advise/accesses.hpp"
+#include "advise/dialect.hpp"
 #include "advise/phrases.hpp"
 #include "advise/rules.hpp"
 
@@ -63,6 +64,7 @@ class Cures {
 
 void take_cure(const Subject& s, const Cure& cure, Advice& advice) {
   advice.basis = Basis::estimated;  // The array's rows are inferred.
+  if (!cure.array.empty()) advice.array = cure.array;
   advice.change.lds_row_bytes = cure.row_bytes;
   if (cure.kind == Cure::Kind::padding)
     advice.change.lds_pad_bytes = cure.pad_bytes;
@@ -136,6 +138,47 @@ Advice about_misalignment(const Subject& s, const LdsGroup& group) {
   return advice;
 }
 
+/// LLVM moves an array that is indexed at run time to LDS, if there is room, with a copy for each
+/// work-item of the largest workgroup. The source has no rows there to pad.
+void advise_on_promoted_arrays(const Subject& s, const Memory& memory, Pieces& pieces) {
+  const auto groups = faulty_groups(
+      memory.lds, [](const LdsAccess& each) { return each.private_bytes.has_value(); },
+      [](const LdsAccess& each) { return each.cost ? cycles_and_ideal(each) : std::pair(0, 0); });
+  if (groups.empty()) return;
+  const LdsAccess& worst = *groups.front().worst;
+  const int items = s.kernel.declared_workgroup_size ? s.kernel.declared_workgroup_size->max
+                                                     : s.usage.workgroup_size;
+  const ByteCount bytes = std::min(ByteCount{*worst.private_bytes} * items, s.usage.lds_bytes);
+  Usage without = s.with_vgprs(
+      std::min(s.usage.total_vgprs + ceil_div(*worst.private_bytes, bank_width), s.unit.max_vgprs));
+  without.lds_bytes -= bytes;
+  const std::optional<double> waves = s.waves_with(without);
+  const bool conflicts = worst.cost && worst.agreed_ways() > 1;
+  if (s.reach == Reach::worthwhile && !(conflicts && s.is_hot(worst.runs)) &&
+      !(waves && s.is_worth(*waves)))
+    return;
+
+  Advice& advice = pieces.emplace_back(about_access(s, AdviceCode::private_array, groups.front()));
+  advice.basis = Basis::estimated;
+  advice.finding =
+      concat("The compiler has moved a private array to LDS", in_loops(worst.loop_depth));
+  advice.evidence = {concat("It takes ", *worst.private_bytes, " bytes for each of ", items, " ",
+                            dialect_of(s.kernel).threads, ", which is ", bytes, " bytes of LDS.")};
+  if (conflicts)
+    advice.evidence.push_back(concat("Neighbouring lanes have copies of their own, so ",
+                                     mnemonic_in(worst), " conflicts ", up_to(worst),
+                                     worst.agreed_ways(), "-way."));
+  advice.remedy =
+      concat("Index it only with constants (", dialect_of(s.kernel).constant_indices,
+             "), so that it can stay in registers. If an index depends on data, declare "
+             "it in ",
+             dialect_of(s.kernel).lds, " yourself, with the work-item as its last index.");
+  advice.gives = {
+      .waves_per_simd = waves, .total_vgprs = without.total_vgprs, .lds_bytes = without.lds_bytes};
+  advice.outcome = concat(without.lds_bytes, " bytes of LDS and up to ", without.total_vgprs,
+                          " VGPRs, with ", against_now(s, waves));
+}
+
 }  // namespace
 
 void advise_on_lds(const Subject& s, Pieces& pieces) {
@@ -146,8 +189,9 @@ void advise_on_lds(const Subject& s, Pieces& pieces) {
     return each.cost && each.cost->misaligned;
   };
   const auto conflicts = [](const LdsAccess& each) {
-    return each.cost && each.cost->collision && each.agreed_ways() > 1;
+    return each.cost && each.cost->collision && each.agreed_ways() > 1 && !each.private_bytes;
   };
+  advise_on_promoted_arrays(s, *memory, pieces);
   if (const auto groups = faulty_groups(all, is_misaligned, cycles_and_ideal); !groups.empty())
     pieces.push_back(about_misalignment(s, groups.front()));
 

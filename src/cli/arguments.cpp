@@ -145,6 +145,8 @@ void reading_arguments(Command& command) {
   command.value("--wave", scan.wave_size, wave_size(),
                 "Lanes in a wave, for logs and other inputs that do not say");
   command.value("--dynamic-lds", scan.dynamic_lds_bytes, size(), "LDS added at launch");
+  command.list("--arg", scan.arguments, argument_value(),
+               "A kernel argument's value, by name or by position from 0");
   command.list("--trace", scan.traces, text("FILE"),
                "A rocprof file or folder: real launches, a thread trace or PC samples");
   command.value("--config", command.options.config_path, path("FILE"),

@@ -107,6 +107,18 @@ inline Kind<double> waves_per_simd() {
           }};
 }
 
+inline Kind<ArgumentValue> argument_value() {
+  return {"NAME=N", "an argument's name or position with a whole number, such as ld=4096 or 2=4096",
+          [](llvm::StringRef text) -> std::optional<ArgumentValue> {
+            const auto [name, number] = text.split('=');
+            ArgumentValue parsed{name.trim().str()};
+            const unsigned radix = number.contains_insensitive("0x") ? 0 : 10;
+            if (parsed.argument.empty() || number.trim().getAsInteger(radix, parsed.value))
+              return std::nullopt;
+            return parsed;
+          }};
+}
+
 inline Kind<Axis> axis() {
   return {"NAME=A,B,...", "a name with values, such as TM=4,8",
           [](llvm::StringRef value) -> std::optional<Axis> {

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "debug/debug_sections.hpp"
+#include "debug/declarations.hpp"
 #include "debug/dwarf_checks.hpp"
 #include "support/demangle.hpp"
 
@@ -58,6 +59,13 @@ llvm::DWARFDie child_at(const llvm::DWARFDie& parent, Address address) {
        child = child.getSibling())
     if (child.addressRangeContainsAddress(address)) return child;
   return {};
+}
+
+/// A kernel with preloaded arguments starts with a header that may have no line.
+Address first_with_line(DebugInfo& info, const FunctionSymbol& function) {
+  Address inside = function.address;
+  while (inside < function.address + function.code.size() && !info.position_of(inside)) inside += 4;
+  return inside;
 }
 
 }  // namespace
@@ -195,13 +203,9 @@ std::vector<Scope> DebugInfo::scopes_of(Address address, const FunctionSymbol& f
 }
 
 std::vector<InlinedScope> DebugInfo::inlined_scopes_of(const FunctionSymbol& function) {
-  // A kernel with preloaded arguments starts with a header that may have no line.
-  Address inside = function.address;
-  while (inside < function.address + function.code.size() && !position_of(inside)) inside += 4;
-
   std::vector<InlinedScope> scopes;
   std::vector<std::pair<llvm::DWARFDie, std::optional<int>>> waiting;
-  if (const llvm::DWARFDie entry = state_->entry_of(function, inside))
+  if (const llvm::DWARFDie entry = state_->entry_of(function, first_with_line(*this, function)))
     waiting.emplace_back(entry, std::nullopt);
   while (!waiting.empty()) {
     auto [entry, parent] = waiting.back();
@@ -215,6 +219,11 @@ std::vector<InlinedScope> DebugInfo::inlined_scopes_of(const FunctionSymbol& fun
       waiting.emplace_back(child, parent);
   }
   return scopes;
+}
+
+Declarations DebugInfo::declarations_of(const FunctionSymbol& function) {
+  const llvm::DWARFDie entry = state_->entry_of(function, first_with_line(*this, function));
+  return entry ? declarations_in(entry) : Declarations();
 }
 
 Position DebugInfo::definition_of(const FunctionSymbol& function) {

@@ -12,7 +12,7 @@ std::string_view describe(Uncertainty uncertainty) {
       "the address depends on which way a lane went",
       "the address changes from trip to trip, and not alike in all lanes",
       "the address divides, shifts or masks a sum that is known only at run time",
-      "the stride is known only at run time",
+      "a stride is known only at run time; if it is an argument, --arg gives it",
       "the stride or the width is in a buffer descriptor",
       "the address comes from an instruction that is not modelled",
       "the address comes from a call that cannot be followed",
@@ -25,10 +25,16 @@ std::string_view describe(Uncertainty uncertainty) {
 }
 
 std::string describe_change(const Cure& cure) {
+  const std::string array = cure.array.empty() ? "the array" : cure.array;
   if (cure.kind == Cure::Kind::padding)
-    return concat("pad each row of the array, now ", cure.row_bytes, " bytes, by ", cure.pad_bytes);
-  return concat("index the array with column ^ (row % ", cure.swizzle_rows, "), for rows of ",
-                cure.row_bytes, " bytes and columns of ", cure.column_bytes);
+    return concat(
+        "pad each row of ", array, ", now ", cure.row_bytes, " bytes, by ", cure.pad_bytes,
+        cure.keeps_sweeps ? ", and keep contiguous the accesses that run through all of it" : "");
+  const std::string swizzle = concat("column ^ (row % ", cure.swizzle_rows, ")");
+  return concat(cure.swizzled_rows == 0 ? concat("index ", array, " with ", swizzle)
+                                        : concat("lengthen the swizzle of ", array, " from ",
+                                                 cure.swizzled_rows, " rows to ", swizzle),
+                ", for rows of ", cure.row_bytes, " bytes and columns of ", cure.column_bytes);
 }
 
 const LdsAccess* Memory::worst_lds() const {

@@ -82,6 +82,15 @@ void read_workgroup(Node node, ConfigEntry& entry) {
       entry.shape ? entry.shape->size() : static_cast<int>(count(node, 1, largest_workgroup_size));
 }
 
+void read_arguments(Node node, ConfigEntry& entry) {
+  constexpr auto expected = "it must give whole numbers by name or position, as in { ld = 4096 }";
+  if (!node.is_table()) throw UsageError(expected);
+  for (const auto& [name, value] : *node.as_table()) {
+    if (!value.is_integer()) throw UsageError(expected);
+    entry.arguments.push_back({std::string(name.str()), value.as_integer()->get()});
+  }
+}
+
 struct Key {
   llvm::StringLiteral name;
   void (*read)(Node, ConfigEntry&);
@@ -93,6 +102,7 @@ constexpr auto keys = std::to_array<Key>({
     {"target",           [](Node n, ConfigEntry& e) { parse_device(e.target = text(n)); }},
     {"workgroup_size",   read_workgroup},
     {"dynamic_lds",      [](Node n, ConfigEntry& e) { e.dynamic_lds_bytes = size(n); }},
+    {"args",             read_arguments},
     {"min_waves",        [](Node n, ConfigEntry& e) { e.budgets.min_waves = waves(n); }},
     {"max_vgprs",        [](Node n, ConfigEntry& e) { e.budgets.max_vgprs = count(n); }},
     {"max_sgprs",        [](Node n, ConfigEntry& e) { e.budgets.max_sgprs = count(n); }},

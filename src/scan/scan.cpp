@@ -5,6 +5,7 @@
 
 #include "analysis/analyses.hpp"
 #include "gfxocc/analysis.hpp"
+#include "gfxocc/memory.hpp"
 #include "read/walk.hpp"
 #include "read/withdrawn.hpp"
 #include "scan/advice_context.hpp"
@@ -52,6 +53,10 @@ void launch_with(const auto& given, SizeSource source, Kernel& kernel) {
   if (given.workgroup_size) kernel.offer_workgroup_size(*given.workgroup_size, source);
   if (given.shape) kernel.offer_shape(*given.shape, source);
   if (given.dynamic_lds_bytes) kernel.dynamic_lds_bytes = given.dynamic_lds_bytes;
+  if (given.arguments.empty()) return;
+  ArgumentValues values = kernel.arguments ? *kernel.arguments : ArgumentValues();
+  values.given.insert(values.given.end(), given.arguments.begin(), given.arguments.end());
+  kernel.arguments = std::make_shared<const ArgumentValues>(std::move(values));
 }
 
 Arrangement cut_to_shown(Arrangement arrangement) {

@@ -53,7 +53,8 @@ def test_every_figure(samples, at, target):
             (reason, None)]
         assert figures([each for each in found[name]["lds"] if each["kind"] != kind]) == {UNIT[at]}
 
-    assert found["transpose_plain"]["shape"] is None
+    assert (found["transpose_plain"]["shape"], found["transpose_plain"]["shape_from"]) == (
+        [32, 8, 1], "inferred")
     tiles = memories(built, "-k", "transpose", "--wg", "32x8")
     plain = tiles["transpose_plain"]
     assert len(of_kind(plain, "read")) == 2

@@ -8,6 +8,13 @@ class Collision(Record):
     bytes_apart: int
 
 
+class StrideBy(Record):
+    argument: int
+    name: str | None
+    bytes: int
+    offset: int | None
+
+
 class LdsAccess(Record):
     address: int
     text: str
@@ -30,6 +37,9 @@ class LdsAccess(Record):
     evidence: str | None
     disputed_ways: int | None
     assumes_alignment: bool
+    stride_formula: str | None
+    stride_by: StrideBy | None
+    private_bytes: int | None
 
 
 class GlobalAccess(Record):
@@ -46,6 +56,9 @@ class GlobalAccess(Record):
     stride: int | None
     segments: int | None
     ideal_segments: int | None
+    stride_formula: str | None
+    stride_by: StrideBy | None
+    base_argument: int | None
 
 
 class Cure(Record):
@@ -65,6 +78,9 @@ class Cure(Record):
     ideal_cycles: int
     added_bytes: int
     waves_per_simd: float | None
+    array: str | None
+    swizzled_rows: int | None
+    keeps_sweeps: bool
 
 
 class Coverage(Record):
@@ -80,6 +96,7 @@ class Memory(Record):
     lds_extent: int | None
     coverage: Coverage
     unknown_calls: int
+    settled_by_formula: int
     lds: list[LdsAccess]
     global_: list[GlobalAccess]
     cures: list[Cure]

@@ -4,14 +4,9 @@
 #include <vector>
 
 #include "analysis/kernel_code.hpp"
-#include "analysis/memory/tally.hpp"
+#include "analysis/memory/rows.hpp"
 
 namespace gfxocc::machine {
-
-struct TalliedAccess {
-  const LdsAccess& access;
-  const AccessTally& tally;
-};
 
 /// For each array that has a conflict, the padding and the swizzle that do most for it, if any
 /// does.

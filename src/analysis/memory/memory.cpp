@@ -1,39 +1,90 @@
 #include "analysis/memory/memory.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
+#include <map>
+
+#include "analysis/memory/arguments.hpp"
 #include "analysis/memory/cure.hpp"
+#include "analysis/memory/slopes.hpp"
 #include "analysis/memory/survey.hpp"
+#include "support/format.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
-void place(KernelCode& code, const AccessSite& site, MemoryInstruction& access) {
+/// Numbers the bases of relative addresses.
+class Bases {
+ public:
+  std::optional<RelativeAddress> relative_address(const AccessSite& site, const AccessTally& tally,
+                                                  BlockIndex block) {
+    const Identity& identity = tally.identity();
+    if (!tally.is_reached || !identity.is_known) return std::nullopt;
+    // A register that is unknown in two blocks need not hold the same there.
+    const Key key{identity.hash, site.is_lds, site.function,
+                  identity.is_by_operands ? block + 1 : 0};
+    const int base = numbers_.try_emplace(key, numbers_.size()).first->second;
+    const Word start = identity.is_by_operands ? 0 : identity.offset.value_or(0);
+    const auto offset = [&](int at) {
+      const Word own = site.instruction->operation->memory->offsets.at(at);
+      return static_cast<std::int32_t>(start +
+                                       (identity.is_by_operands ? own : tally.form.offsets.at(at)));
+    };
+    return RelativeAddress{base, offset(0),
+                           tally.form.addresses > 1 ? std::optional(offset(1)) : std::nullopt};
+  }
+
+ private:
+  using Key = std::tuple<std::uint64_t, bool, FunctionIndex, BlockIndex>;
+  std::map<Key, int> numbers_;
+};
+
+void place(KernelCode& code, const AccessSite& site, const AccessTally& tally, Bases& bases,
+           MemoryInstruction& access) {
   const ProgramPoint& point = code.point_at(site.index, site.function);
   access.address = point.address;
   access.text = code.program().decoder().text(
-      code.function(site.function).code_of(site.instruction), site.instruction.operation->banks);
+      code.function(site.function).code_of(*site.instruction), site.instruction->operation->banks);
   access.location = code.context.files.location_of(point.position);
   access.loop_depth = code.calls().functions[site.function].loop_depth + point.loop_depth;
   access.runs = code.weights(site.function).runs[point.block];
+  access.relative = bases.relative_address(site, tally, point.block);
+  if (const RunTimeStride* stride = tally.run_time_stride()) name_stride(code, *stride, access);
 }
 
-/// Before gfx940 scratch memory is a buffer, which only the value of its descriptor gives away.
-bool is_scratch(const AccessSite& site, const Kernel& kernel) {
-  return site.tally.is_scratch ||
-         (site.space() == AddressSpace::buffer && !site.tally.is_reached &&
-          kernel.scratch_bytes > 0 && !kernel.compiled_for->has(traits::always_flat_scratch) &&
-          kernel.compiled_for->generation < 11);
+/// Whether a flat access may reach LDS at addresses that are not known to be there.
+bool is_in_doubt(const AccessSite& site, const AccessTally& tally) {
+  return site.space() == AddressSpace::flat &&
+         (tally.is_in_doubt || (!tally.is_reached && tally.is_settled()));
 }
 
-/// The instructions that may reach LDS, and whose addresses are not looked for. What cannot be
+/// A flat access is listed in the memories that it reaches. Before gfx940 scratch memory is a
+/// buffer, which only the value of its descriptor gives away.
+bool is_listed(const Survey& survey, std::size_t at, const Kernel& kernel) {
+  const AccessSite& site = survey.sites[at];
+  const AccessTally& tally = survey.tallies[at];
+  if (site.space() == AddressSpace::flat) {
+    if (site.is_lds) return tally.is_reached && !tally.is_in_doubt;
+    const auto in_lds = survey.place_of(*site.instruction, true);
+    return tally.is_reached || !in_lds || !survey.tallies[*in_lds].is_reached;
+  }
+  return site.is_lds ||
+         !(tally.is_scratch ||
+           (site.space() == AddressSpace::buffer && !tally.is_reached && kernel.scratch_bytes > 0 &&
+            !kernel.compiled_for->has(traits::always_flat_scratch) &&
+            kernel.compiled_for->generation < 11));
+}
+
+/// The instructions that may reach LDS, and whose addresses there are not found. What cannot be
 /// decoded may be any access.
-int count_not_analysed(KernelCode& code) {
+int count_not_analysed(KernelCode& code, const Survey& survey) {
   const bool has_lds = code.kernel.lds_bytes != 0 || code.kernel.uses_dynamic_lds;
   const auto is_left_out = [&](const Instruction& each) {
     const Operation& operation = *each.operation;
     if (!operation.memory) return has_lds && operation.kind() == OpcodeClass::undecoded;
-    if (operation.memory->space == AddressSpace::lds) return !is_traced(operation);
+    if (const auto at = survey.place_of(each, true))
+      return is_in_doubt(survey.sites[*at], survey.tallies[*at]);
     return operation.memory->space == AddressSpace::gds ||
            may_reach_lds(*operation.memory, code.kernel);
   };
@@ -45,6 +96,38 @@ int count_not_analysed(KernelCode& code) {
   return count;
 }
 
+/// The compiler takes the sizes for such an array from the dispatch packet.
+std::optional<int> private_bytes_of(KernelCode& code, const Instruction& instruction) {
+  const int bytes = entry_of(code).dispatch_sgpr
+                        ? code.ask<find_id_uses>().private_bytes.lookup(&instruction)
+                        : 0;
+  return bytes > 0 ? std::optional(bytes) : std::nullopt;
+}
+
+void note_assumptions(KernelCode& code, const Survey& survey) {
+  if (survey.shape_is_inferred)
+    code.note(NoteCode::inferred_shape,
+              formatted("The addresses are for workgroups of {}, a shape that is inferred from the "
+                        "code's indices. If the kernel is launched otherwise, give --wg.",
+                        text_of(*survey.shape)));
+  if (!survey.plausible_shapes.empty())
+    code.note(NoteCode::inferred_shape,
+              formatted("The code does not show its workgroup's shape, so an access is judged only "
+                        "if it fares alike under {}. Give the shape as in --wg 32x8.",
+                        llvm::join(llvm::map_range(survey.plausible_shapes,
+                                                   [](Shape each) { return text_of(each); }),
+                                   ", ")));
+  if (llvm::any_of(survey.tallies, std::mem_fn(&AccessTally::assumes_signs)))
+    code.note(NoteCode::assumed_in_addresses,
+              "The code divides a signed index. Workgroup ids and sizes, counters that count up, "
+              "and the indices made of them are taken not to be negative.");
+  if (llvm::any_of(survey.tallies, std::mem_fn(&AccessTally::assumes_range)))
+    code.note(
+        NoteCode::assumed_in_addresses,
+        "A buffer's size is not known. It is taken to be under 2 GiB, so that a lane with the "
+        "offset 0x80000000 is masked.");
+}
+
 }  // namespace
 
 Memory describe_memory_at(KernelCode& code, MemoryDepth depth) {
@@ -52,23 +135,31 @@ Memory describe_memory_at(KernelCode& code, MemoryDepth depth) {
       depth == MemoryDepth::costs ? code.ask<survey_lds>() : code.ask<survey_all>();
   Memory memory{.shape = survey.shape,
                 .shape_from = survey.shape_from,
+                .shape_is_inferred = survey.shape_is_inferred,
+                .plausible_shapes = survey.plausible_shapes,
+                .settled_by_formula = survey.settled_by_formula,
                 .lds_extent = survey.lds_extent,
-                .coverage = {.not_analysed = count_not_analysed(code)},
+                .coverage = {.not_analysed = count_not_analysed(code, survey)},
                 .unknown_calls = code.calls().unknown_calls};
+  note_assumptions(code, survey);
+  Bases bases;
   std::vector<const AccessTally*> tallies;
-  for (const auto& site : survey.sites) {
-    if (site->space() == AddressSpace::lds) {
-      LdsAccess& access = memory.lds.emplace_back();
-      place(code, *site, access);
-      site->tally.fill(access, depth == MemoryDepth::lanes);
-      tallies.push_back(&site->tally);
-      const std::array counts{&Coverage::exact, &Coverage::up_to, &Coverage::unknown,
-                              &Coverage::unknown};
-      ++(memory.coverage.*counts.at(static_cast<std::size_t>(access.certainty)));
-    } else if (!is_scratch(*site, code.kernel)) {
-      place(code, *site, memory.global.emplace_back());
-      site->tally.fill(memory.global.back());
+  for (const auto& [at, site, tally] : llvm::enumerate(survey.sites, survey.tallies)) {
+    if (!is_listed(survey, at, code.kernel)) continue;
+    if (!site.is_lds) {
+      place(code, site, tally, bases, memory.global.emplace_back());
+      tally.fill(memory.global.back());
+      continue;
     }
+    LdsAccess& access = memory.lds.emplace_back();
+    place(code, site, tally, bases, access);
+    tally.fill(access, depth == MemoryDepth::lanes);
+    access.private_bytes = private_bytes_of(code, *site.instruction);
+    tallies.push_back(&tally);
+    Coverage& counts = memory.coverage;
+    ++(access.certainty == Certainty::exact
+           ? counts.exact
+           : (access.certainty == Certainty::up_to ? counts.up_to : counts.unknown));
   }
   if (depth == MemoryDepth::costs) return memory;
   std::vector<TalliedAccess> accesses;
@@ -79,10 +170,11 @@ Memory describe_memory_at(KernelCode& code, MemoryDepth depth) {
 }
 
 std::optional<LdsCycles> lds_cycles_of(KernelCode& code, const Instruction& instruction) {
-  if (instruction.operation->memory->space != AddressSpace::lds) return std::nullopt;
-  const AccessSite* site = code.ask<survey_lds>().by_instruction.lookup(&instruction);
+  const Survey& survey = code.ask<survey_lds>();
+  const std::optional<std::size_t> at = survey.place_of(instruction, true);
+  if (!at || is_in_doubt(survey.sites[*at], survey.tallies[*at])) return std::nullopt;
   LdsAccess access;
-  if (site != nullptr) site->tally.fill(access, /*keeps_lanes=*/false);
+  survey.tallies[*at].fill(access, /*keeps_lanes=*/false);
   return access.cost ? std::optional(LdsCycles{*access.min_cycles, access.cost->cycles})
                      : std::nullopt;
 }

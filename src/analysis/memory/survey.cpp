@@ -1,85 +1,109 @@
+// Decides which waves to trace, and tallies what the kernel's accesses cost in them. Tracing is
+// dear, so each step takes only the accesses that those before it have left open:
+//
+//  1. The first wave, with its ids as numbers.
+//  2. Any wave, with its number as a symbol. For `data[blockIdx.x * 256 + threadIdx.x]` this gives
+//     lanes 4 bytes apart, plus a multiple of 256. No wave can then cost more than the first.
+//  3. The other waves, one by one.
+//  4. A typical launch, for global addresses that have no formula, such as `data[i % n]`.
 #include "analysis/memory/survey.hpp"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "analysis/memory/arguments.hpp"
 #include "analysis/memory/lanes/trace.hpp"
+#include "analysis/memory/memory.hpp"
+#include "analysis/memory/shapes.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
-class Surveyor {
- public:
-  explicit Surveyor(KernelCode& code) : code_(code), kernel_(code.kernel) {}
+/// Made-up numbers under which the usual bounds checks pass. The arguments are multiples of a wave,
+/// and small enough for their products not to overflow.
+struct TypicalLaunch {
+  int group_id = 0;
+  std::int32_t argument = 0;
+};
+/// The second is for code that the first workgroup, at the border of its grid, does not run.
+constexpr std::array<TypicalLaunch, 2> typical_launches{{{0, 192}, {1, 1088}}};
 
-  Survey run(bool has_global) && {
-    for (FunctionIndex index = 0; index < code_.calls().functions.size(); ++index)
-      list_sites(index, has_global);
-    std::ranges::sort(survey_.sites, {},
-                      [](const auto& site) { return site->instruction.address; });
-    const WaveLaunch launch = launch_of();
-    survey_.shape = launch.shape;
-    if (!survey_.sites.empty()) trace(launch);
-    return std::move(survey_);
+/// Follows the waves of a workgroup under one launch.
+class Follower {
+ public:
+  Follower(KernelCode& code, const Survey& survey, const WaveLaunch& launch)
+      : code_(code),
+        survey_(survey),
+        launch_(launch),
+        tracer_(code.program(), code.function(), launch) {}
+
+  /// Throws Abandoned if the shape is only assumed, and turns out to matter.
+  Findings follow(bool wants_extent) && {
+    Findings found{blank_tallies()};
+    std::vector<AccessTally>& tallies = found.tallies;
+    try {
+      llvm::BitVector open(tallies.size(), true);
+      trace(0, open, tallies);
+      if (launch_.waves() > 2 && launch_.has_alike_waves())
+        settle_by_formula(wants_extent, open, found);
+      for (int wave = 1; wave < launch_.waves(); ++wave) trace(wave, open, tallies);
+    } catch (const Abandoned& abandoned) {
+      if (abandoned.why == Uncertainty::shape) throw;
+      for (AccessTally& tally : tallies) tally.lose(abandoned.why);
+      if (abandoned.why == Uncertainty::budget)
+        code_.note(NoteCode::budget_reached,
+                   "Following one wave takes more work than the budget allows, so the kernel's "
+                   "addresses are unknown.");
+      return found;
+    }
+    for (const AccessTally& tally : tallies)
+      if (wants_extent && tally.extent > found.lds_extent.value_or(0))
+        found.lds_extent = tally.extent;
+    for (const TypicalLaunch& typical : typical_launches) sample(typical, tallies);
+    return found;
+  }
+
+  [[nodiscard]] std::vector<AccessTally> blank_tallies() const {
+    const Kernel& kernel = code_.kernel;
+    const Target& chip = kernel.chip != nullptr ? *kernel.chip : *kernel.compiled_for;
+    std::vector<AccessTally> tallies;
+    tallies.reserve(survey_.sites.size());
+    for (const AccessSite& site : survey_.sites)
+      tallies.emplace_back(*site.instruction->operation, site.is_lds, chip, launch_.wave_size);
+    return tallies;
   }
 
  private:
-  void list_sites(FunctionIndex index, bool has_global) {
-    const DecodedFunction& function = code_.function(index);
-    const Target& chip = kernel_.chip != nullptr ? *kernel_.chip : *kernel_.compiled_for;
-    for (const Block& block : function.graph.blocks) {
-      for (std::size_t at = block.first; block.is_reachable && at < block.end; ++at) {
-        const Instruction& instruction = function.instructions[at];
-        const Operation& operation = *instruction.operation;
-        if (!is_traced(operation) || (operation.memory->space != AddressSpace::lds && !has_global))
-          continue;
-        survey_.sites.push_back(std::make_unique<AccessSite>(
-            AccessSite{index, at, instruction, {operation, chip, kernel_.mode.wave_size}}));
-        survey_.by_instruction[&instruction] = survey_.sites.back().get();
-      }
-    }
-  }
-
-  WaveLaunch launch_of() {
-    WaveLaunch launch{*kernel_.compiled_for, kernel_.mode.wave_size};
-    std::optional<EntryTable>& entries = code_.context.entries;
-    if (!entries) entries = read_entries(code_.context.object.elf());
-    if (const auto found = entries->find(code_.symbol.name); found != entries->end())
-      launch.entry = found->second;
-    if (const auto settings = code_.symbol.launch_settings)
-      launch.id_axes = std::min(static_cast<int>(*settings >> 11 & 3) + 1, 3);
-    launch.packs_ids = code_.program().decoder().packs_work_item_ids();
-    launch.size_is_known = kernel_.workgroup_size_from < SizeSource::bound;
-
-    const auto fits = [&](const std::optional<Shape>& shape) {
-      return shape && shape->size() == kernel_.workgroup_size &&
-             shape->size() <= max_workgroup_size;
+  /// Adds a wave to the open tallies, and closes those that it settles.
+  void trace(int wave, llvm::BitVector& open, std::vector<AccessTally>& tallies) {
+    if (open.none()) return;
+    const auto is_done = [&](std::size_t at) {
+      return launch_.group_id ? tallies[at].has_cost() : tallies[at].is_settled();
     };
-    if (fits(kernel_.shape)) {
-      launch.shape = *kernel_.shape;
-      survey_.shape_from = kernel_.shape_from;
-    } else if (fits(launch.entry.required_shape)) {
-      launch.shape = *launch.entry.required_shape;
-      survey_.shape_from = SizeSource::required;
-    } else {
-      launch.shape = {std::clamp(kernel_.workgroup_size, 1, max_workgroup_size)};
-      launch.shape_is_assumed = true;
-    }
-    return launch;
+    const auto can_learn_from = [&](const Instruction& instruction) {
+      return instruction.operation->memory &&
+             llvm::any_of(std::array{false, true}, [&](bool is_lds) {
+               const auto at = survey_.place_of(instruction, is_lds);
+               return at && open[*at] && !is_done(*at);
+             });
+    };
+    if (open != sliced_for_) slice(can_learn_from);
+    sliced_for_ = open;
+    int work = 0;
+    const auto observe = [&](const Execution& execution) {
+      if (const auto at = survey_.place_of(execution.instruction, execution.is_in_lds);
+          at && open[*at])
+        work += tallies[*at].add(execution);
+      if (work > budget::wave_accesses) throw Abandoned{Uncertainty::budget};
+    };
+    tracer_.trace(wave, slice_, observe, can_learn_from);
+    for (const unsigned at : open.set_bits())
+      if (is_done(at) || tallies[at].is_settled()) open.reset(at);
   }
 
-  [[nodiscard]] bool is_open(const Instruction& instruction) const {
-    const AccessSite* site =
-        instruction.operation->memory ? survey_.by_instruction.lookup(&instruction) : nullptr;
-    return site != nullptr && !site->tally.is_settled();
-  }
-
-  /// Brings the slice up to date. False if no site is open. Where the shape is only assumed, any
-  /// address or comparison may show that it is needed.
-  bool narrow_slice(const WaveLaunch& launch) {
-    const auto open =
-        llvm::count_if(survey_.sites, [](auto& each) { return !each->tally.is_settled(); });
-    if (open == 0 || std::exchange(sliced_for_, open) == open) return open != 0;
-    const bool tests_shape = launch.shape_is_assumed && launch.id_axes > 1;
+  /// Where the shape is only assumed, any address or comparison may show that it is needed.
+  void slice(Slice::Interest is_open) {
+    const bool tests_shape = launch_.shape_is_assumed && launch_.id_axes > 1;
     slice_ = Slice::of(code_.function(), [&](const Instruction& instruction) {
       const Operation& operation = *instruction.operation;
       return is_open(instruction) ||
@@ -87,46 +111,147 @@ class Surveyor {
               (is_traced(operation) || (operation.unit() == ExecutionUnit::valu &&
                                         operation.meaning().action == Action::compare)));
     });
-    return true;
   }
 
-  void trace(const WaveLaunch& launch) {
-    WaveTracer tracer(code_.program(), code_.function(), launch);
+  void settle_by_formula(bool wants_extent, llvm::BitVector& open, Findings& found) {
+    if (open.none()) return;
+    std::vector<AccessTally> of_any_wave = blank_tallies();
     try {
-      for (int wave = 0; wave < launch.waves() && narrow_slice(launch); ++wave) {
-        int work = 0;
-        const auto observe = [&](const Execution& execution) {
-          if (AccessSite* site = survey_.by_instruction.lookup(&execution.instruction))
-            work += site->tally.add(execution);
-          if (work > budget::wave_accesses) throw Abandoned{Uncertainty::budget};
-        };
-        tracer.trace(wave, slice_, observe, std::bind_front(&Surveyor::is_open, this));
-      }
-    } catch (const Abandoned& abandoned) {
-      for (const auto& site : survey_.sites) site->tally.lose(abandoned.why);
-      if (abandoned.why == Uncertainty::shape) survey_.shape.reset();
-      if (abandoned.why == Uncertainty::budget)
-        code_.note(NoteCode::budget_reached,
-                   "Following one wave takes more work than the budget allows, so the kernel's "
-                   "addresses are unknown.");
-      return;
+      llvm::BitVector traced = open;
+      trace(any_wave, traced, of_any_wave);
+    } catch (const Abandoned&) {
+      return;  // It may have taken a path that no real wave takes.
     }
-    for (const auto& site : survey_.sites)
-      if (site->tally.extent > survey_.lds_extent.value_or(0))
-        survey_.lds_extent = site->tally.extent;
+    // The extent, and a cure, take the very addresses of every wave.
+    const bool needs_all_lds =
+        wants_extent || llvm::any_of(found.tallies, std::mem_fn(&AccessTally::has_conflict)) ||
+        llvm::any_of(of_any_wave, std::mem_fn(&AccessTally::has_conflict));
+    for (const unsigned at : open.set_bits()) {
+      found.tallies[at].finish_identity(of_any_wave[at]);
+      if (!found.tallies[at].covers(of_any_wave[at])) continue;
+      ++found.settled_by_formula;
+      if (!survey_.sites[at].is_lds || !needs_all_lds) open.reset(at);
+    }
+  }
+
+  void sample(const TypicalLaunch& typical, std::vector<AccessTally>& tallies) const {
+    llvm::BitVector wanted(tallies.size());
+    for (const auto& [at, tally] : llvm::enumerate(tallies)) wanted[at] = tally.may_be_sampled();
+    if (wanted.none()) return;
+    WaveLaunch launch = launch_;
+    launch.fixed = typical_arguments(*launch.entry, typical.argument);
+    llvm::append_range(launch.fixed, launch_.fixed);
+    launch.group_id = typical.group_id;
+    launch.size_is_known = true;
+
+    std::vector<AccessTally> sampled = blank_tallies();
+    try {
+      Follower follower(code_, survey_, launch);
+      llvm::BitVector open = wanted;
+      // A wave in the middle is clear of the borders of its workgroup's tile.
+      follower.trace(launch.waves() / 2, open, sampled);
+      if (launch.waves() > 1) follower.trace(0, open, sampled);
+    } catch (const Abandoned&) {
+      return;  // The accesses stay unknown, each with its own reason.
+    }
+    for (const unsigned at : wanted.set_bits())
+      tallies[at].take_sample(sampled[at], typical.argument);
   }
 
   KernelCode& code_;
-  const Kernel& kernel_;
-  Survey survey_;
+  const Survey& survey_;
+  const WaveLaunch& launch_;
+  WaveTracer tracer_;
   std::optional<Slice> slice_;
-  std::ptrdiff_t sliced_for_ = 0;  ///< How many sites were open.
+  llvm::BitVector sliced_for_;
 };
+
+void list_sites(KernelCode& code, bool has_global, Survey& survey) {
+  for (FunctionIndex index = 0; index < code.calls().functions.size(); ++index) {
+    const DecodedFunction& function = code.function(index);
+    for (const Block& block : function.graph.blocks) {
+      for (std::size_t at = block.first; block.is_reachable && at < block.end; ++at) {
+        const Instruction& instruction = function.instructions[at];
+        if (!is_traced(*instruction.operation)) continue;
+        const MemoryAccess& access = *instruction.operation->memory;
+        if (access.data_in_lds ? fills_lds(access, *code.kernel.compiled_for)
+                               : may_reach_lds(access, code.kernel))
+          survey.sites.push_back({index, at, &instruction, true});
+        if (has_global && access.space != AddressSpace::lds)
+          survey.sites.push_back({index, at, &instruction, false});
+      }
+    }
+  }
+  std::ranges::sort(survey.sites, {}, [](const AccessSite& site) {
+    return std::pair(site.instruction->address, site.is_lds);
+  });
+  for (const auto& [at, site] : llvm::enumerate(survey.sites))
+    survey.places.at(site.is_lds ? 1 : 0)[site.instruction] = at;
+}
+
+Findings follow_shape(KernelCode& code, const Survey& survey, WaveLaunch launch, Shape shape,
+                      bool wants_extent) {
+  launch.shape = shape;
+  launch.shape_is_assumed = false;
+  launch.size_is_known = true;
+  return Follower(code, survey, launch).follow(wants_extent);
+}
+
+/// A shape under which the kernel would overrun its LDS has too many rows: those of a tile that
+/// fewer rows of work-items walk through.
+std::optional<Shape> settle_shape(KernelCode& code) {
+  const Kernel& kernel = code.kernel;
+  std::optional<Shape> shape = infer_shape(code);
+  const WaveLaunch launch = given_launch(code).launch;
+  if (!shape || launch.size_is_known || kernel.lds_bytes.value_or(0) == 0 ||
+      kernel.uses_dynamic_lds)
+    return shape;
+  Survey of_lds;
+  list_sites(code, /*has_global=*/false, of_lds);
+  for (; shape->y > 1; shape->y /= 2)
+    if (follow_shape(code, of_lds, launch, *shape, true).lds_extent <= kernel.all_lds_bytes())
+      return shape;
+  return std::nullopt;
+}
+
+void survey_without_shape(KernelCode& code, const WaveLaunch& launch, Survey& survey) {
+  survey.shape = code.ask<settle_shape>();
+  survey.shape_is_inferred = survey.shape.has_value();
+  if (!survey.shape) survey.plausible_shapes = plausible_shapes(code);
+  Findings& found = survey;
+  for (const Shape& shape : survey.shape ? std::vector{*survey.shape} : survey.plausible_shapes) {
+    Findings own = follow_shape(code, survey, launch, shape, /*wants_extent=*/false);
+    if (found.tallies.empty()) found = own;
+    if (survey.shape) return;
+    for (auto [tally, other] : llvm::zip(found.tallies, own.tallies)) tally.take_other_shape(other);
+  }
+  if (!found.tallies.empty()) return;
+  found.tallies = Follower(code, survey, launch).blank_tallies();
+  for (AccessTally& tally : found.tallies) tally.lose(Uncertainty::shape);
+}
+
+Survey survey_of(KernelCode& code, bool has_global, bool wants_extent) {
+  const GivenLaunch given = given_launch(code);
+  Survey survey;
+  survey.shape = given.launch.shape;
+  survey.shape_from = given.shape_from;
+  list_sites(code, has_global, survey);
+  try {
+    static_cast<Findings&>(survey) = Follower(code, survey, given.launch).follow(wants_extent);
+  } catch (const Abandoned&) {
+    survey_without_shape(code, given.launch, survey);
+  }
+  return survey;
+}
 
 }  // namespace
 
-Survey survey_lds(KernelCode& code) { return Surveyor(code).run(/*has_global=*/false); }
+Survey survey_lds(KernelCode& code) {
+  return survey_of(code, /*has_global=*/false, /*wants_extent=*/true);
+}
 
-Survey survey_all(KernelCode& code) { return Surveyor(code).run(/*has_global=*/true); }
+Survey survey_all(KernelCode& code) {
+  return survey_of(code, /*has_global=*/true, code.context.options.memory != MemoryDepth::none);
+}
 
 }  // namespace gfxocc::machine

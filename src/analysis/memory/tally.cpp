@@ -1,70 +1,18 @@
-// Dropping a lane never raises a cost. So the lanes that may be active give an upper bound, those
-// that surely are give a lower one, and where the two meet the cost is exact.
+// An instruction runs many times, and which lanes are active is often unknown. But dropping a lane
+// never raises a cost. So the lanes that may be active give an upper bound, those that surely are
+// give a lower one, and where the two meet the cost is exact:
+//
+//     if (x < n) lds[x] = 1;        all lanes take 2 cycles, and so does one: exactly 2
+//     if (x < n) lds[4 * x] = 1;    all lanes take 8 cycles, and one takes 2: up to 8
 #include "analysis/memory/tally.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <numeric>
-
 namespace gfxocc::machine {
 namespace {
 
-using Offsets = llvm::SmallVector<std::int64_t, most_lanes>;
-
-/// From the first active lane, so that addresses which wrap around stay in order.
-Offsets offsets_of(const LaneAddresses& lanes) {
-  Offsets offsets;
-  const Word first = lanes.active == 0 ? 0 : lanes.of[std::countr_zero(lanes.active)];
-  lanes.each([&](int lane) {
-    offsets.push_back(std::int64_t{first} + static_cast<std::int32_t>(lanes.of[lane] - first));
-  });
-  return offsets;
-}
-
-/// The step from lane to lane; or the gap between addresses that are evenly spaced in another
-/// order; or else the step of three quarters of the lanes, as in the rows of a tile.
-std::optional<std::int32_t> stride_of(const LaneAddresses& lanes) {
-  Offsets steps;
-  std::optional<int> last;
-  lanes.each([&](int lane) {
-    if (last) {
-      const auto distance = static_cast<std::int32_t>(lanes.of[lane] - lanes.of[*last]);
-      const int apart = lane - *last;
-      steps.push_back(apart == 1 ? distance
-                                 : (distance % apart == 0 ? distance / apart : INT64_MAX));
-    }
-    last = lane;
-  });
-  if (steps.empty()) return std::nullopt;
-  if (!llvm::all_equal(steps)) llvm::sort(steps);
-  const std::int64_t usual = steps[steps.size() / 2];
-  const std::size_t count = usual == INT64_MAX ? 0 : llvm::count(steps, usual);
-  if (count == steps.size()) return usual;
-
-  Offsets gaps = offsets_of(lanes);
-  llvm::sort(gaps);
-  gaps.erase(llvm::unique(gaps), gaps.end());
-  std::adjacent_difference(gaps.begin(), gaps.end(), gaps.begin());
-  if (gaps.size() > 1 && gaps[1] <= INT32_MAX && llvm::all_equal(llvm::drop_begin(gaps)))
-    return gaps[1];
-  return 4 * count >= 3 * steps.size() ? std::optional<std::int32_t>(usual) : std::nullopt;
-}
-
-BankCost segments_of(const LaneAddresses& lanes, int width) {
-  Offsets starts = offsets_of(lanes);
-  if (!llvm::is_sorted(starts)) llvm::sort(starts);
-  constexpr int shift = std::countr_zero(unsigned{segment_bytes});
-  std::int64_t end = INT64_MIN / 2;
-  int bytes = 0;
-  int segments = 0;
-  for (const std::int64_t start : starts) {
-    const std::int64_t last_counted = (end - 1) >> shift;
-    bytes += static_cast<int>(start + width - std::max(start, end));
-    end = start + width;
-    segments +=
-        static_cast<int>(((end - 1) >> shift) - std::max((start >> shift) - 1, last_counted));
-  }
-  return {.cycles = segments, .ideal_cycles = ceil_div(bytes, segment_bytes)};
+BankCost segments_in(Footprint footprint) {
+  return {.cycles = footprint.segments, .ideal_cycles = ceil_div(footprint.bytes, segment_bytes)};
 }
 
 template <class Pick>
@@ -82,21 +30,32 @@ Access access_of(AccessKind kind) {
 
 }  // namespace
 
-AccessTally::AccessTally(const Operation& operation, const Target& chip, int wave_size)
-    : is_lds_(operation.memory->space == AddressSpace::lds), wave_size_(wave_size) {
+AccessTally::AccessTally(const Operation& operation, bool is_lds, const Target& chip, int wave_size)
+    : is_lds_(is_lds), wave_size_(wave_size) {
   const MemoryAccess& access = *operation.memory;
   form = {access_of(access.kind),
           access.width,
           access.addresses,
           {static_cast<Word>(access.offsets[0]), static_cast<Word>(access.offsets[1])}};
+  // Only the address of a DS instruction comes without its offsets.
+  if (access.space != AddressSpace::lds) form.offsets = {};
+  is_filled = is_lds && access.data_in_lds;
+  if (is_filled) form = {Access::write, std::max<int>(access.width, bank_width)};
   if (access.width == 0) lose(Uncertainty::descriptor);
   if (!is_lds_) return;
   rule = bank_rule(chip, form);
   disputed_rule_ = disputed_bank_rule(chip, form);
 }
 
+void AccessTally::lose(Uncertainty why) {
+  lost_ = Cause{why};
+  common_stride_.reset();
+  sample_.reset();
+  identity_.is_known = false;
+}
+
 BankCost AccessTally::cost_of(const LaneAddresses& lanes) const {
-  if (!is_lds_) return segments_of(lanes, form.width);
+  if (!is_lds_) return segments_in(footprint_of(lanes, form.width));
   return rule ? bank_cost(*rule, form, lanes) : BankCost();
 }
 
@@ -114,12 +73,15 @@ llvm::SmallVector<Word, 4> AccessTally::shifts_to_try(const Term& address, Word 
   return shifts;
 }
 
-void AccessTally::add_possible(const LaneAddresses& lanes, const BankCost& cost) {
+bool AccessTally::add_possible(const LaneAddresses& lanes, const BankCost& cost) {
   const auto rank = [&](int cycles, const LaneAddresses& each) {
     return std::pair(cycles, std::popcount(each.active));
   };
-  if (cost.ways > most_.ways ||
-      (cost.ways == most_.ways && rank(cost.cycles, lanes) > rank(worst_cycles_, worst_))) {
+  const bool is_worst =
+      cost.ways > most_.ways ||
+      (cost.ways == most_.ways && rank(cost.cycles, lanes) > rank(worst_cycles_, worst_));
+  if (is_worst) {
+    worst_has_products_ = false;
     worst_ = lanes;
     worst_cycles_ = cost.cycles;
     most_.collision = cost.collision;
@@ -128,6 +90,7 @@ void AccessTally::add_possible(const LaneAddresses& lanes, const BankCost& cost)
   combine(most_, cost, std::ranges::max);
   if (disputed_rule_)
     disputed_ways_ = std::max(disputed_ways_, bank_cost(*disputed_rule_, form, lanes).ways);
+  return is_worst;
 }
 
 void AccessTally::add_sample(const LaneAddresses& lanes, bool is_shifted) {
@@ -178,11 +141,73 @@ LaneAddresses AccessTally::addresses_of(const Execution& execution, int first, W
   return lanes;
 }
 
+/// Hashes all that the address is, apart from a constant that is the same in every execution.
+void AccessTally::identify(const Execution& execution) {
+  const auto mix = [&](std::uint64_t word) {
+    identity_.hash = Algebra::hash_names(identity_.hash, word);
+  };
+  const Term& sum = sum_in(execution.address);
+  if (sum.unknown_bits != 0 || sum.cases > 1) {
+    identity_.is_by_operands = true;
+    identity_.is_known = identity_.is_known && execution.operands != 0;
+    return mix(execution.operands);
+  }
+  const Word first = sum.at(std::countr_zero(execution.possible));
+  if (!identity_.offset) identity_.offset = first;
+  const auto mix_lanes = [&](const Word* numbers, Word origin) {
+    std::uint64_t folded = execution.possible;
+    if (numbers != nullptr)
+      each_lane(execution.possible,
+                [&](int lane) { folded = folded * 0x1'0000'01b3 + (numbers[lane] - origin); });
+    mix(folded);
+  };
+  mix(sum.uniform.name + (first - *identity_.offset));
+  mix_lanes(sum.lanes, first);
+  if (execution.address.polynomial == nullptr) return;
+  for (const Product& product : execution.address.polynomial->products()) {
+    mix(product.factor.name);
+    mix_lanes(product.coefficients, 0);
+  }
+}
+
+void AccessTally::note_stride(const std::optional<RunTimeStride>& stride) {
+  if (!std::exchange(has_noted_stride_, true)) common_stride_ = stride;
+  if (common_stride_ != stride) common_stride_.reset();
+}
+
 int AccessTally::add(const Execution& execution) {
-  const Term& address = execution.address;
   is_scratch = is_scratch || execution.is_scratch;
   if (execution.possible == 0 || is_scratch) return 0;
-  is_reached = true;
+  is_in_doubt = is_in_doubt || execution.is_in_doubt;
+  if (is_in_doubt) return 0;
+  assumes_signs = assumes_signs || execution.assumes_signs;
+  assumes_range = assumes_range || execution.assumes_range;
+  const Uniform& shared = sum_in(execution.address).uniform;
+  pointer_ =
+      std::exchange(is_reached, true) ? common_pointer(pointer_, shared.pointer) : shared.pointer;
+  wave_zeros_ = std::min<int>(wave_zeros_, shared.zeros_between_waves());
+  if (!identity_.is_final) identify(execution);
+  if (execution.keys == nullptr) return add_lanes(execution);
+
+  // The active lanes are among those of one key. Any lone lane costs as much as another.
+  int work = 0;
+  bool has_lone_lane = false;
+  Execution part = execution;
+  for (const LaneBits lanes : partition(execution.possible, [&](int a, int b) {
+         return execution.keys[a] == execution.keys[b];
+       })) {
+    if (std::has_single_bit(lanes) && std::exchange(has_lone_lane, true)) continue;
+    part.possible = lanes;
+    work += add_lanes(part);
+  }
+  return work;
+}
+
+int AccessTally::add_lanes(const Execution& execution) {
+  const Term& address = execution.address;
+  const bool has_products = address.polynomial != nullptr && !address.polynomial->is_masked();
+  if (has_products && form.width != 0) return add_rows(execution);
+  if (!std::has_single_bit(execution.possible)) note_stride(std::nullopt);
   if (address.unknown_bits != 0) lost_ = lost_ ? worse_cause(*lost_, address.cause) : address.cause;
   if (address.unknown_bits != 0 || form.width == 0) return 0;
   if (is_lds_ && execution.is_certain && address.is_known()) {
@@ -198,6 +223,50 @@ int AccessTally::add(const Execution& execution) {
   if (rule)
     add_sample(addresses_of(execution, 0, shifts_to_try(address, address.at(first_lane)).front()),
                !address.is_known());
+  return add_costs(execution);
+}
+
+/// Rows lie an unknown distance apart. In global memory they are taken to share no segment. In LDS
+/// the distance does not matter as long as no group of lanes spans two rows.
+int AccessTally::add_rows(const Execution& execution) {
+  const Polynomial& address = *execution.address.polynomial;
+  if (!std::has_single_bit(execution.possible))
+    note_stride(stride_of(address, execution.possible, execution.symbols));
+  const auto rows = rows_of(address, execution.possible);
+  Execution of_sum = execution;
+  of_sum.address = address.sum;
+  if (is_lds_ || rows.size() == 1) {
+    const auto groups_of = [&](LaneBits lanes) {
+      return partition(lanes, [&](int a, int b) { return rule->group_of(a) == rule->group_of(b); })
+          .size();
+    };
+    std::size_t groups = 0;
+    const bool may_split = rule && !disputed_rule_ && form.width >= bank_width;
+    for (const LaneBits row : rows) groups += may_split ? groups_of(row) : 0;
+    if (rows.size() > 1 && (!may_split || groups > groups_of(execution.possible)))
+      lost_ = worse_cause(lost_.value_or(Cause()), execution.address.cause);
+    of_sum.address.uniform.bits = all_bits;
+    return lost_ ? 1 : add_costs(of_sum);
+  }
+  if (lost_) return 1;
+
+  LaneAddresses lanes = addresses_of(of_sum, 0, 0);
+  Footprint all;
+  for (const LaneBits row : rows) {
+    lanes.active = row;
+    const Footprint own = footprint_of(lanes, form.width);
+    all = {all.segments + own.segments, all.bytes + own.bytes};
+  }
+  lanes.active = execution.possible;
+  if (add_possible(lanes, segments_in(all))) worst_has_products_ = true;
+  combine(sure_, {.cycles = 1}, std::ranges::max);
+  uncertainty_ = Uncertainty::runtime_stride;
+  return 1;
+}
+
+int AccessTally::add_costs(const Execution& execution) {
+  const Term& address = execution.address;
+  const int first_lane = std::countr_zero(execution.possible);
   if (repeats(execution)) return 1;
 
   std::optional<BankCost> least;
@@ -221,44 +290,6 @@ int AccessTally::add(const Execution& execution) {
   combine(sure_, *least, std::ranges::max);
   least_ = std::min(least_.value_or(INT32_MAX), least->cycles);
   return address.cases;
-}
-
-void AccessTally::fill_common(MemoryInstruction& access) const {
-  access.kind = form.kind;
-  if (form.width != 0) access.width = form.width;
-  if (lost_) {
-    access.reason = lost_->why;
-    if (lost_->address != 0) access.reason_address = lost_->address;
-    return;
-  }
-  const auto key = [](const BankCost& cost) {
-    return std::tuple(cost.ways, cost.cycles, cost.misaligned);
-  };
-  access.certainty = key(most_) == key(sure_) ? Certainty::exact : Certainty::up_to;
-  if (access.certainty == Certainty::up_to) access.reason = uncertainty_;
-  access.stride = stride_of(worst_);
-}
-
-void AccessTally::fill(LdsAccess& access, bool keeps_lanes) const {
-  fill_common(access);
-  if (lost_ || !rule) return;
-  access.cost = most_;
-  access.min_cycles = least_.value_or(0);
-  access.evidence =
-      form.kind == Access::atomic && form.width != 4 ? Evidence::inferred : rule->evidence;
-  access.assumes_alignment = assumes_alignment_;
-  if (disputed_rule_) access.disputed_ways = disputed_ways_;
-  if (!keeps_lanes || most_.ways <= 1) return;
-  WorstWave worst{worst_, *rule};
-  worst.lanes.each([&](int lane) { worst.lanes.of[lane] += form.offsets[0]; });
-  access.worst = std::make_shared<const WorstWave>(worst);
-}
-
-void AccessTally::fill(GlobalAccess& access) const {
-  fill_common(access);
-  if (lost_) return;
-  access.segments = most_.cycles;
-  access.ideal_segments = most_.ideal_cycles;
 }
 
 }  // namespace gfxocc::machine

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/memory/lanes/executor.hpp"
+#include "analysis/memory/patterns.hpp"
 
 namespace gfxocc::machine {
 
@@ -13,36 +14,76 @@ struct Sample {
   bool is_shifted = false;  ///< They lack a uniform term.
 };
 
+/// What makes a `RelativeAddress`.
+struct Identity {
+  std::uint64_t hash = 0;
+  std::optional<Word> offset;   ///< The first lane's number in the first execution.
+  bool is_by_operands = false;  ///< The address is unknown, so its registers stand for it.
+  bool is_known = true;
+  bool is_final = false;
+};
+
 class AccessTally {
  public:
-  AccessTally(const Operation& operation, const Target& chip, int wave_size);
+  /// `is_lds` tells which side of the instruction is meant, if it may have two.
+  AccessTally(const Operation& operation, bool is_lds, const Target& chip, int wave_size);
 
   /// Returns the work that it took, in waves of addresses.
   int add(const Execution& execution);
-  void lose(Uncertainty why) { lost_ = Cause{why}; }
+  void lose(Uncertainty why);
+
+  // verdict.cpp
 
   /// Then no further wave can change its cost.
-  [[nodiscard]] bool is_settled() const { return lost_ || is_scratch; }
+  [[nodiscard]] bool is_settled() const;
+  [[nodiscard]] bool has_cost() const { return worst_cycles_ >= 0; }
+  [[nodiscard]] bool has_conflict() const {
+    return is_lds_ && (most_.cycles > most_.ideal_cycles || disputed_ways_ > 1);
+  }
+  /// Of the first wave's tally: whether the formula for any wave shows that none costs more.
+  [[nodiscard]] bool covers(const AccessTally& any_wave) const;
+  /// Later waves are followed for only some accesses, so they must not enter the identity.
+  void finish_identity(const AccessTally& any_wave);
+  /// Whether the address is unknown only for want of the launch's numbers.
+  [[nodiscard]] bool may_be_sampled() const;
+  void take_sample(const AccessTally& typical, std::int32_t least_argument);
+  /// Keeps what holds under both shapes.
+  void take_other_shape(const AccessTally& other);
 
+  [[nodiscard]] const Identity& identity() const { return identity_; }
+  /// Null unless every execution has the same one.
+  [[nodiscard]] const RunTimeStride* run_time_stride() const;
   void fill(LdsAccess& access, bool keeps_lanes) const;
   void fill(GlobalAccess& access) const;
 
   LdsInstruction form;
   std::optional<BankRule> rule;
+  bool is_filled = false;  ///< By a load straight to LDS.
   bool is_scratch = false;
   bool is_reached = false;
+  // As in `Execution`, for any of them.
+  bool is_in_doubt = false;
+  bool assumes_signs = false;
+  bool assumes_range = false;
   ByteCount extent = 0;  ///< Of what it surely accesses in LDS.
   std::vector<Sample> samples;
   bool lacks_samples = false;  ///< There were more than `budget::cure_samples`.
 
  private:
+  void identify(const Execution& execution);
+  int add_lanes(const Execution& execution);
+  int add_rows(const Execution& execution);
+  int add_costs(const Execution& execution);
+  void note_stride(const std::optional<RunTimeStride>& stride);
+  [[nodiscard]] std::optional<std::int32_t> constant_stride() const;
   /// The same measures serve both kinds: for global memory, `cycles` counts segments.
   [[nodiscard]] BankCost cost_of(const LaneAddresses& lanes) const;
   [[nodiscard]] llvm::SmallVector<Word, 4> shifts_to_try(const Term& address, Word first);
   /// Of the case that starts at `first`; 0 in the inactive lanes.
   [[nodiscard]] LaneAddresses addresses_of(const Execution& execution, int first, Word shift) const;
   bool repeats(const Execution& execution);
-  void add_possible(const LaneAddresses& lanes, const BankCost& cost);
+  /// Returns whether it is the worst so far.
+  bool add_possible(const LaneAddresses& lanes, const BankCost& cost);
   void add_sample(const LaneAddresses& lanes, bool is_shifted);
   void fill_common(MemoryInstruction& access) const;
 
@@ -58,6 +99,21 @@ class AccessTally {
   int disputed_ways_ = 0;
   LaneAddresses worst_;
   int worst_cycles_ = -1;
+  bool worst_has_products_ = false;  ///< Then `worst_` lacks them.
+
+  bool has_noted_stride_ = false;
+  std::optional<RunTimeStride> common_stride_;
+  Pointer pointer_ = Pointer::none;
+  int wave_zeros_ = Uniform::in_all_waves;
+  Identity identity_;
+  bool is_for_many_shapes_ = false;
+  bool strides_differ_ = false;  ///< Between those shapes.
+
+  struct Typical {
+    BankCost cost;
+    std::optional<std::int32_t> stride;
+  };
+  std::optional<Typical> sample_;
 
   /// What was last costed, if it had one case.
   struct Pattern {

@@ -33,6 +33,34 @@ constexpr Column<LdsAccess> cost(std::string_view key) {
   return {key, [](L a) { return a.cost ? Cell(*a.cost.*Member) : Cell(); }};
 }
 
+Cell text_or_null(const std::string& text) {
+  return text.empty() ? Cell() : Cell(std::string_view(text));
+}
+
+// clang-format off
+template <class Row>
+constexpr auto stride_by_columns = std::to_array<Column<Row>>({
+    {"argument", [](const Row& a) -> Cell { return a.stride_by->argument; }},
+    {"name",     [](const Row& a) { return text_or_null(a.stride_by->name); }},
+    {"bytes",    [](const Row& a) -> Cell { return a.stride_by->bytes; }},
+    {.key = "offset", .get = [](const Row& a) -> Cell { return a.stride_by->offset; }, .presence = Presence::if_known},
+});
+
+template <class Row>
+constexpr auto run_time_columns = std::to_array<Column<Row>>({
+    {"stride_formula", [](const Row& a) { return text_or_null(a.stride_formula); }},
+    group<Row>("stride_by", [](const Row& a) { return a.stride_by.has_value(); }, stride_by_columns<Row>, "stride_by_"),
+});
+// clang-format on
+
+template <class Row, std::size_t... Sizes>
+constexpr auto in_a_row(const std::array<Column<Row>, Sizes>&... lists) {
+  std::array<Column<Row>, (Sizes + ...)> all{};
+  auto next = all.begin();
+  ((next = std::copy(lists.begin(), lists.end(), next)), ...);
+  return all;
+}
+
 template <class Row, std::size_t Size>
 constexpr auto after_common(const std::array<Column<Row>, Size>& own) {
   using R = const Row&;
@@ -51,9 +79,7 @@ constexpr auto after_common(const std::array<Column<Row>, Size>& own) {
       {"stride",         [](R a) -> Cell { return a.stride; }},
   });
   // clang-format on
-  std::array<Column<Row>, std::tuple_size_v<decltype(common)> + Size> all{};
-  std::copy(own.begin(), own.end(), std::copy(common.begin(), common.end(), all.begin()));
-  return all;
+  return in_a_row(common, own);
 }
 
 // clang-format off
@@ -78,6 +104,12 @@ constexpr std::array own_global_columns{
     field<&GlobalAccess::segments>("segments"), field<&GlobalAccess::ideal_segments>("ideal_segments")};
 constexpr auto global_columns = after_common(own_global_columns);
 
+// CSV has these behind all the others, which keep their places.
+constexpr std::array last_lds_columns{field<&LdsAccess::private_bytes>("private_bytes")};
+constexpr std::array last_global_columns{field<&GlobalAccess::base_argument>("base_argument")};
+constexpr auto all_lds_columns = in_a_row(lds_columns, run_time_columns<LdsAccess>, last_lds_columns);
+constexpr auto all_global_columns = in_a_row(global_columns, run_time_columns<GlobalAccess>, last_global_columns);
+
 constexpr auto cure_columns = std::to_array<Column<Cure>>({
     {"kind", [](C c) -> Cell { return name_of(c.kind); }},
     field<&Cure::address>("address"),
@@ -90,6 +122,9 @@ constexpr auto cure_columns = std::to_array<Column<Cure>>({
     field<&Cure::accesses>("accesses"), field<&Cure::cycles_before>("cycles_before"),
     field<&Cure::cycles_after>("cycles_after"), field<&Cure::ideal_cycles>("ideal_cycles"),
     field<&Cure::added_bytes>("added_bytes"), field<&Cure::waves_per_simd>("waves_per_simd"),
+    {"array",         [](C c) { return text_or_null(c.array); }},
+    {"swizzled_rows", [](C c) { return c.swizzled_rows != 0 ? Cell(c.swizzled_rows) : Cell(); }},
+    field<&Cure::keeps_sweeps>("keeps_sweeps"),
 });
 
 constexpr auto coverage_columns = std::to_array<Column<Kernel>>({
@@ -106,12 +141,13 @@ bool has_cost(K k) { return k.memory && k.memory->worst_lds() != nullptr; }
 constexpr auto memory_columns = std::to_array<Column<Kernel>>({
     {.key = "shape", .append_json = [](K k, Buffer& out) { append_numbers({k.memory->shape->x, k.memory->shape->y, k.memory->shape->z}, out); },
      .has = has_shape},
-    {.key = "shape_from", .get = [](K k) -> Cell { return name_of(k.memory->shape_from); }, .has = has_shape},
+    {.key = "shape_from", .get = [](K k) -> Cell { return k.memory->shape_is_inferred ? "inferred" : name_of(k.memory->shape_from); }, .has = has_shape},
     {"lds_extent", [](K k) -> Cell { return k.memory->lds_extent; }},
     group<Kernel>("coverage", nullptr, coverage_columns, ""),
     {"unknown_calls", [](K k) -> Cell { return k.memory->unknown_calls; }},
-    {.key = "lds",    .append_json = [](K k, Buffer& out) { append_json_objects<LdsAccess>(lds_columns, k.memory->lds, out); }},
-    {.key = "global", .append_json = [](K k, Buffer& out) { append_json_objects<GlobalAccess>(global_columns, k.memory->global, out); }},
+    {"settled_by_formula", [](K k) -> Cell { return k.memory->settled_by_formula; }},
+    {.key = "lds",    .append_json = [](K k, Buffer& out) { append_json_objects<LdsAccess>(all_lds_columns, k.memory->lds, out); }},
+    {.key = "global", .append_json = [](K k, Buffer& out) { append_json_objects<GlobalAccess>(all_global_columns, k.memory->global, out); }},
     {.key = "cures",  .append_json = [](K k, Buffer& out) { append_json_objects<Cure>(cure_columns, k.memory->cures, out); }},
 });
 
@@ -145,7 +181,7 @@ Columns<Kernel> columns_with_memory() {
   return all;
 }
 
-Columns<LdsAccess> lds_access_columns() { return lds_columns; }
+Columns<LdsAccess> lds_access_columns() { return all_lds_columns; }
 
 Columns<Kernel> memory_overview_columns() { return overview; }
 
@@ -155,6 +191,9 @@ void append_access_rows(const Kernel* kernel, Buffer& out) {
     out += "space,";
     append_csv_names<LdsAccess>(lds_columns, "", out);
     append_csv_names<GlobalAccess>(own_global_columns, "", out);
+    append_csv_names<LdsAccess>(run_time_columns<LdsAccess>, "", out);
+    append_csv_names<LdsAccess>(last_lds_columns, "", out);
+    append_csv_names<GlobalAccess>(last_global_columns, "", out);
     out.back() = '\n';
     return;
   }
@@ -164,6 +203,9 @@ void append_access_rows(const Kernel* kernel, Buffer& out) {
     out += "lds,";
     append_csv_fields<LdsAccess>(lds_columns, &access, out);
     append_csv_fields<GlobalAccess>(own_global_columns, nullptr, out);
+    append_csv_fields<LdsAccess>(run_time_columns<LdsAccess>, &access, out);
+    append_csv_fields<LdsAccess>(last_lds_columns, &access, out);
+    append_csv_fields<GlobalAccess>(last_global_columns, nullptr, out);
     out.back() = '\n';
   }
   const Columns<GlobalAccess> common =
@@ -175,6 +217,9 @@ void append_access_rows(const Kernel* kernel, Buffer& out) {
     append_csv_fields(common, &access, out);
     append_csv_fields<LdsAccess>(own_lds_columns, nullptr, out);
     append_csv_fields<GlobalAccess>(own_global_columns, &access, out);
+    append_csv_fields<GlobalAccess>(run_time_columns<GlobalAccess>, &access, out);
+    append_csv_fields<LdsAccess>(last_lds_columns, nullptr, out);
+    append_csv_fields<GlobalAccess>(last_global_columns, &access, out);
     out.back() = '\n';
   }
 }

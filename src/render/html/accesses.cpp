@@ -18,10 +18,6 @@ struct AccessCost {
   std::string text;
 };
 
-std::string_view bound_of(const MemoryInstruction& access) {
-  return access.certainty == Certainty::up_to ? "≤" : "";
-}
-
 AccessCost unknown_cost(const MemoryInstruction& access) {
   return {.text = formatted("Its cost is unknown: {}.",
                             access.certainty == Certainty::unknown && access.reason
@@ -36,16 +32,16 @@ AccessCost cost_of(const LdsAccess& access) {
   if (cost.cycles <= cost.ideal_cycles)
     return {.text = formatted("No bank conflict: {}.{}", counted(cost.cycles, "cycle"), dispute)};
   return {cost.cycles, cost.ideal_cycles,
-          cost.ways > 1 ? formatted("{}{}-way", bound_of(access), cost.ways) : "misaligned",
+          cost.ways > 1 ? formatted("{}{}-way", mark_of(access), cost.ways) : "misaligned",
           formatted("{}{}", describe_conflict(access), dispute)};
 }
 
 AccessCost cost_of(const GlobalAccess& access) {
   if (!access.segments) return unknown_cost(access);
   const int ideal = access.ideal_segments.value_or(0);
-  return {*access.segments, ideal, formatted("{}{}/{}", bound_of(access), *access.segments, ideal),
+  return {*access.segments, ideal, formatted("{}{}/{}", mark_of(access), *access.segments, ideal),
           formatted("A wave touches {}{} of {} bytes, where {} would hold its data.",
-                    bound_of(access), counted(*access.segments, "segment"), segment_bytes, ideal)};
+                    mark_of(access), counted(*access.segments, "segment"), segment_bytes, ideal)};
 }
 
 void write_access(Json& json, const MemoryInstruction& access, const AccessCost& cost) {

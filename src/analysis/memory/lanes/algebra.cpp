@@ -9,12 +9,16 @@ Word bits_of_multiples(int zeros, std::uint64_t limit) {
   return bits_below(static_cast<int>(std::bit_width(limit))) & ~bits_below(zeros);
 }
 
-Word bits_of_sum(Word left, Word right) {
+}  // namespace
+
+Word Algebra::bits_of_sum(Word left, Word right) {
   if ((left & right) == 0) return left | right;
   return bits_of_multiples(std::countr_zero(left | right), std::uint64_t{left} + right);
 }
 
-}  // namespace
+Word Algebra::possible_bits(const Term& term) const {
+  return bits_of_sum(known_bits_of(term).any, term.uniform.bits) | term.unknown_bits;
+}
 
 std::uint64_t Algebra::hash_names(std::uint64_t left, std::uint64_t right) {
   for (const std::uint64_t word : {std::uint64_t{1}, right, left >> 7}) {
@@ -30,22 +34,36 @@ Term Algebra::new_uniform(Word bits) {
   return term;
 }
 
-Term Algebra::upper_half() const {
-  Term term = unknown(Uncertainty::runtime_arithmetic);
-  term.is_upper_half = true;
+Term Algebra::new_input(Word bits) {
+  Term term = new_uniform(bits);
+  term.uniform.wave_zeros = Uniform::in_all_waves;
+  return term;
+}
+
+Term Algebra::upper_half(Cause cause) {
+  Term term = unknown_term(cause);
+  term.role = Role::upper_half;
   return term;
 }
 
 Term Algebra::opaque(Uncertainty why, llvm::ArrayRef<Term> inputs) {
   std::optional<Cause> cause;
   bool is_alike = true;
+  bool is_in_all_waves = true;
+  Pointer aperture = Pointer::none;
   for (const Term& input : inputs) {
     if (input.unknown_bits != 0) cause = cause ? worse_cause(*cause, input.cause) : input.cause;
-    is_alike = is_alike &&
-               (input.is_upper_half || (input.unknown_bits == 0 && as_uniform(input).is_uniform()));
+    is_alike = is_alike && (input.is_upper_half() ||
+                            (input.unknown_bits == 0 && as_uniform(input).is_uniform()));
+    is_in_all_waves = is_in_all_waves && input.uniform.is_alike_in_all_waves();
+    if (input.uniform.pointer >= Pointer::maybe_lds) aperture = input.uniform.pointer;
   }
-  if (is_alike) return cause ? upper_half() : new_uniform();
-  return cause ? unknown_term(*cause) : unknown(why);
+  if (!is_alike) return cause ? unknown_term(*cause) : unknown(why);
+  if (!cause) return is_in_all_waves ? new_input() : new_uniform();
+  // A carry does not take a flat pointer out of LDS.
+  Term upper = upper_half();
+  upper.uniform.pointer = aperture;
+  return upper;
 }
 
 Term Algebra::as_uniform(Term term) const {
@@ -104,18 +122,55 @@ std::optional<Word> Algebra::distance(LaneBits lanes, const Term& left, const Te
 }
 
 Uniform Algebra::sum_of(Uniform left, Uniform right) {
-  const std::uint64_t name = left.name + right.name;
-  return name == 0 ? Uniform() : Uniform{name, bits_of_sum(left.bits, right.bits)};
+  if (!left || !right) return left ? left : right;
+  Uniform sum{left.name + right.name, bits_of_sum(left.bits, right.bits)};
+  if (sum.name == 0) return {};
+  if (std::min(left.pointer, right.pointer) == Pointer::none)
+    sum.pointer = std::max(left.pointer, right.pointer);
+  if (left.headroom + right.headroom > 0)
+    sum.headroom = std::min(left.headroom_in_sum(), right.headroom_in_sum());
+  sum.wave_zeros = std::min(left.zeros_between_waves(), right.zeros_between_waves());
+  return sum;
 }
 
 Uniform Algebra::product_of(Uniform uniform, Word factor) {
+  if (factor == 1) return uniform;
   if (!uniform || factor == 0) return {};
-  const Word bits = std::has_single_bit(factor)
-                        ? uniform.bits * factor
-                        : bits_of_multiples(uniform.zeros() + std::countr_zero(factor),
-                                            std::uint64_t{uniform.bits} * factor);
+  const int zeros = std::countr_zero(factor);
+  const Word bits =
+      std::has_single_bit(factor)
+          ? uniform.bits * factor
+          : bits_of_multiples(uniform.zeros() + zeros, std::uint64_t{uniform.bits} * factor);
+  if (bits == 0) return {};
   const auto signed_factor = static_cast<std::uint64_t>(static_cast<std::int32_t>(factor));
-  return bits == 0 ? Uniform() : Uniform{uniform.name * signed_factor, bits};
+  const auto doublings = static_cast<int>(std::bit_width(factor - 1));
+  return {.name = uniform.name * signed_factor,
+          .bits = bits,
+          .headroom = static_cast<std::uint8_t>(std::max(uniform.headroom - doublings, 0)),
+          .wave_zeros = static_cast<std::uint8_t>(
+              std::min<int>(uniform.zeros_between_waves() + zeros, Uniform::in_all_waves))};
+}
+
+Uniform Algebra::product_of(Uniform left, Uniform right) {
+  const Word bits =
+      bits_of_multiples(left.zeros() + right.zeros(), std::uint64_t{left.bits} * right.bits);
+  if (bits == 0) return {};
+  symbols.declare_product(left.name, right.name);
+  const bool has_input = left.is_alike_in_all_waves() || right.is_alike_in_all_waves();
+  return {.name = left.name * right.name,
+          .bits = bits,
+          .headroom = std::min(left.headroom, right.headroom),
+          .wave_zeros = has_input ? Uniform::in_all_waves : std::uint8_t{0}};
+}
+
+Uniform Algebra::either_of(std::uint64_t name, Word bits, Uniform first, Uniform second,
+                           Word step) {
+  if (bits == 0) return {};
+  return {.name = name,
+          .bits = bits,
+          .pointer = common_pointer(first.pointer, second.pointer),
+          .wave_zeros = std::min({first.zeros_between_waves(), second.zeros_between_waves(),
+                                  static_cast<std::uint8_t>(std::countr_zero(step))})};
 }
 
 Term Algebra::with_uniform(Term result, Uniform uniform, const Term& left, const Term& right) {
@@ -135,6 +190,7 @@ Term Algebra::with_uniform(Term result, Uniform uniform, const Term& left, const
 
 Term Algebra::add(const Term& left, const Term& right) {
   if (right.is_constant(0)) return left;
+  if (left.polynomial || right.polynomial) return add_polynomials(left, right);
   if (left.is_unknown() || right.is_unknown()) return opaque(Uncertainty::undefined, {left, right});
   // Adding a uniform term alone leaves the numbers as they are.
   for (const auto& [numbers, other] : {std::pair(&left, &right), std::pair(&right, &left)})
@@ -145,6 +201,7 @@ Term Algebra::add(const Term& left, const Term& right) {
 }
 
 Term Algebra::subtract(const Term& left, const Term& right) {
+  if (left.polynomial || right.polynomial) return add(left, multiply(right, all_bits));
   if (left.is_unknown() || right.is_unknown()) return opaque(Uncertainty::undefined, {left, right});
   return with_uniform(map([](Word a, Word b, Word) { return a - b; }, left, right),
                       sum_of(left.uniform, product_of(right.uniform, all_bits)), left, right);
@@ -152,6 +209,7 @@ Term Algebra::subtract(const Term& left, const Term& right) {
 
 Term Algebra::multiply(const Term& left, const Term& right) {
   if (left.is_constant(0) || right.is_constant(0)) return {};
+  if (left.polynomial || right.polynomial) return multiply_polynomials(left, right);
   if (left.is_unknown() || right.is_unknown()) return opaque(Uncertainty::undefined, {left, right});
   const auto product = [](Word a, Word b, Word) { return a * b; };
   if (!left.uniform && !right.uniform)
@@ -161,13 +219,10 @@ Term Algebra::multiply(const Term& left, const Term& right) {
   const Term a = as_uniform(left);
   const Term b = as_uniform(right);
   if ((a.uniform && !b.is_uniform()) || (b.uniform && !a.is_uniform()))
-    return opaque(Uncertainty::runtime_stride, {a, b});
-  Uniform uniform = sum_of(product_of(a.uniform, b.number), product_of(b.uniform, a.number));
-  if (a.uniform && b.uniform) {
-    const Word bits = bits_of_multiples(a.uniform.zeros() + b.uniform.zeros(),
-                                        std::uint64_t{a.uniform.bits} * b.uniform.bits);
-    uniform = sum_of(uniform, new_uniform(bits).uniform);
-  }
+    return multiply_polynomials(a, b);
+  const Uniform uniform =
+      sum_of(sum_of(product_of(a.uniform, b.number), product_of(b.uniform, a.number)),
+             product_of(a.uniform, b.uniform));
   return with_uniform(map(product, a, b), uniform, a, b);
 }
 
@@ -238,11 +293,13 @@ Term Algebra::extreme(Relation which, const Term& left, const Term& right, bool 
 Term Algebra::select(LaneBits lanes, const Term& then, const Term& otherwise) {
   if ((active & ~lanes) == 0) return then;
   if ((active & lanes) == 0) return otherwise;
+  if (then.polynomial && differ_only_in_sum(active, then, otherwise))
+    return with_sum(then, select(lanes, sum_in(then), sum_in(otherwise)));
   if (then.unknown_bits != otherwise.unknown_bits || then.is_unknown() || then.cases > 1 ||
       otherwise.cases > 1 || then.uniform.name != otherwise.uniform.name) {
     const Term mixture = opaque(Uncertainty::divergent, {then, otherwise});
-    return mixture.is_unknown() && !mixture.is_upper_half ? mixture
-                                                          : unknown(Uncertainty::divergent);
+    return mixture.is_unknown() && !mixture.is_upper_half() ? mixture
+                                                            : unknown(Uncertainty::divergent);
   }
   Term result = then;
   Word* numbers = allocate(result, 1);
@@ -258,29 +315,37 @@ Term Algebra::select(LaneBits lanes, const Term& then, const Term& otherwise) {
 }
 
 Term Algebra::one_of(std::uint64_t choice, const Term& first, const Term& second) {
-  if (first.unknown_bits != 0 || second.unknown_bits != 0 || first.cases > 1 || second.cases > 1)
-    return opaque(Uncertainty::divergent, {first, second});
+  if (first.polynomial && differ_only_in_sum(active, first, second))
+    return with_sum(first, one_of(choice, sum_in(first), sum_in(second)));
+  if (first.unknown_bits != 0 || second.unknown_bits != 0 || first.cases > 1 || second.cases > 1) {
+    Term result = opaque(Uncertainty::divergent, {first, second});
+    if (result.is_upper_half())
+      result.uniform.pointer = common_pointer(first.uniform.pointer, second.uniform.pointer);
+    return result;
+  }
   const std::optional<Word> step = distance(active, first, second);
   const bool share_uniform = first.uniform.name == second.uniform.name;
   if (step == 0U && share_uniform) return first;
 
   const Word open_bits = first.uniform.bits | second.uniform.bits;
+  const auto either = [&](Word bits) {
+    return either_of(new_name(), bits, first.uniform, second.uniform, step.value_or(0));
+  };
   if (first.is_uniform() && second.is_uniform()) {
     const Word known = bits_below(std::countr_zero(open_bits | *step));
-    Term result = new_uniform(~known & (bits_of_sum(first.number, first.uniform.bits) |
-                                        bits_of_sum(second.number, second.uniform.bits)));
-    result.number = first.number & known;
+    Term result = first.number & known;
+    result.uniform = either(~known & (possible_bits(first) | possible_bits(second)));
     return result;
   }
   if (step) {
     Term result = first;
-    result.uniform = new_uniform(~bits_below(std::countr_zero(open_bits | *step))).uniform;
+    result.uniform = either(~bits_below(std::countr_zero(open_bits | *step)));
     return result;
   }
   Term result =
       by_lane([&](int at) { return at < wave_size ? first.at(at) : second.at(at - wave_size); }, 2);
   result.choice = choice;
-  result.uniform = share_uniform ? first.uniform : new_uniform(open_bits).uniform;
+  result.uniform = share_uniform ? first.uniform : either(open_bits);
   return result;
 }
 

@@ -1,5 +1,9 @@
-// Integer arithmetic on terms. A result holds for the active lanes only, and is unknown unless it
-// holds for every value of the uniform terms.
+// Integer arithmetic on terms: the transfer functions of the abstract domain. A result holds for
+// the active lanes only, and is unknown unless it holds for every value of the uniform terms.
+//
+//     (0, 1, 2, ...) + 64u   << 2   is   (0, 4, 8, ...) + 256u
+//     (0, 1, 2, ...) + 64u   >> 3   is   (0, 0, 0, ...) + 8u      since no lane carries into u
+//     (0, 1, 2, ...) + u     >> 3   is   unknown
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
@@ -9,8 +13,7 @@
 #include <array>
 #include <optional>
 
-#include "analysis/memory/lanes/masks.hpp"
-#include "analysis/memory/lanes/term.hpp"
+#include "analysis/memory/lanes/polynomial.hpp"
 #include "isa/meaning.hpp"
 
 namespace gfxocc::machine {
@@ -51,10 +54,15 @@ class Algebra {
   const int wave_size;
   LaneBits active = 0;
   std::uint32_t here = 0;  ///< The address of the instruction.
+  Symbols symbols;
+  bool has_assumed_signs = false;  ///< A division or a remainder has relied on `Uniform::headroom`.
 
   [[nodiscard]] Term unknown(Uncertainty why) const { return unknown_term({why, here}); }
   std::uint64_t new_name() { return hash_names(++names_, 0); }
   Term new_uniform(Word bits = all_bits);
+  /// One that the kernel is given, or loads: no wave's trace would know it.
+  Term new_input(Word bits = all_bits);
+  [[nodiscard]] static Term upper_half(Cause cause);
   /// The result of a function that is not worked out: uniform if its inputs are.
   Term opaque(Uncertainty why, llvm::ArrayRef<Term> inputs);
 
@@ -89,6 +97,16 @@ class Algebra {
   Term select(LaneBits lanes, const Term& then, const Term& otherwise);
   /// One of the two in all lanes, as an unknown condition of this name has it.
   Term one_of(std::uint64_t choice, const Term& first, const Term& second);
+
+  /// The term in these lanes, and `masked_offset` in the others.
+  Term masked(const Term& term, Outcome kept);
+  /// What a polynomial is in the lanes that are not masked.
+  Term unmasked(const Term& term);
+  /// The term with another sum, and the same products if it has any.
+  Term with_sum(const Term& term, const Term& sum);
+  [[nodiscard]] bool differ_only_in_sum(LaneBits lanes, const Term& left, const Term& right) const;
+  /// A uniform of this name that stands for `first`, or for `second` plus `step`.
+  static Uniform either_of(std::uint64_t name, Word bits, Uniform first, Uniform second, Word step);
 
   /// A function of the numbers, where they are all there is.
   template <class Function>
@@ -127,7 +145,13 @@ class Algebra {
   [[nodiscard]] KnownBits known_bits_of(const Term& term) const;
   /// How far the numbers lie from the first, at most.
   [[nodiscard]] std::int64_t widest_distance(const Term& term) const;
-  [[nodiscard]] Term upper_half() const;
+  /// Those that the whole value may have set.
+  [[nodiscard]] Word possible_bits(const Term& term) const;
+  [[nodiscard]] Term upper_half() const {
+    return upper_half({Uncertainty::runtime_arithmetic, here});
+  }
+  static Word bits_of_sum(Word left, Word right);
+  Uniform product_of(Uniform left, Uniform right);
   static Uniform sum_of(Uniform left, Uniform right);
   static Uniform product_of(Uniform uniform, Word factor);
   /// Gives a sum or product the uniform term, and the unknown bits that carries spread upwards.
@@ -141,6 +165,14 @@ class Algebra {
   std::optional<Term> bitwise_of_sum(Bitwise kind, const Term& sum, const Term& plain);
   std::optional<Term> bitwise_of_separated(Bitwise kind, Term left, Term right);
   Term bitwise_of_numbers(Bitwise kind, const Term& left, const Term& right);
+
+  // polynomial.cpp
+  Term term_of(const Polynomial& polynomial);
+  /// Plain numbers times a uniform.
+  Term scaled(const Term& numbers, Uniform factor);
+  Term add_polynomials(const Term& left, const Term& right);
+  Term multiply_polynomials(const Term& left, const Term& right);
+  Term bitwise_of_polynomial(Bitwise kind, const Term& term, const Term& other);
 
   Word* allocate(Term& term, int cases) {
     budget_.spend(cases);

@@ -1,5 +1,9 @@
-// Masks and shifts do not pass through a sum. They are worked out where the lanes' numbers and the
-// uniform term lie in different bits, or by trying the few cases of the bits that they share.
+// Masks and right shifts do not distribute over a sum, because of its carries. They are worked out
+// where known bits show that the lanes' numbers and the uniform term cannot carry into each other,
+// or else by trying the few cases of the bits that they share:
+//
+//     (lane + 64u) & 31    is  lane & 31, whatever u is
+//     (lane + u) & 3       is  one of four rotations of 0, 1, 2, 3: a case for each u & 3
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
@@ -11,7 +15,7 @@ namespace {
 // Lanes on both sides of a wrap at this many bits would be 16 MiB apart, which no LDS access is.
 constexpr int bits_that_never_wrap = 24;
 
-/// KnownBitss the low bits of `value` over the places that `places` has.
+/// Spreads the low bits of `value` over the places that `places` has.
 Word deposited(Word value, Word places) {
   Word result = 0;
   for (; places != 0; places &= places - 1, value >>= 1)
@@ -25,10 +29,14 @@ Word shifted_right(Word value, Word count, bool is_signed) {
 }
 
 Uniform derived(Uniform from, std::uint64_t how, Word bits) {
-  return bits == 0 ? Uniform() : Uniform{Algebra::hash_names(from.name, how), bits};
+  if (bits == 0) return {};
+  return {.name = Algebra::hash_names(from.name, how),
+          .bits = bits,
+          .headroom = from.headroom,
+          .wave_zeros = from.is_alike_in_all_waves() ? Uniform::in_all_waves : std::uint8_t{0}};
 }
 
-Uniform masked(Uniform uniform, Word mask) {
+Uniform bits_in(Uniform uniform, Word mask) {
   return (uniform.bits & ~mask) == 0 ? uniform : derived(uniform, mask, uniform.bits & mask);
 }
 
@@ -58,7 +66,7 @@ std::optional<Term> Algebra::enumerated(const Term& term, Word bits) {
     for (int lane = 0; lane < wave_size; ++lane) *numbers++ = term.at(lane) + added;
   }
   result.choice = hash_names(term.uniform.name, bits);
-  result.uniform = masked(term.uniform, ~bits);
+  result.uniform = bits_in(term.uniform, ~bits);
   return result;
 }
 
@@ -87,7 +95,7 @@ std::optional<Term> Algebra::low_bits_of_sum(const Term& term, int count) {
     }
   }
   result.choice = new_name();
-  result.uniform = masked(term.uniform, mask);
+  result.uniform = bits_in(term.uniform, mask);
   return result;
 }
 
@@ -132,7 +140,7 @@ std::optional<Term> Algebra::bitwise_of_separated(Bitwise kind, Term left, Term 
   const Word constant = (left.uniform ? b.any : a.any) & shared;
   const bool is_lone = !left.uniform || !right.uniform;
   if (kind == Bitwise::bit_and && is_lone)
-    uniform = masked(lone, constant);
+    uniform = bits_in(lone, constant);
   else if (kind == Bitwise::bit_and)
     uniform =
         new_uniform((a.any | left.uniform.bits) & (b.any | right.uniform.bits) & shared).uniform;
@@ -149,10 +157,13 @@ Term Algebra::bitwise_of_numbers(Bitwise kind, const Term& left, const Term& rig
 }
 
 Term Algebra::bitwise(Bitwise kind, const Term& left, const Term& right) {
+  has_assumed_signs |= left.role == Role::assumed_sign || right.role == Role::assumed_sign;
   const Word neutral = kind == Bitwise::bit_and ? all_bits : 0;
   if (left.is_constant(neutral)) return right;
   if (right.is_constant(neutral)) return left;
   if (left.is_plain() && right.is_plain()) return bitwise_of_numbers(kind, left, right);
+  if (left.polynomial) return bitwise_of_polynomial(kind, left, right);
+  if (right.polynomial) return bitwise_of_polynomial(kind, right, left);
   const auto give_up = [&] { return opaque(Uncertainty::runtime_arithmetic, {left, right}); };
 
   if ((left.unknown_bits | right.unknown_bits) != 0) {
@@ -169,6 +180,8 @@ Term Algebra::bitwise(Bitwise kind, const Term& left, const Term& right) {
     return result;
   }
 
+  if (kind != Bitwise::bit_and && (possible_bits(left) & possible_bits(right)) == 0)
+    return add(left, right);
   const std::optional<Term> a = separated(left);
   const std::optional<Term> b = separated(right);
   std::optional<Term> result;
@@ -201,6 +214,15 @@ Term Algebra::shift_right(const Term& value, const Term& count, bool is_signed) 
                     places);
   const Word by = places.number;
   if (by == 0) return value;
+  // A signed division starts from the sign, and shifts it on. To extend an index to 64 bits, the
+  // sign need not be known, so that alone is no assumption.
+  has_assumed_signs |= value.role == Role::assumed_sign;
+  if (by == 31 && value.uniform.headroom > 0 && known_bits_of(value).any >> 30 == 0) {
+    has_assumed_signs |= !is_signed;
+    Term sign;
+    sign.role = Role::assumed_sign;
+    return sign;
+  }
   const std::optional<Term> parts = separated(value);
   if (!parts)
     return widest_distance(value) >> by == 0 ? upper_half()

@@ -2,6 +2,8 @@
 
 #include <llvm/BinaryFormat/ELF.h>
 
+#include <algorithm>
+
 #include "read/message_pack.hpp"
 #include "read/objects/descriptor.hpp"
 
@@ -64,6 +66,9 @@ void read_kernel(MessagePack& in, EntryTable& table) {
     else
       in.skip();
   });
+  // They are looked up by offset, and positions must not move.
+  if (!std::ranges::is_sorted(facts.arguments, {}, &KernelArgument::offset))
+    facts.arguments.clear();
   if (symbol.consume_back(descriptor_suffix)) table[symbol] = std::move(facts);
 }
 

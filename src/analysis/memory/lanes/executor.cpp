@@ -1,14 +1,6 @@
 #include "analysis/memory/lanes/executor.hpp"
 
 namespace gfxocc::machine {
-namespace {
-
-constexpr int id_bits = 10;
-// gfx12 keeps the wave's number in these bits of this register.
-constexpr int wave_number_ttmp = first_ttmp + 8;
-constexpr int wave_number_at = 25;
-
-}  // namespace
 
 Executor::Executor(Wave& wave, const WaveLaunch& launch, int number, const RegisterSet& needed,
                    Observer observer)
@@ -17,44 +9,7 @@ Executor::Executor(Wave& wave, const WaveLaunch& launch, int number, const Regis
       masks_(wave.masks),
       launch_(launch),
       observer_(observer) {
-  const int lanes = std::min(launch.shape.size() - number * wave.size, wave.size);
-  const Mask exec = masks_.of(~LaneBits{0} >> (most_lanes - lanes));
-  wave.enter({.exec = exec, .not_empty = exec});
-  // A value gets its name when it is first read, which must be before the paths part.
-  for (int index = first_sgpr; index < first_spill_slot; ++index)
-    if (index < register_count ? needed.has(index) : launch.target.generation >= 12)
-      wave.read(index);
-  if (launch.id_axes == 0) {
-    wave.set_exec(masks_.intersect(exec, masks_.condition()));
-    return;
-  }
-
-  const auto name_in = [&](std::optional<int> sgpr) {
-    return sgpr ? std::optional(wave.read(first_sgpr + *sgpr).uniform.name) : std::nullopt;
-  };
-  dispatch_ = name_in(launch.entry.dispatch_sgpr);
-  arguments_ = name_in(launch.entry.arguments_sgpr);
-  if (launch.entry.has_scratch_descriptor) scratch_descriptor_ = name_in(2);
-  if (launch.target.generation >= 12)
-    wave.write(wave_number_ttmp,
-               algebra_.insert(algebra_.new_uniform(), number, wave_number_at, 5));
-  set_work_item_ids(number);
-}
-
-void Executor::set_work_item_ids(int number) {
-  const std::array sizes{launch_.shape.x, launch_.shape.y, launch_.shape.z};
-  Term packed;
-  for (int axis = 0, step = 1; axis < launch_.id_axes; step *= sizes.at(axis++)) {
-    Term id = algebra_.by_lane(
-        [&](int lane) { return (number * wave_.size + lane) / step % sizes.at(axis); });
-    if (axis > 0 && launch_.shape_is_assumed) {
-      id.unknown_bits = bits_below(id_bits);
-      id.cause = {Uncertainty::shape};
-    }
-    packed = algebra_.bit_or(packed, algebra_.shift_left(id, id_bits * axis));
-    if (!launch_.packs_ids) wave_.write(first_vgpr + axis, id);
-  }
-  if (launch_.packs_ids) wave_.write(first_vgpr, packed);
+  start_wave(number, needed);
 }
 
 void Executor::check_shape_of(const Term& term) {

@@ -1,36 +1,37 @@
 // Carries out instructions on a wave, all but those that jump.
 #pragma once
 
-#include "analysis/memory/lanes/entry.hpp"
 #include "analysis/memory/lanes/formulas.hpp"
-#include "analysis/memory/lanes/wave.hpp"
+#include "analysis/memory/lanes/launch.hpp"
 #include "analysis/memory/lanes/wide.hpp"
 #include "flow/function.hpp"
 
 namespace gfxocc::machine {
 
-struct WaveLaunch {
-  const Target& target;
-  int wave_size = 0;
-  EntryFacts entry;
-  int id_axes = 0;  ///< How many work-item IDs it is given; 0 if it is no compute kernel.
-  bool packs_ids = false;
-  Shape shape;
-  bool shape_is_assumed = false;  ///< Then y and z are unknown.
-  bool size_is_known = false;     ///< As opposed to a bound.
-
-  [[nodiscard]] int waves() const { return ceil_div(shape.size(), wave_size); }
-};
-
-/// One execution of a memory instruction.
+/// One execution of a memory instruction. A load straight to LDS makes two, one for each side.
 struct Execution {
   const Instruction& instruction;
-  Term address;  ///< In LDS, without the instruction's offsets.
+  const Symbols& symbols;
+  Term address;  ///< That of a DS instruction lacks the instruction's offsets.
   LaneBits possible = 0;
   LaneBits sure = 0;
+  const Word* keys = nullptr;  ///< See `Wave::keys_of_active_lanes`.
+  /// The same for two executions whose addresses come from the very same values of registers, and
+  /// so differ only by the instructions' offsets. 0 if that cannot be told.
+  std::uint64_t operands = 0;
   bool is_certain = false;  ///< Every run comes here.
+  bool is_in_lds = false;
+  bool is_in_doubt = false;  ///< It is a flat access, and may or may not be in LDS.
   bool is_scratch = false;
+  bool assumes_signs = false;  ///< See `Algebra::has_assumed_signs`.
+  bool assumes_range = false;  ///< Lanes were left out, though the buffer's size is not known.
 };
+
+/// Whether it is a load straight to LDS, to which each lane writes behind the one before it.
+inline bool fills_lds(const MemoryAccess& access, const Target& target) {
+  return access.data_in_lds && access.is_by_lane && access.kind == AccessKind::load &&
+         access.width != 0 && target.generation < 12;
+}
 
 /// Whether it is an access to LDS or global memory whose lanes' addresses are looked for.
 inline bool is_traced(const Operation& operation) {
@@ -53,7 +54,6 @@ class Executor {
   void clobber(const Operation& operation, const Term& vectors);
 
  private:
-  void set_work_item_ids(int number);
   void execute_indexed(const Operation& operation);
   /// Gives up if the value depends on a shape that is only assumed.
   static void check_shape_of(const Term& term);
@@ -62,6 +62,13 @@ class Executor {
   Algebra::Outcome compare_wide(const Meaning& meaning, const Wide& left, const Wide& right);
   /// Of the 64-bit actions that both units have.
   Wide compute_wide(const Meaning& meaning, const Operand& left, const Operand& right);
+
+  // inputs.cpp
+  void start_wave(int number, const RegisterSet& needed);
+  void set_group_ids();
+  void set_work_item_ids(const Term& wave);
+  Term argument_at(int offset);
+  Term load_constant(const Term& address, int width);
 
   // scalar_unit.cpp
   void execute_scalar(const Operation& operation, const Meaning& meaning);
@@ -77,6 +84,7 @@ class Executor {
   void execute_dual(const Operation& operation, const Meanings& meanings);
   bool execute_across_lanes(const Operation& operation, const Meaning& meaning);
   bool execute_wide(const Operation& operation, const Meaning& meaning);
+  Term count_lanes(const Operation& operation, bool is_high, const Sources& sources);
   Term unmodelled(const Operation& operation, bool is_pure);
   Term source(const Operation& operation, const Meaning& meaning, const Form& form, int at);
   void write_result(const Operation& operation, const Meaning& meaning, const Form& form,
@@ -94,9 +102,11 @@ class Executor {
   Term scratch_address(const Operation& operation);
   Term lds_address(const Operation& operation);
   Term global_address(const Operation& operation);
-  Term buffer_address(const Operation& operation);
-  [[nodiscard]] std::optional<Word> workgroup_size_at(const Term& address) const;
-  Term load_constant(const Term& address, int width);
+  void locate_in_buffer(Execution& execution);
+  void drop_out_of_range(Execution& execution, Term& offset);
+  void locate_flat(Execution& execution);
+  std::uint64_t identity_of_operands(const Operation& operation);
+  Execution observe(const Instruction& instruction);
 
   Wave& wave_;
   Algebra& algebra_;

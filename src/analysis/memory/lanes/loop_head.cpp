@@ -1,3 +1,10 @@
+// Widening. A loop whose trips cannot be counted is followed until its header's state is a fixed
+// point. An induction variable gets a new uniform term, which stands for its counter:
+//
+//     first trip    p = (0, 4, 8, ...)
+//     second trip   p = (1024, 1028, 1032, ...)
+//     every trip    p = (0, 4, 8, ...) + a multiple of 1024
+//
 // A register that changes is described only for the lanes that are still in the loop: those that
 // have left it keep the values of different trips.
 #include "analysis/memory/lanes/loop_head.hpp"
@@ -23,7 +30,14 @@ bool LoopHead::widen_exec(const State& back) {
 
 Term LoopHead::stepping(std::size_t place, Term term, const Term& next, Word step) {
   const int zeros = std::countr_zero(term.uniform.bits | next.uniform.bits | step);
-  term.uniform = {Algebra::hash_names(name_, place), ~bits_below(zeros)};
+  const Uniform old = term.uniform;
+  term.uniform = Algebra::either_of(Algebra::hash_names(name_, place), ~bits_below(zeros), old,
+                                    next.uniform, step);
+  // A counter that only grows is taken not to be negative. One that doubles soon would be.
+  const std::uint8_t headroom = std::min(old.headroom_in_sum(), next.uniform.headroom_in_sum());
+  const bool shrinks = old.name == term.uniform.name && headroom < old.headroom;
+  if (term.uniform && static_cast<std::int32_t>(step) >= 0 && !shrinks)
+    term.uniform.headroom = headroom;
   return term;
 }
 
@@ -46,23 +60,28 @@ const Value* LoopHead::widen_vector(std::size_t place, const State& back) {
     return wave_.lost(cause);
   };
   const auto for_active_lanes = [&](const Term& term) {
-    const bool is_covered = old->valid == head_.exec && term.uniform.bits == now.uniform.bits &&
-                            term.uniform.name == now.uniform.name &&
+    const bool is_covered = old->valid == head_.exec &&
+                            sum_in(term).uniform == sum_in(now).uniform &&
                             term.unknown_bits == now.unknown_bits;
     return is_covered ? old : wave_.keep({term, head_.exec, {Uncertainty::loop, algebra.here}});
   };
   if (lanes_ == Lanes::any || now.cases > 1 || next.cases > 1) return lose();
 
   algebra.active = masks.possible(entered_);
-  if (now.is_upper_half || next.is_upper_half) {
-    const Term upper = algebra.opaque(Uncertainty::loop, {now, next});
-    return upper.is_upper_half ? for_active_lanes(upper) : lose();
+  if (now.is_upper_half() || next.is_upper_half()) {
+    const Term upper = algebra.one_of(name_, now, next);
+    return upper.is_upper_half() ? for_active_lanes(upper) : lose();
   }
-  if (now.is_unknown() || now.unknown_bits != next.unknown_bits) return lose();
-  const std::optional<Word> step = algebra.distance(masks.possible(back.exec), now, next);
-  if (step == 0U && now.uniform.name == next.uniform.name) return for_active_lanes(now);
-  return step && now.unknown_bits == 0 ? for_active_lanes(stepping(place, now, next, *step))
-                                       : lose();
+  const LaneBits staying = masks.possible(back.exec);
+  const Term& from = sum_in(now);
+  const Term& to = sum_in(next);
+  if (from.is_unknown() || from.unknown_bits != to.unknown_bits ||
+      !algebra.differ_only_in_sum(staying, now, next))
+    return lose();
+  const std::optional<Word> step = algebra.distance(staying, from, to);
+  if (step == 0U && from.uniform.name == to.uniform.name) return for_active_lanes(now);
+  if (!step || from.unknown_bits != 0) return lose();
+  return for_active_lanes(algebra.with_sum(now, stepping(place, from, to, *step)));
 }
 
 const Value* LoopHead::widen_scalar(std::size_t place, const State& back) {
@@ -82,8 +101,7 @@ const Value* LoopHead::widen_scalar(std::size_t place, const State& back) {
     return old;
   const Term term = stepping(place, old->term, next->term, next->term.number - old->term.number);
   if (!term.uniform) return old->mask ? wave_.scalar(term.number) : old;
-  const bool is_covered = !old->mask && term.uniform.name == old->term.uniform.name &&
-                          term.uniform.bits == old->term.uniform.bits;
+  const bool is_covered = !old->mask && term.uniform == old->term.uniform;
   return is_covered ? old : wave_.scalar(term);
 }
 

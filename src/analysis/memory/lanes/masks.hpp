@@ -1,7 +1,12 @@
 // Sets of lanes that depend on unknown conditions. A bounds check leaves EXEC unknown, yet what is
 // written under it is known under it, and the end of the `if` brings back the very mask from
-// before. So a mask is a decision diagram: its inner nodes test a condition, which may differ from
-// lane to lane, and its leaves are plain sets of lanes. Equal masks are the same node.
+// before:
+//
+//     if (i < n) { ... }       EXEC is c, and afterwards c | (all & ~c), which is `all` again
+//
+// So a mask is a reduced, ordered decision diagram (a BDD with many terminals): its inner nodes
+// test a condition, which may differ from lane to lane, and its leaves are plain sets of lanes.
+// Nodes are hash-consed, so equal masks are the same node.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>

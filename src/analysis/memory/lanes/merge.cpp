@@ -1,5 +1,13 @@
-// Where two paths join. One new condition stands for "it came by the left one" in all registers, so
-// a flag that tells the paths apart still goes with the values that each has set.
+// The join of two states, where two paths meet. The hard case is the branch that skips an `if`
+// when no lane takes it:
+//
+//     v = a;  s_and_saveexec c;  s_cbranch_execz L;  v = b;  L:
+//
+// One path brings `a`, and the other `b` in the lanes of `c`. But on the first `c` is empty, so the
+// second describes both, and nothing is lost.
+//
+// One new condition stands for "it came by the left path" in all registers, so a flag that tells
+// the paths apart still goes with the values that each has set.
 #include "analysis/memory/lanes/wave.hpp"
 
 namespace gfxocc::machine {
@@ -77,7 +85,7 @@ const Value* Wave::merge_vectors(Join& join, const Value* left, const Value* rig
   algebra.active = in_both;
   if (in_both == 0) return take(a.term, a.valid, Mask::none);
   const Term term = algebra.one_of(join.name, a.term, b.term);
-  if (term.is_unknown() && !term.is_upper_half) return lost(term.cause);
+  if (term.is_lost()) return lost(term.cause);
   const Mask lanes = masks.of(in_both);
   return take(term, masks.intersect(a.valid, lanes), masks.intersect(b.valid, lanes));
 }

@@ -1,6 +1,12 @@
-// Most of a kernel computes data, which no address depends on. A slice is the rest: what the
-// instructions of interest take their addresses and their lanes from. What is left out counts as
-// unknown, so a slice that is too small could lose an answer, but not make one wrong.
+// A backward program slice. Most of a kernel computes data, which no address depends on:
+//
+//     v1 = v0 << 2       in the slice of the store, for its address
+//     v2 = fma(v3, v4)   not in it: this is only what is stored
+//     ds_write v1, v2
+//
+// The slice holds what the instructions of interest take their addresses and their lanes from. What
+// is left out counts as unknown, so a slice that is too small could lose an answer, but not make
+// one wrong.
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>

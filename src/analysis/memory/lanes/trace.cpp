@@ -1,6 +1,13 @@
-// Blocks are taken in reverse postorder, so that all paths into one have been merged before it
+// Abstract interpretation of one wave. Where a branch's condition is unknown both sides are taken,
+// and their states are joined where they meet again:
+//
+//     A: if (n > 0) goto C     run A, and queue its state for B and for C
+//     B: p += 64               run B, and join its state with the one that waits for C
+//     C: load p                run C once, with p + (0 or 64)
+//
+// Blocks are taken in reverse postorder, so that all paths into one have been joined before it
 // runs. A loop is a unit in that order: it is followed trip by trip while no trip may leave it, and
-// is then summed up by a LoopHead.
+// is then widened to a fixed point by a LoopHead.
 #include "analysis/memory/lanes/trace.hpp"
 
 #include <llvm/ADT/STLExtras.h>

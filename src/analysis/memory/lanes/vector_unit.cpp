@@ -83,7 +83,7 @@ Term Executor::source(const Operation& operation, const Meaning& meaning, const 
 void Executor::write_result(const Operation& operation, const Meaning& meaning, const Form& form,
                             Term term) {
   const Operand to = operation.operand(0);
-  const bool clears_half = launch_.target.generation < 10 && !meaning.keeps_other_half;
+  const bool clears_half = launch_.target->generation < 10 && !meaning.keeps_other_half;
   if (meaning.writes_half && clears_half) {
     term = algebra_.insert({}, term, 0, 16);
   } else if (meaning.writes_half) {
@@ -91,7 +91,7 @@ void Executor::write_result(const Operation& operation, const Meaning& meaning, 
                          (operation.source(0).modifiers & Operand::op_sel_hi) != 0;
     // gfx8 and gfx9 differ among themselves in what their `v_mad_u16` does to the rest.
     const bool is_uncertain =
-        launch_.target.generation < 10 && !is_high && meaning.formula == Formula::multiply_add;
+        launch_.target->generation < 10 && !is_high && meaning.formula == Formula::multiply_add;
     const Term old = is_uncertain ? algebra_.unknown(Uncertainty::instruction) : wave_.read(to);
     term = algebra_.insert(old, term, is_high ? 16 : 0, 16);
   }
@@ -121,6 +121,10 @@ Term Executor::select(const Operand& condition, const Term& then, const Term& ot
   const Mask mask = wave_.read_mask(condition);
   const LaneBits set = masks_.possible(masks_.intersect(exec, mask)) & algebra_.active;
   const LaneBits clear = masks_.possible(masks_.without(exec, mask)) & algebra_.active;
+  if (set != 0 && clear != 0 && ((set & clear) != 0 || !can_mix(then, otherwise))) {
+    if (otherwise.is_constant(masked_offset)) return algebra_.masked(then, {set & ~clear, set});
+    if (then.is_constant(masked_offset)) return algebra_.masked(otherwise, {clear & ~set, clear});
+  }
   if ((set & clear) == 0 || (can_mix(then, otherwise) &&
                              algebra_.agreeing(set & clear, then, otherwise) == (set & clear)))
     return algebra_.select(set, then, otherwise);
@@ -141,12 +145,14 @@ void Executor::vector_compare(const Operation& operation, const Meaning& meaning
                               const Form* form) {
   Algebra::Outcome outcome{0, algebra_.active};
   bool is_uniform = false;
+  std::array<Term, 2> low_words;
   if (form == nullptr || !meaning.relation) {
     check_shape_of(unmodelled(operation, false));
   } else if (meaning.bits == 64) {
     const Wide left = read_wide(operation.source(0), meaning.is_signed);
     const Wide right = read_wide(operation.source(1), meaning.is_signed);
     outcome = compare_wide(meaning, left, right);
+    low_words = {left.low, right.low};
     is_uniform = left.low.is_uniform() && left.high.is_uniform() && right.low.is_uniform() &&
                  right.high.is_uniform();
   } else {
@@ -156,8 +162,13 @@ void Executor::vector_compare(const Operation& operation, const Meaning& meaning
     check_shape_of(right);
     outcome = algebra_.compare(*meaning.relation, left, right, meaning.is_signed);
     is_uniform = left.is_uniform() && right.is_uniform();
+    low_words = {left, right};
   }
   const Mask condition = outcome.sure == outcome.possible ? Mask::none : masks_.condition();
+  if (condition != Mask::none && meaning.relation == equal)
+    wave_.note_equality(condition, low_words[0], low_words[1]);
+  if (condition != Mask::none && meaning.relation == opposite(equal))
+    wave_.note_equality(masks_.inverse(condition), low_words[0], low_words[1]);
   const Mask mask = masks_.intersect(
       wave_.state.exec,
       masks_.choose(condition, masks_.of(outcome.possible), masks_.of(outcome.sure)));
@@ -182,18 +193,44 @@ Term Executor::with_carry(const Operation& operation, const Meaning& meaning, So
   Term carry;
   if (meaning.takes_carry) {
     carry = select(names_carries ? operation.source(2) : wave_.vcc(), 1, 0);
-    carry.is_upper_half = carry.is_unknown();
+    if (carry.is_unknown()) carry = algebra_.upper_half(carry.cause);
   }
-  const Wide high = add(algebra_, {carry.is_upper_half ? carry : Term(), sources[0]},
-                        {carry.is_upper_half ? carry : Term(), sources[1]}, subtracts);
+  const Wide high = add(algebra_, {carry.is_upper_half() ? carry : Term(), sources[0]},
+                        {carry.is_upper_half() ? carry : Term(), sources[1]}, subtracts);
   if (const Operand to = names_carries ? operation.operand(1) : wave_.vcc(); !drops_carry(to)) {
     const Term out = carry_of(algebra_, sources[0], sources[1], carry, subtracts);
     const Mask lanes =
         out.is_known() ? masks_.of(algebra_.agreeing(algebra_.active, out, 1)) : masks_.condition();
+    // Only 0 borrows when 1 is taken from it.
+    if (!out.is_known() && subtracts && sources[1].is_constant(1) && carry.is_constant(0))
+      wave_.note_equality(lanes, sources[0], {});
     wave_.write_mask(to, masks_.intersect(wave_.state.exec, lanes),
                      out.is_uniform() && out.uniform ? lanes : Mask::none);
   }
   return subtracts ? algebra_.subtract(high.high, carry) : algebra_.add(high.high, carry);
+}
+
+/// `v_mbcnt`. Of EXEC it numbers the active lanes, which is how the compiler picks one of them.
+Term Executor::count_lanes(const Operation& operation, bool is_high, const Sources& sources) {
+  if (sources[0].is_plain()) {
+    const int first = is_high ? 32 : 0;
+    const Term below =
+        algebra_.by_lane([&](int lane) { return bits_below(std::max(lane - first, 0)); });
+    return algebra_.add(algebra_.lanewise([](Word x, Word, Word) { return Word(std::popcount(x)); },
+                                          algebra_.bit_and(sources[0], below)),
+                        sources[1]);
+  }
+  const Operand counted = operation.source(0);
+  const Value* copy = wave_.value_of(counted);
+  const bool is_of_exec = counted.is_exec()
+                              ? counted.number == (is_high ? 1 : 0)
+                              : copy != nullptr && copy->mask == wave_.state.exec &&
+                                    (copy->half & (is_high ? high_half : low_half)) != 0;
+  Term count = algebra_.opaque(Uncertainty::divergent,
+                               {algebra_.unknown(Uncertainty::divergent), sources[1]});
+  if (is_of_exec && (is_high ? sources[1].role == Role::low_rank : sources[1].is_uniform()))
+    count.role = is_high || wave_.size == 32 ? Role::rank : Role::low_rank;
+  return count;
 }
 
 bool Executor::execute_across_lanes(const Operation& operation, const Meaning& meaning) {
@@ -215,7 +252,7 @@ bool Executor::execute_across_lanes(const Operation& operation, const Meaning& m
   if (meaning.action == Action::write_lane) {
     if (!to.registers.is_vector()) return false;
     if (lane.is_constant())
-      wave_.spill_to_lane(to.registers.first, number, from);
+      wave_.write_lane(to.registers.first, number, from);
     else
       wave_.set(to.registers.first, wave_.lost({Uncertainty::instruction, algebra_.here}));
     return true;
@@ -299,15 +336,8 @@ void Executor::execute_vector(const Operation& operation, const Meaning& meaning
     result = Executor::select(is_named ? named : wave_.vcc(), sources[1], sources[0]);
   } else if (meaning.action == truth_table) {
     result = apply_truth_table(algebra_, form->table, sources);
-  } else if (meaning.action == count_lanes) {
-    const int first = meaning.is_high ? 32 : 0;
-    const Term below =
-        algebra_.by_lane([&](int lane) { return bits_below(std::max(lane - first, 0)); });
-    const Term count = sources[0].is_plain() ? algebra_.bit_and(sources[0], below)
-                                             : algebra_.unknown(Uncertainty::divergent);
-    result = algebra_.add(
-        algebra_.lanewise([](Word x, Word, Word) { return Word(std::popcount(x)); }, count),
-        sources[1]);
+  } else if (meaning.action == Action::count_lanes) {
+    result = Executor::count_lanes(operation, meaning.is_high, sources);
   } else {
     result = with_carry(operation, meaning, sources);
   }

@@ -1,5 +1,7 @@
 #include "analysis/memory/lanes/wave.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace gfxocc::machine {
 namespace {
 
@@ -74,7 +76,7 @@ Term Wave::read(int index) {
   const Value* value = value_in(index);
   if (is_vector(index)) return read_vector(value, state.exec, state.empty);
   if (value == nullptr) {
-    value = scalar(algebra.new_uniform());
+    value = scalar(algebra.new_input());
     set(index, value);
   }
   return value->term;
@@ -84,6 +86,11 @@ Term Wave::read(const Operand& operand, int word) {
   if (const int index = index_of(operand, word); index >= 0) return read(index);
   if (operand.is_number()) return static_cast<Word>(word == 0 ? operand.number : operand.upper);
   if (operand.kind == Operand::Kind::null) return {};
+  if (operand.kind == Operand::Kind::shared_base && word == 1) {
+    Term aperture = algebra.new_input();
+    aperture.uniform.pointer = Pointer::lds;
+    return aperture;
+  }
   if (operand.is_exec() && masks.is_known(state.exec) && operand.number + word < size / 32)
     return static_cast<Word>(masks.sure(state.exec) >> (32 * (operand.number + word)));
   return algebra.new_uniform();
@@ -94,7 +101,7 @@ void Wave::write_vector(int index, const Term& term) {
   if (active == 0) return;
   const Value* old = value_in(index);
   const bool old_shows = old != nullptr && old->valid != Mask::none && state.exec != Mask::all;
-  if (term.is_unknown() && !term.is_upper_half) {
+  if (term.is_lost()) {
     const Mask rest = old_shows ? masks.without(old->valid, state.exec) : Mask::none;
     if (rest != Mask::none && !masks.is_large(rest))
       set(index, keep({old->term, rest, term.cause}));
@@ -181,18 +188,45 @@ void Wave::copy_scalar(const Operand& to, const Operand& from, int words) {
     if (const int index = index_of(to, word); index >= first_sgpr) set(index, values.at(word));
 }
 
-void Wave::spill_to_lane(int vgpr, int lane, const Operand& from) {
-  if (value_in(vgpr) != &spill_vgpr_) {
+/// Only a constant can stand in one lane of a term. Anything else is taken for a spilled SGPR.
+void Wave::write_lane(int vgpr, int lane, const Operand& from) {
+  const Value* old = value_in(vgpr);
+  if (old != &spill_vgpr_ && (old == nullptr || old != last_patched_.lookup(vgpr))) {
     budget.spend(size);
     for (int each = 0; each < size; ++each)
       if (const auto found = lane_spills_.find({vgpr, each}); found != lane_spills_.end())
         set_at(found->second, nullptr);
   }
-  set(vgpr, &spill_vgpr_);
   const Value* value = scalar_value(from, 0);
+  if (old != nullptr && old->term.is_known() && value->term.is_constant()) {
+    const Term patched = algebra.by_lane(
+        [&](int each) { return each == lane ? value->term.number : old->term.at(each); });
+    set(vgpr, last_patched_[vgpr] = keep(
+                  {patched, masks.unite(old->valid, masks.of(lane_bit(lane))), old->otherwise}));
+  } else {
+    set(vgpr, &spill_vgpr_);
+  }
   const auto [entry, is_new] = lane_spills_.try_emplace({vgpr, lane});
   if (is_new) entry->second = new_place(first_lane_spill);
   set_at(entry->second, value);
+}
+
+void Wave::note_equality(Mask holds, const Term& left, const Term& right) {
+  const bool is_by_rank = (left.role == Role::rank && right.is_uniform()) ||
+                          (right.role == Role::rank && left.is_uniform());
+  if (is_by_rank) return selections_.push_back({holds, algebra.by_lane(std::identity()).lanes});
+  if (left.unknown_bits != 0 || right.unknown_bits != 0 || left.cases > 1 || right.cases > 1)
+    return;
+  if (const Term keys = algebra.as_uniform(algebra.subtract(left, right)); keys.lanes != nullptr)
+    selections_.push_back({holds, keys.lanes});
+}
+
+const Word* Wave::keys_of_active_lanes() {
+  constexpr std::size_t most_tried = 8;
+  if (selections_.empty() || masks.sure(state.exec) != 0) return nullptr;
+  for (const Selection& each : llvm::reverse(llvm::ArrayRef(selections_).take_back(most_tried)))
+    if (masks.is_within(state.exec, each.lanes)) return each.keys;
+  return nullptr;
 }
 
 bool Wave::reload_from_lane(const Operand& to, int vgpr, int lane) {

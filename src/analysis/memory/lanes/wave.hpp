@@ -98,8 +98,14 @@ class Wave {
   void copy_scalar(const Operand& to, const Operand& from, int words);
   [[nodiscard]] Operand vcc() const;
 
-  /// `v_writelane` and `v_readlane` as the compiler uses them, for spilled SGPRs.
-  void spill_to_lane(int vgpr, int lane, const Operand& from);
+  /// Which lanes pass `threadIdx.x == i` is unknown, but they all have the same `threadIdx.x`. This
+  /// records that the two terms are equal in the lanes of a mask.
+  void note_equality(Mask holds, const Term& left, const Term& right);
+  /// A number for each lane, of which all active lanes have the same. Null if none is known.
+  const Word* keys_of_active_lanes();
+
+  /// `v_writelane` and `v_readlane`, which the compiler uses for spilled SGPRs.
+  void write_lane(int vgpr, int lane, const Operand& from);
   bool reload_from_lane(const Operand& to, int vgpr, int lane);
   [[nodiscard]] bool holds_spilled_sgprs(const Value* value) const { return value == &spill_vgpr_; }
 
@@ -133,6 +139,13 @@ class Wave {
   const Value* merge_vectors(Join& join, const Value* left, const Value* right);
   const Value* merge_scalars(Join& join, const Value* left, const Value* right);
   Mask merge_masks(Join& join, Mask left, Mask right);
+
+  struct Selection {
+    Mask lanes;
+    const Word* keys;
+  };
+  llvm::SmallVector<Selection, 8> selections_;
+  llvm::DenseMap<int, const Value*> last_patched_;  ///< By VGPR: what `write_lane` made of it.
 
   const Value spill_vgpr_{
       unknown_term({Uncertainty::instruction}), Mask::none, {Uncertainty::instruction}};

@@ -4,9 +4,7 @@ namespace gfxocc::machine {
 namespace {
 
 Term some_carry(Algebra& algebra) {
-  Term term = algebra.unknown(Uncertainty::runtime_arithmetic);
-  term.is_upper_half = true;
-  return term;
+  return Algebra::upper_half({Uncertainty::runtime_arithmetic, algebra.here});
 }
 
 /// The sign of an offset that is negative in only some lanes is no more than a carry.
@@ -21,7 +19,7 @@ Wide unknown_wide(Algebra& algebra, const Wide& value, const Term& count) {
   const auto word = [&] {
     const Term term =
         algebra.opaque(Uncertainty::runtime_arithmetic, {value.low, value.high, count});
-    return term.is_upper_half ? algebra.unknown(Uncertainty::runtime_arithmetic) : term;
+    return term.is_upper_half() ? algebra.unknown(Uncertainty::runtime_arithmetic) : term;
   };
   return {word(), word()};
 }
@@ -47,9 +45,9 @@ Wide add(Algebra& algebra, const Wide& left, const Wide& right, bool subtracts) 
     return subtracts ? algebra.subtract(a, b) : algebra.add(a, b);
   };
   const Term carry = carry_of(algebra, left.low, right.low, {}, subtracts);
-  const Term high = carry.is_upper_half ? combine(sign_as_carry(algebra, left.high),
-                                                  sign_as_carry(algebra, right.high))
-                                        : combine(left.high, right.high);
+  const Term high = carry.is_upper_half() ? combine(sign_as_carry(algebra, left.high),
+                                                    sign_as_carry(algebra, right.high))
+                                          : combine(left.high, right.high);
   return {combine(left.low, right.low), combine(high, carry)};
 }
 
@@ -80,7 +78,9 @@ Wide shift_right(Algebra& algebra, const Wide& value, const Term& count, bool is
 }
 
 bool is_near(Algebra& algebra, const Wide& address) {
-  return address.high.is_upper_half || algebra.as_uniform(address.high).is_uniform();
+  // The partial products of a run-time stride go with its low word.
+  if (address.low.polynomial && address.high.cause.why <= Uncertainty::runtime_stride) return true;
+  return address.high.is_upper_half() || algebra.as_uniform(address.high).is_uniform();
 }
 
 }  // namespace gfxocc::machine

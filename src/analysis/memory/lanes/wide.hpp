@@ -1,5 +1,7 @@
-// 64-bit arithmetic, for global addresses. The low word carries the pattern of the lanes; of the
-// high word it is enough to know that it follows along.
+// 64-bit arithmetic, for global addresses. In `base + 4 * (int64_t)i`, whether a lane carries into
+// the high word depends on `base`, which is unknown. But the lanes lie less than 4 GiB apart, so
+// their low words tell their distances. Of the high word it is enough to know that it follows
+// along, which is `Role::upper_half`.
 #pragma once
 
 #include "analysis/memory/lanes/algebra.hpp"

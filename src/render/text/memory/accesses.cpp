@@ -42,7 +42,8 @@ template <class Instruction>
 std::vector<Row<Instruction>> rows_of(const std::vector<Instruction>& accesses) {
   const auto key = [](const Instruction& each) {
     return std::tuple(each.location.file.get(), each.location.line, each.loop_depth,
-                      mnemonic_of(each), each.reason, each.stride, cost_and_ideal(each));
+                      mnemonic_of(each), each.reason, each.stride,
+                      std::string_view(each.stride_formula), cost_and_ideal(each));
   };
   std::map<decltype(key(accesses[0])), std::size_t> places;
   std::vector<Row<Instruction>> rows;
@@ -58,9 +59,14 @@ std::vector<Row<Instruction>> rows_of(const std::vector<Instruction>& accesses) 
   return rows;
 }
 
+std::string stride_cell(const MemoryInstruction& access) {
+  if (access.stride) return std::to_string(*access.stride);
+  if (!access.stride_formula.empty()) return access.stride_formula;
+  return access.certainty >= Certainty::sampled ? "?" : "-";
+}
+
 Shown against_ideal(const MemoryInstruction& access, std::pair<int, int> figures) {
-  return {formatted("{}{}/{}", access.certainty == Certainty::up_to ? "≤" : "", figures.first,
-                    figures.second),
+  return {formatted("{}{}/{}", mark_of(access), figures.first, figures.second),
           figures.first > figures.second ? Tone::warning : Tone::plain};
 }
 
@@ -87,11 +93,9 @@ void write_table(Page& page, std::string_view title, std::span<const Row<Instruc
       page.output().abridge ? all.first(std::min(all.size(), most_rows_in_terminal)) : all;
   std::vector<Shown> reasons;
   for (const auto& [access, count] : shown) {
-    const bool is_unknown = access->certainty == Certainty::unknown;
-    table.rows.push_back(
-        {place_of(*access), std::to_string(access->loop_depth), std::string(mnemonic_of(*access)),
-         std::to_string(count),
-         access->stride ? std::to_string(*access->stride) : (is_unknown ? "?" : "-")});
+    table.rows.push_back({place_of(*access), std::to_string(access->loop_depth),
+                          std::string(mnemonic_of(*access)), std::to_string(count),
+                          stride_cell(*access)});
     llvm::append_range(table.rows.back(), costs_of(*access));
     reasons.emplace_back(access->reason ? std::string(name_of(*access->reason)) : "", Tone::faint);
   }
@@ -105,7 +109,8 @@ void write_table(Page& page, std::string_view title, std::span<const Row<Instruc
 
 std::string shape_sentence(const Kernel& kernel) {
   const Memory& memory = *kernel.memory;
-  if (!memory.shape) return "its shape is needed; give it as in --wg 32x8";
+  if (!memory.shape) return "its shape is not known; give it as in --wg 32x8";
+  if (memory.shape_is_inferred) return text_of(*memory.shape) + ", inferred from the code";
   constexpr std::array sources{"from --wg", "from gfxocc.toml", "from the profile",
                                "as the kernel requires"};
   if (memory.shape_from < SizeSource::bound)
@@ -137,9 +142,8 @@ void write_conflicts(Page& page, const Kernel& kernel, std::span<const Row<LdsAc
   page.section("Cures, tried on these addresses");
   page.bullets(cures);
   page.paragraph(
-      "Arrays and their rows are inferred, and a new layout can change the instructions: rebuild, "
-      "and "
-      "compare with `gfxocc diff`.",
+      "Arrays and their rows are inferred, unless the build has -g. A new layout can change the "
+      "instructions, so rebuild and compare with `gfxocc diff`.",
       Tone::faint);
 }
 
@@ -154,6 +158,24 @@ std::vector<std::string> remarks_on(const Kernel& kernel) {
   remarks.reserve(uncertainties.size());
   for (const Uncertainty uncertainty : uncertainties)
     remarks.push_back(formatted("{}: {}.", name_of(uncertainty), describe(uncertainty)));
+
+  if (llvm::is_contained(llvm::map_range(memory.global, std::mem_fn(&GlobalAccess::certainty)),
+                         Certainty::sampled))
+    remarks.emplace_back(
+        "~ marks the segments of one wave in a made-up launch, whose integer arguments are all "
+        "large and equal. --arg gives the real ones.");
+  if (llvm::any_of(memory.global, [](auto& each) {
+        return each.reason == Uncertainty::runtime_stride && each.segments;
+      }))
+    remarks.emplace_back(
+        "Lanes that are a run-time stride apart are taken to share no segment, and the stride to "
+        "keep them aligned.");
+  if (const auto each =
+          llvm::find_if(memory.lds, [](auto& access) { return access.private_bytes.has_value(); });
+      each != memory.lds.end())
+    remarks.push_back(
+        formatted("{} accesses a private array of {}, which the compiler has moved to LDS.",
+                  place_of(*each), counted(*each->private_bytes, "byte")));
 
   const auto lacks_rule = [](const LdsAccess& each) {
     return each.certainty != Certainty::unknown && !each.cost;

@@ -27,6 +27,11 @@ std::string place_of(const MemoryInstruction& access) {
   return access.location.file ? describe(access.location) : formatted("{:#x}", access.address);
 }
 
+std::string_view mark_of(const MemoryInstruction& access) {
+  if (access.certainty == Certainty::sampled) return "~";
+  return access.certainty == Certainty::up_to ? "≤" : "";
+}
+
 Shown ways_of(const LdsAccess& access) {
   if (access.cost->ways > 1)
     return {formatted("{}{}-way", bound_of(access), access.cost->ways), Tone::warning};

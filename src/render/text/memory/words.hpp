@@ -10,6 +10,9 @@ namespace gfxocc {
 /// Its line, or else its address.
 std::string place_of(const MemoryInstruction& access);
 
+/// What goes before a figure that is not exact: "≤" or "~".
+std::string_view mark_of(const MemoryInstruction& access);
+
 /// "32-way", "up to 2-way", "misaligned" or "none". The cost must be known.
 Shown ways_of(const LdsAccess& access);
 

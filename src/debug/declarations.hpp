@@ -1,0 +1,12 @@
+#pragma once
+
+#include <llvm/DebugInfo/DWARF/DWARFDie.h>
+
+#include "debug/debug_info.hpp"
+
+namespace gfxocc::machine {
+
+/// Of a function, with the variables of what is inlined in it.
+Declarations declarations_in(const llvm::DWARFDie& function);
+
+}  // namespace gfxocc::machine
