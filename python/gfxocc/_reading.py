@@ -1,7 +1,7 @@
 """The functions that read files. They go through the program, which holds the only LLVM."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +13,7 @@ PathLike = str | os.PathLike[str]
 Input = PathLike | bytes | bytearray | memoryview
 Targets = str | Sequence[str]
 Traces = PathLike | Sequence[PathLike]
+Arguments = Mapping[str, int] | Mapping[int, int] | Mapping[str | int, int] | None
 
 
 def scan(*inputs: Input, target: Targets = (), kernel: str | None = None,
@@ -40,10 +41,12 @@ def pressure(*inputs: Input, instructions: bool = False, target: Targets = (),
              dynamic_lds_bytes: int | None = None, trace: Traces = (),
              config: PathLike | None = None, llvm: int | None = None,
              jobs: int | None = None, wave_size: int | None = None,
-             exclude: str | None = None) -> Report:
+             exclude: str | None = None,
+             args: Arguments = None) -> Report:
     """As `scan`, with each kernel's `pressure`; `instructions` lists every instruction in it."""
     flags = _flags(target, kernel, workgroup_size, dynamic_lds_bytes, trace, config, llvm, jobs,
                    wave_size, exclude)
+    flags += _arguments(args)
     return _read("pressure", inputs, [*flags, "--instructions"] if instructions else flags)
 
 
@@ -51,10 +54,15 @@ def memory(*inputs: Input, target: Targets = (), kernel: str | None = None,
            workgroup_size: int | Sequence[int] | None = None, dynamic_lds_bytes: int | None = None,
            trace: Traces = (), config: PathLike | None = None, llvm: int | None = None,
            jobs: int | None = None, wave_size: int | None = None,
-           exclude: str | None = None) -> Report:
-    """As `scan`, with each kernel's `memory`; `workgroup_size` may be a shape such as (32, 8)."""
+           exclude: str | None = None,
+           args: Arguments = None) -> Report:
+    """As `scan`, with each kernel's `memory`; `workgroup_size` may be a shape such as (32, 8).
+
+    `args` gives the values of the kernels' arguments, by name or position: {"ld": 4096, 3: 1}.
+    """
     flags = _flags(target, kernel, None, dynamic_lds_bytes, trace, config, llvm, jobs, wave_size,
                    exclude)
+    flags += _arguments(args)
     return _read("memory", inputs, [*flags, *_shape(workgroup_size)])
 
 
@@ -64,7 +72,8 @@ def advise(*inputs: Input, command: Sequence[PathLike] = (), build: PathLike | N
            trace: Traces = (), config: PathLike | None = None, llvm: int | None = None,
            jobs: int | None = None, wave_size: int | None = None,
            exclude: str | None = None, ignore: str | Sequence[str] = (),
-           minor: bool = False) -> Report:
+           minor: bool = False,
+           args: Arguments = None) -> Report:
     """As `memory`, with each kernel's `advice` instead.
 
     To have it proved, give the words of a compiler's `command` in place of inputs, or source files
@@ -73,6 +82,7 @@ def advise(*inputs: Input, command: Sequence[PathLike] = (), build: PathLike | N
     """
     flags = _flags(target, kernel, None, dynamic_lds_bytes, trace, config, llvm, jobs, wave_size,
                    exclude)
+    flags += _arguments(args)
     if isinstance(command, str):
         raise TypeError("a command is a list of words; see shlex.split")
     if build is not None:
@@ -88,7 +98,8 @@ def diff(old: Input, new: Input, *, target: Targets = (), kernel: str | None = N
          workgroup_size: int | None = None, dynamic_lds_bytes: int | None = None,
          trace: Traces = (), config: PathLike | None = None, llvm: int | None = None,
          jobs: int | None = None, wave_size: int | None = None,
-         ignore: str | Sequence[str] = (), exclude: str | None = None) -> Report:
+         ignore: str | Sequence[str] = (), exclude: str | None = None,
+         args: Arguments = None) -> Report:
     """The `changes` between two builds or saved scans.
 
     Changes of what `ignore` names, such as "sgpr_spills", decide no verdict. The other options are
@@ -96,6 +107,7 @@ def diff(old: Input, new: Input, *, target: Targets = (), kernel: str | None = N
     """
     flags = _flags(target, kernel, workgroup_size, dynamic_lds_bytes, trace, config, llvm, jobs,
                    wave_size, exclude)
+    flags += _arguments(args)
     for name in [ignore] if isinstance(ignore, str) else ignore:
         flags += ["--ignore", name]
     return _read("diff", [old, new], flags)
@@ -118,6 +130,10 @@ def _flags(target: Targets, kernel: str | None, workgroup_size: int | None,
             if value is not None:
                 words += [flag, str(value)]
     return words
+
+
+def _arguments(args: Arguments) -> list[str]:
+    return [f"--arg={name}={value}" for name, value in (args or {}).items()]
 
 
 def _shape(workgroup_size: int | Sequence[int] | None) -> list[str]:

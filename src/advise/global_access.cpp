@@ -28,6 +28,10 @@ std::string finding_of(const GlobalAccess& access) {
   if (!access.stride_formula.empty())
     return concat("Neighbouring lanes ", access.kind == Access::read ? "read " : "write ",
                   access.stride_formula, " bytes apart in global memory");
+  // Most neighbours are adjacent, so the fault lies between their runs.
+  if (access.stride && std::abs(std::int64_t{*access.stride}) <= access.width)
+    return concat("A global ", name_of(access.kind),
+                  " takes short runs of bytes that lie far apart");
   return concat(
       "A global ", name_of(access.kind),
       access.stride ? concat(" has a stride of ", *access.stride, " bytes") : " is scattered");

@@ -81,6 +81,7 @@ struct DebugInfo::State {
   llvm::DenseMap<std::pair<const llvm::DWARFUnit*, std::uint64_t>, std::optional<std::uint32_t>>
       file_numbers;
   std::map<const llvm::DWARFUnit*, std::map<Address, llvm::DWARFDie>> functions;
+  std::map<const llvm::DWARFUnit*, std::vector<StaticVariable>> unit_variables;
 
   /// The row that was last looked up. Instructions are mostly asked for in order.
   struct Cursor {
@@ -223,7 +224,12 @@ std::vector<InlinedScope> DebugInfo::inlined_scopes_of(const FunctionSymbol& fun
 
 Declarations DebugInfo::declarations_of(const FunctionSymbol& function) {
   const llvm::DWARFDie entry = state_->entry_of(function, first_with_line(*this, function));
-  return entry ? declarations_in(entry) : Declarations();
+  if (!entry) return {};
+  const auto [known, is_new] = state_->unit_variables.try_emplace(entry.getDwarfUnit());
+  if (is_new) known->second = variables_of_unit(entry.getDwarfUnit()->getUnitDIE());
+  Declarations found = declarations_in(entry);
+  llvm::append_range(found.shared, known->second);
+  return found;
 }
 
 Position DebugInfo::definition_of(const FunctionSymbol& function) {

@@ -64,16 +64,23 @@ void add_variables(const llvm::DWARFDie& scope, Declarations& found) {
 
 }  // namespace
 
+std::vector<StaticVariable> variables_of_unit(const llvm::DWARFDie& unit) {
+  std::vector<StaticVariable> found;
+  for (const llvm::DWARFDie& child : children_of(unit))
+    if (child.getTag() == dwarf::DW_TAG_variable && !child.find(dwarf::DW_AT_location))
+      if (auto variable = variable_of(child)) found.push_back(std::move(*variable));
+  return found;
+}
+
 Declarations declarations_in(const llvm::DWARFDie& function) {
   Declarations found;
   for (const llvm::DWARFDie& child : children_of(function))
     if (child.getTag() == dwarf::DW_TAG_formal_parameter)
       found.parameters.emplace_back(llvm::StringRef(child.getShortName()));
-  // Line tables alone declare nothing, and the search below would cost each kernel its whole unit.
+  // Line tables alone declare nothing.
   if (found.parameters.empty()) return found;
 
   add_variables(function, found);
-  add_variables(function.getDwarfUnit()->getUnitDIE(), found);
   llvm::DenseSet<std::uint64_t> seen;
   for (std::vector<llvm::DWARFDie> waiting{function}; !waiting.empty();) {
     const llvm::DWARFDie entry = waiting.back();

@@ -6,6 +6,9 @@
 
 namespace gfxocc::machine {
 
+/// Those outside any function that may be in LDS.
+std::vector<StaticVariable> variables_of_unit(const llvm::DWARFDie& unit);
+
 /// Of a function, with the variables of what is inlined in it.
 Declarations declarations_in(const llvm::DWARFDie& function);
 

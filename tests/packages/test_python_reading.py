@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from advised import built, command_for, window
+from memory.kit import build
 from program import report
 from toolchain import EXAMPLES, code_object, hip, ir_function, llc, readelf_kernels
 
@@ -101,6 +102,13 @@ def test_wrong_arguments_raise(gfxocc):
         gfxocc.scan()
     with pytest.raises(gfxocc.UsageError, match="compiled for an AMD GPU"):
         gfxocc.from_triton(path)
+
+
+def test_memory_takes_the_kernels_arguments(gfxocc):
+    built = build(["data[x * n] = 1;"])
+    [open_], [given] = (gfxocc.memory(built, args=args).kernels[0].memory.global_
+                        for args in (None, {1: 100}))
+    assert (open_.stride_by.argument, open_.stride_by.bytes, given.stride) == (1, 4, 400)
 
 
 def test_memory_and_the_bank_model_agree(gfxocc):

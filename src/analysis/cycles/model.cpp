@@ -44,17 +44,18 @@ void add_address(KernelCode& code, const Instruction& instruction, StepFacts& fa
   facts.cost = facts.ideal_cost = ideal_cost_of(operation, facts.width, code.kernel);
   // The hardware interleaves the lanes' scratch memory, so that they lie side by side.
   if (!operation.memory || operation.memory->space == AddressSpace::scratch) return;
-  const AccessSite* site = code.ask<survey_all>().by_instruction.lookup(&instruction);
-  if (site != nullptr && site->tally.is_scratch) return;
+  const bool is_lds = operation.memory->space == AddressSpace::lds;
+  const AccessTally* tally = code.ask<survey_all>().tally_of(instruction, is_lds);
+  if (tally != nullptr && tally->is_scratch) return;
 
   std::optional<BankCost> cost;
-  if (site != nullptr && site->space() == AddressSpace::lds) {
+  if (tally != nullptr && is_lds) {
     LdsAccess access;
-    site->tally.fill(access, /*keeps_lanes=*/false);
+    tally->fill(access, /*keeps_lanes=*/false);
     cost = access.cost;
-  } else if (site != nullptr) {
+  } else if (tally != nullptr) {
     GlobalAccess access;
-    site->tally.fill(access);
+    tally->fill(access);
     if (access.segments && access.ideal_segments)
       cost = {.cycles = *access.segments, .ideal_cycles = *access.ideal_segments};
   }

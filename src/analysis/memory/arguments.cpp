@@ -88,8 +88,9 @@ std::vector<FixedBytes> given_arguments(KernelCode& code) {
     if (const auto* fixed = std::get_if<FixedBytes>(&resolved))
       all.push_back(*fixed);
     else
-      code.note(NoteCode::not_judged, formatted("The value for argument {} is not used: {}.",
-                                                given.argument, std::get<std::string>(resolved)));
+      code.note(NoteCode::assumed_in_addresses,
+                formatted("The value for argument {} is not used: {}.", given.argument,
+                          std::get<std::string>(resolved)));
   }
   return all;
 }

@@ -22,7 +22,9 @@ namespace {
 constexpr int most_pad_bytes = 128;
 constexpr int most_swizzle_rows = 32;
 
-std::vector<Array> find_arrays(std::span<const TalliedAccess> accesses, ByteCount most_lds) {
+/// Below `one_array`, all is known to belong together.
+std::vector<Array> find_arrays(std::span<const TalliedAccess> accesses, ByteCount most_lds,
+                               ByteCount one_array) {
   std::vector<Array> pieces;
   for (const TalliedAccess& each : accesses) {
     if (!each.access.cost || each.access.private_bytes) continue;
@@ -43,7 +45,8 @@ std::vector<Array> find_arrays(std::span<const TalliedAccess> accesses, ByteCoun
                     [](const Array& each) { return std::pair(each.start, each.accesses[0]); });
   std::vector<Array> arrays;
   for (Array& piece : pieces) {
-    if (arrays.empty() || piece.start >= arrays.back().end) arrays.push_back({piece.start});
+    if (arrays.empty() || piece.start >= std::max(arrays.back().end, one_array))
+      arrays.push_back({piece.start});
     arrays.back().end = std::max(arrays.back().end, piece.end);
     arrays.back().column_bytes = std::max(arrays.back().column_bytes, piece.column_bytes);
     arrays.back().accesses.push_back(piece.accesses.front());
@@ -257,7 +260,12 @@ std::vector<Cure> find_cures(KernelCode& code, std::span<const TalliedAccess> ac
   if (llvm::none_of(accesses,
                     [](auto& each) { return each.access.cost && each.access.cost->ways > 1; }))
     return {};
-  std::vector<Array> arrays = find_arrays(accesses, unit_of(kernel).lds_pool * ByteCount{4});
+  const auto is_all_lds = [&](const StaticVariable& each) {
+    return std::cmp_equal(each.bytes, kernel.lds_bytes.value_or(0));
+  };
+  std::vector<Array> arrays = find_arrays(
+      accesses, unit_of(kernel).lds_pool * ByteCount{4},
+      llvm::any_of(code.ask<find_declarations>().shared, is_all_lds) ? *kernel.lds_bytes : 0);
   std::erase_if(arrays, [](const Array& each) { return worst_of(each).access.cost->ways <= 1; });
   std::ranges::sort(arrays, std::greater(), [](const Array& each) {
     const LdsAccess& worst = worst_of(each).access;

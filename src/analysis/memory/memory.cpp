@@ -161,6 +161,14 @@ Memory describe_memory_at(KernelCode& code, MemoryDepth depth) {
            ? counts.exact
            : (access.certainty == Certainty::up_to ? counts.up_to : counts.unknown));
   }
+  if (const auto sampled =
+          std::ranges::count(memory.global, Certainty::sampled, &GlobalAccess::certainty))
+    code.note(
+        NoteCode::assumed_in_addresses,
+        formatted("No formula was found for {} of the {} global accesses. They are judged by one "
+                  "wave of a made-up launch, in which every integer argument that --arg does "
+                  "not give is large.",
+                  sampled, memory.global.size()));
   if (depth == MemoryDepth::costs) return memory;
   std::vector<TalliedAccess> accesses;
   for (const auto& [access, tally] : llvm::zip(memory.lds, tallies))

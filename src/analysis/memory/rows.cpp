@@ -10,6 +10,7 @@
 #include "analysis/memory/rows.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <set>
 
@@ -87,21 +88,46 @@ bool runs_over(const Run& run, const Rows& rows) {
   return false;
 }
 
+bool fits(const Array& array, const Rows& rows) {
+  return rows.origin >= 0 && rows.bytes % array.column_bytes == 0 &&
+         llvm::all_of(array.accesses, [&](const TalliedAccess* each) {
+           return llvm::none_of(each->tally.samples, [&](const Sample& sample) {
+             return runs_over(first_run(sample, each->tally), rows);
+           });
+         });
+}
+
 /// The first columns may never be accessed, so the array may start a little earlier.
 std::optional<Rows> fit_rows(const Array& array, std::int64_t bytes) {
   constexpr int most_unused_columns = 2;
   for (int unused = 0; unused <= most_unused_columns; ++unused) {
     const Rows rows{array.start - ByteCount{unused} * array.column_bytes, static_cast<int>(bytes),
                     array.column_bytes};
-    const auto fits = [&](const TalliedAccess* each) {
-      return llvm::none_of(each->tally.samples, [&](const Sample& sample) {
-        return runs_over(first_run(sample, each->tally), rows);
-      });
-    };
-    if (rows.origin >= 0 && bytes % array.column_bytes == 0 && llvm::all_of(array.accesses, fits))
-      return rows;
+    if (fits(array, rows)) return rows;
   }
   return std::nullopt;
+}
+
+/// The lowest address that is accessed may lie anywhere in its row. But lanes that are contiguous
+/// mostly start at the beginning of one, and end within it.
+Rows with_best_origin(const Array& array, Rows rows) {
+  constexpr std::size_t most_tried = 8;
+  const auto sweeps = [&](const Rows& tried) {
+    return llvm::count_if(array.accesses, [&](auto* each) { return is_sweep(each->tally, tried); });
+  };
+  llvm::SmallSetVector<ByteCount, most_tried> origins;
+  for (const TalliedAccess* each : array.accesses) {
+    if (origins.size() == most_tried || !is_sweep(each->tally, rows)) continue;
+    const ByteCount first = first_run(each->tally.samples.front(), each->tally).front();
+    origins.insert(first - round_up(first - array.start, ByteCount{rows.bytes}));
+  }
+  // LDS itself starts with an array.
+  origins.insert(array.start - array.start % rows.bytes);
+  for (const ByteCount origin : origins)
+    if (const Rows tried{origin, rows.bytes, rows.column_bytes};
+        sweeps(tried) < sweeps(rows) && fits(array, tried))
+      rows = tried;
+  return rows;
 }
 
 /// The same in every wave and trip that has lanes enough. A reduction tree has no such step.
@@ -117,16 +143,7 @@ std::optional<std::int64_t> row_step_of(const AccessTally& tally) {
   return known && known->levels < 3 ? std::optional(known->longest()) : std::nullopt;
 }
 
-}  // namespace
-
-std::optional<Rows> tell_rows(const Array& array, const AccessTally& worst, int declared) {
-  if (worst.samples.empty()) return std::nullopt;
-  constexpr std::size_t lanes_down_a_swizzle = 16;
-  if (auto rows = find_swizzle(array, first_run(worst.samples.front(), worst, lanes_down_a_swizzle),
-                               declared))
-    return rows;
-  if (declared != 0) return fit_rows(array, declared);
-
+std::optional<Rows> guess_rows(const Array& array, const AccessTally& worst) {
   const std::optional<std::int64_t> own = row_step_of(worst);
   const ByteCount span = array.end - array.start;
   if (!own || *own <= array.column_bytes || *own >= span) return std::nullopt;
@@ -150,6 +167,19 @@ std::optional<Rows> tell_rows(const Array& array, const AccessTally& worst, int 
     std::erase_if(fitting,
                   [&](const Rows& rows) { return (array.end - rows.origin) % rows.bytes != 0; });
   return fitting.size() == 1 ? std::optional(fitting.front()) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Rows> tell_rows(const Array& array, const AccessTally& worst, int declared) {
+  if (worst.samples.empty()) return std::nullopt;
+  constexpr std::size_t lanes_down_a_swizzle = 16;
+  if (auto swizzled = find_swizzle(
+          array, first_run(worst.samples.front(), worst, lanes_down_a_swizzle), declared))
+    return swizzled;
+  const std::optional<Rows> rows =
+      declared != 0 ? fit_rows(array, declared) : guess_rows(array, worst);
+  return rows ? std::optional(with_best_origin(array, *rows)) : std::nullopt;
 }
 
 bool is_sweep(const AccessTally& tally, const Rows& rows) {

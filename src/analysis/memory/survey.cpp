@@ -59,7 +59,9 @@ class Follower {
     for (const AccessTally& tally : tallies)
       if (wants_extent && tally.extent > found.lds_extent.value_or(0))
         found.lds_extent = tally.extent;
-    for (const TypicalLaunch& typical : typical_launches) sample(typical, tallies);
+    llvm::BitVector wanted(tallies.size());
+    for (const auto& [at, tally] : llvm::enumerate(tallies)) wanted[at] = tally.may_be_sampled();
+    for (const TypicalLaunch& typical : typical_launches) sample(typical, wanted, tallies);
     return found;
   }
 
@@ -134,9 +136,9 @@ class Follower {
     }
   }
 
-  void sample(const TypicalLaunch& typical, std::vector<AccessTally>& tallies) const {
-    llvm::BitVector wanted(tallies.size());
-    for (const auto& [at, tally] : llvm::enumerate(tallies)) wanted[at] = tally.may_be_sampled();
+  /// Those that the launch does not reach stay wanted.
+  void sample(const TypicalLaunch& typical, llvm::BitVector& wanted,
+              std::vector<AccessTally>& tallies) const {
     if (wanted.none()) return;
     WaveLaunch launch = launch_;
     launch.fixed = typical_arguments(*launch.entry, typical.argument);
@@ -154,8 +156,10 @@ class Follower {
     } catch (const Abandoned&) {
       return;  // The accesses stay unknown, each with its own reason.
     }
-    for (const unsigned at : wanted.set_bits())
+    for (const unsigned at : wanted.set_bits()) {
       tallies[at].take_sample(sampled[at], typical.argument);
+      if (sampled[at].is_reached) wanted.reset(at);
+    }
   }
 
   KernelCode& code_;

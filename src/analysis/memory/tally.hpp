@@ -107,7 +107,7 @@ class AccessTally {
   int wave_zeros_ = Uniform::in_all_waves;
   Identity identity_;
   bool is_for_many_shapes_ = false;
-  bool strides_differ_ = false;  ///< Between those shapes.
+  std::optional<std::int32_t> stride_in_all_shapes_;
 
   struct Typical {
     BankCost cost;

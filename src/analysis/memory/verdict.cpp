@@ -36,7 +36,7 @@ void AccessTally::finish_identity(const AccessTally& any_wave) {
 }
 
 bool AccessTally::may_be_sampled() const {
-  return !is_lds_ && lost_ && !sample_ &&
+  return !is_lds_ && lost_ &&
          ((lost_->why >= Uncertainty::divergent && lost_->why <= Uncertainty::runtime_stride) ||
           lost_->why == Uncertainty::instruction);
 }
@@ -59,11 +59,12 @@ void AccessTally::take_other_shape(const AccessTally& other) {
   };
   if (!other.is_reached || is_scratch) return;
   if (!is_reached) *this = other;
+  const std::optional<std::int32_t> stride = constant_stride();
+  stride_in_all_shapes_ = stride == other.constant_stride() ? stride : std::nullopt;
   is_for_many_shapes_ = true;
   is_in_doubt = is_in_doubt || other.is_in_doubt;
   samples.clear();
   if (common_stride_ != other.common_stride_) common_stride_.reset();
-  strides_differ_ = strides_differ_ || constant_stride() != other.constant_stride();
   if (lost_ && !sample_) return;
   if (other.lost_ && !other.sample_) {
     lost_ = other.lost_;
@@ -78,7 +79,7 @@ void AccessTally::take_other_shape(const AccessTally& other) {
 }
 
 std::optional<std::int32_t> AccessTally::constant_stride() const {
-  if (strides_differ_) return std::nullopt;
+  if (is_for_many_shapes_) return stride_in_all_shapes_;
   if (sample_) return sample_->stride;
   if (!lost_ && !worst_has_products_) return stride_of(worst_);
   return common_stride_ && common_stride_->parts.empty() ? std::optional(common_stride_->constant)

@@ -118,6 +118,7 @@ class Executor {
   std::optional<std::uint64_t> arguments_;
   std::optional<std::uint64_t> scratch_descriptor_;
   llvm::SmallVector<Word, 0> spill_addresses_;  ///< By slot.
+  llvm::DenseSet<Mask> tests_of_data_;          ///< The conditions that compare loaded values.
   bool needs_carry_ = true;
   bool is_indexing_ = false;
   bool indexes_results_ = false;

@@ -56,6 +56,8 @@ class Masks {
   [[nodiscard]] LaneBits sure(Mask mask) const { return node(mask).sure; }
   [[nodiscard]] LaneBits possible(Mask mask) const { return node(mask).possible; }
   [[nodiscard]] bool is_known(Mask mask) const { return node(mask).condition == 0; }
+  /// The mask that is just the newest of the conditions that this one tests.
+  [[nodiscard]] Mask newest_condition(Mask mask) const { return tests_[node(mask).condition]; }
   /// Whether it has grown too intricate to be worth keeping.
   [[nodiscard]] bool is_large(Mask mask) const { return node(mask).paths > budget::mask_paths; }
   /// The mask, or if it is large one that knows only its sure and its possible lanes.

@@ -135,7 +135,8 @@ Term Executor::select(const Operand& condition, const Term& then, const Term& ot
     if (differing == Mask::none || differing == exec)
       return algebra_.one_of(algebra_.new_name(), then, otherwise);
   }
-  Cause cause{Uncertainty::divergent, algebra_.here};
+  const bool is_by_data = tests_of_data_.contains(masks_.newest_condition(mask));
+  Cause cause{is_by_data ? Uncertainty::loaded : Uncertainty::divergent, algebra_.here};
   for (const Term* each : {&then, &otherwise})
     if (each->unknown_bits != 0) cause = worse_cause(cause, each->cause);
   return unknown_term(cause);
@@ -147,7 +148,8 @@ void Executor::vector_compare(const Operation& operation, const Meaning& meaning
   bool is_uniform = false;
   std::array<Term, 2> low_words;
   if (form == nullptr || !meaning.relation) {
-    check_shape_of(unmodelled(operation, false));
+    low_words[0] = unmodelled(operation, false);
+    check_shape_of(low_words[0]);
   } else if (meaning.bits == 64) {
     const Wide left = read_wide(operation.source(0), meaning.is_signed);
     const Wide right = read_wide(operation.source(1), meaning.is_signed);
@@ -165,6 +167,11 @@ void Executor::vector_compare(const Operation& operation, const Meaning& meaning
     low_words = {left, right};
   }
   const Mask condition = outcome.sure == outcome.possible ? Mask::none : masks_.condition();
+  const auto is_loaded = [](const Term& each) {
+    return each.unknown_bits != 0 && each.cause.why == Uncertainty::loaded;
+  };
+  if (condition != Mask::none && llvm::any_of(low_words, is_loaded))
+    tests_of_data_.insert(condition);
   if (condition != Mask::none && meaning.relation == equal)
     wave_.note_equality(condition, low_words[0], low_words[1]);
   if (condition != Mask::none && meaning.relation == opposite(equal))

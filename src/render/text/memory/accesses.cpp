@@ -161,9 +161,7 @@ std::vector<std::string> remarks_on(const Kernel& kernel) {
 
   if (llvm::is_contained(llvm::map_range(memory.global, std::mem_fn(&GlobalAccess::certainty)),
                          Certainty::sampled))
-    remarks.emplace_back(
-        "~ marks the segments of one wave in a made-up launch, whose integer arguments are all "
-        "large and equal. --arg gives the real ones.");
+    remarks.emplace_back("~ marks the segments of one wave in a made-up launch.");
   if (llvm::any_of(memory.global, [](auto& each) {
         return each.reason == Uncertainty::runtime_stride && each.segments;
       }))
