@@ -11,14 +11,15 @@ def arithmetic(count):
 def test_the_same_fault_is_minor_beside_much_other_work():
     def piece(work):
         path = built(Source("", f"""float bins[90];
+  bins[n] = alpha;
   float x = in[ID];
-  ROUNDS {{ bins[k % 90] = x; {arithmetic(work)} }}
-  out[ID] = x + bins[ID % 90];"""))
+  ROUNDS {{ x = bins[(int)x % 90] += x; {arithmetic(work)} }}
+  out[ID] = x;"""))
         [only] = advice(path, "--all")
         assert only["code"] == "private_array" and advice(path) == ([] if only["minor"] else [only])
         return only
 
-    alone, beside = piece(1), piece(2000)
+    alone, beside = piece(1), piece(4000)
     assert (alone["minor"], beside["minor"]) == (False, True)
     assert beside["share"] < 0.05 and alone["share"] > 0.5
 
