@@ -14,6 +14,7 @@ from measure import GFXOCC, ROOT
 from memory import coverage, memory
 from pressure import all_pressure, one_kernel, pressure
 from scan import calc, compressed, config, diff, listing, sarif, scan, slow_reader, top, triton
+from triton_advice import triton_advice
 
 
 def html(_: Path) -> None:
@@ -23,7 +24,7 @@ def html(_: Path) -> None:
 # A child's memory counts from that of this process, which `compressed` makes large; so it is last.
 BENCHMARKS = {run.__name__: run for run in (
     scan, top, sarif, config, slow_reader, diff, calc, listing, triton, pressure, one_kernel,
-    all_pressure, demand, advice, memory, coverage, growth, html, compressed)}
+    all_pressure, demand, advice, triton_advice, memory, coverage, growth, html, compressed)}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(BENCHMARKS):

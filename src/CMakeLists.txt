@@ -12,6 +12,13 @@ gfxocc_internal(gfxocc_library)
 
 # In the order of the data's flow: a folder includes only those before it.
 gfxocc_add_folders(gfxocc_library support read isa flow debug mir analysis scan compare sweep render)
+
+# The script that the user's Python runs is compiled into the library.
+file(READ sweep/triton/rebuild.py REBUILD_SCRIPT)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sweep/triton/rebuild.py)
+configure_file(sweep/triton/script.cpp.in triton_script.cpp @ONLY)
+target_sources(gfxocc_library PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/triton_script.cpp)
+
 add_subdirectory(render/html)
 add_subdirectory(render/rules)
 add_subdirectory(cli)

@@ -23,7 +23,8 @@ def micromamba(command, prefix, *arguments):
 def environment(prefix, packages, without_dependencies=()):
     """The programs' folder of an environment, made on first use. Skips without micromamba."""
     if shutil.which("micromamba") is None:
-        pytest.skip("micromamba is not on PATH")
+        pytest.skip(f"{', '.join([*without_dependencies, *packages])} cannot be installed from "
+                    "conda-forge, since micromamba is not on PATH")
     prefix.parent.mkdir(exist_ok=True)
     contents, wanted = prefix / "contents.txt", "\n".join([*packages, *without_dependencies])
     with open(prefix.with_suffix(".lock"), "w") as lock:  # Tests run in several processes.

@@ -2,12 +2,14 @@ import json
 import os
 import subprocess
 import tarfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import conda_forge
 from toolchain import LIBROCRAND, ROOT
+from triton_builds import Builder
 
 
 @pytest.fixture(autouse=True)
@@ -33,8 +35,15 @@ def librocrand():
 
 @pytest.fixture(scope="session")
 def triton_python():
-    """A Python that can import Triton."""
-    return conda_forge.program("python")
+    """A Python that can import Triton 3.6: that of TRITON_PYTHON, or else conda-forge's."""
+    return os.environ.get("TRITON_PYTHON") or conda_forge.program("python")
+
+
+@pytest.fixture(scope="session")
+def triton_build(triton_python, tmp_path_factory):
+    """Makes a real cache of a `triton_builds.Launch`. Tests must not change it."""
+    with closing(Builder(triton_python, tmp_path_factory.mktemp("caches"))) as builder:
+        yield builder
 
 
 @pytest.fixture(scope="session")

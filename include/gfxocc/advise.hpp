@@ -84,7 +84,8 @@ struct SourceChange {
   std::optional<int> num_stages;
   /// Triton's other options, such as `kpack`.
   std::map<std::string, std::variant<int, std::string>> triton_options;
-  std::vector<std::string> flags;  ///< For the compiler, a word each.
+  std::vector<std::string> flags;              ///< For the compiler, a word each.
+  std::vector<std::string> aligned_arguments;  ///< Those that are to be multiples of 16.
   bool operator==(const SourceChange&) const = default;
 };
 

@@ -63,6 +63,10 @@ struct SweepPlan {
   std::string ir_path{};      ///< In place of a command, for the built-in LLVM. Only with `waves`.
   std::vector<int> waves{};   ///< Minima of `amdgpu-waves-per-eu`.
   std::vector<int> bounds{};  ///< Maxima of `amdgpu-flat-work-group-size`.
+  /// In place of a command: an entry of Triton's cache, and the Python whose Triton built it. The
+  /// axes are then Triton's options, and `waves` are values of `waves_per_eu`.
+  std::string triton_entry{};
+  std::string triton_python{};
 };
 
 /// The variants that were tried, the best first; then those to compare with. Throws UsageError.

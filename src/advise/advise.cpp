@@ -2,6 +2,7 @@
 
 #include "advise/rules.hpp"
 #include "advise/templates.hpp"
+#include "advise/triton/remedies.hpp"
 #include "gfxocc/advice.hpp"
 #include "model/words.hpp"
 
@@ -60,10 +61,15 @@ Pieces without_minor(Pieces pieces) {
 
 }  // namespace
 
-Pieces apply_rules(const Subject& s) {
+Pieces find_faults(const Subject& s) {
   Pieces found;
   for (const auto& rule : rules)
     if (&*std::ranges::find(rules, rule) == &rule) rule(s, found);  // Some stand in several rows.
+  return found;
+}
+
+Pieces apply_rules(const Subject& s) {
+  Pieces found = s.kernel.language == Language::triton ? triton::advise(s) : find_faults(s);
   Pieces ranked;
   for (Advice& piece : found) {
     if (piece.address) piece.location = s.code.users_line(piece.location, *piece.address);

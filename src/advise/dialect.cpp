@@ -1,8 +1,7 @@
 #include "advise/dialect.hpp"
 
-#include <bit>
-
 #include "advise/templates.hpp"
+#include "advise/triton/remedies.hpp"
 #include "model/words.hpp"
 
 namespace gfxocc::advising {
@@ -19,7 +18,7 @@ constexpr auto dialects = std::to_array<Dialect>({
     {"threads",    "__shared__ memory",       smaller_tiles, unrolling, "__forceinline__"},
     {"work-items", "__local memory",          smaller_tiles, unrolling, always_inline},
     {"threads",    "omp_pteam_mem_alloc memory", smaller_tiles, "#pragma omp unroll full on its loops", always_inline},
-    {"threads",    "LDS",                     "smaller blocks or fewer num_stages", "tl.static_range", "noinline=False"},
+    {"threads",    "LDS",                     "smaller blocks", "tl.static_range", "noinline=False"},
     {"work-items", "LDS",                     smaller_tiles, "loops written out", "a macro"},
 });
 // clang-format on
@@ -64,22 +63,12 @@ std::string in_openmp(const SourceChange& change) {
   return joined(clauses, " ");
 }
 
-std::string in_triton(const Subject& s, const SourceChange& change) {
-  std::vector<std::string> options;
-  if (const auto size = change.workgroup_size;
-      size && std::has_single_bit(static_cast<unsigned>(s.unit.waves_in(*size))))
-    options.push_back(concat("num_warps=", s.unit.waves_in(*size)));
-  if (const auto waves = change.min_waves_per_eu)
-    options.push_back(concat("waves_per_eu=", *waves == 1 ? 0 : *waves));
-  return joined(options, ", ");
-}
-
 /// Numbers alone come from no language, so these are the usual ones.
 std::string in_any(const Subject& s, const SourceChange& change) {
   std::string spellings = in_hip(s, change);
   if (change.min_waves_per_eu) spellings += " or " + attribute(waves_attribute(change));
-  const std::string triton = in_triton(s, change);
-  return triton.empty() ? spellings : concat(spellings, "; in Triton, ", triton);
+  const std::string options = triton::spelling_of(s.unit, change);
+  return options.empty() ? spellings : concat(spellings, "; in Triton, ", options);
 }
 
 }  // namespace
@@ -98,7 +87,7 @@ std::string spelling_of(const Subject& s, const SourceChange& change) {
     case Language::openmp:
       return in_openmp(change);
     case Language::triton:
-      return in_triton(s, change);
+      return triton::spelling_of(s.unit, change);
     case Language::assembly:
       // A directive with a lower count would assemble, while the code still names the rest.
       return "";

@@ -16,8 +16,6 @@ constexpr int grave_factor_outside_loops = 8;
 constexpr int least_segments = 8;
 
 std::string remedy_for_stride(const Subject& s, const GlobalAccess& access) {
-  if (s.kernel.language == Language::triton)
-    return "Make the block's last axis the one that is contiguous in memory.";
   return concat("Let neighbouring lanes ", access.kind == Access::read ? "read" : "write",
                 " neighbouring elements: swap the indices, keep each field in an array of its own, "
                 "or transpose through ",

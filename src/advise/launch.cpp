@@ -1,6 +1,4 @@
 // A kernel of which not one workgroup fits.
-#include <bit>
-
 #include "advise/dialect.hpp"
 #include "advise/phrases.hpp"
 #include "advise/rules.hpp"
@@ -43,10 +41,7 @@ void advise_on_launch(const Subject& s, Pieces& pieces) {
     changed = meeting(s.unit, changed, needs);
   } else if (const int size = *largest_launchable_size(s.unit, changed);
              size < changed.workgroup_size) {
-    changed.workgroup_size = s.kernel.language == Language::triton
-                                 ? static_cast<int>(std::bit_floor(static_cast<unsigned>(size)))
-                                 : size;
-    advice.change.workgroup_size = changed.workgroup_size;
+    advice.change.workgroup_size = changed.workgroup_size = size;
     steps.push_back(
         concat("Launch with at most ", changed.workgroup_size, " ", dialect.threads, "."));
   }

@@ -81,11 +81,9 @@ void take_cure(const Subject& s, const Cure& cure, Advice& advice) {
       ", with ", against_now(s, advice.gives.waves_per_simd));
 }
 
-std::string_view remedy_without_cure(const Subject& s, const Collision& collision) {
+std::string_view remedy_without_cure(const Collision& collision) {
   if (collision.bytes_apart == 0)
     return "Combine the lanes' values within the wave first, and let one lane update LDS.";
-  if (s.kernel.language == Language::triton)
-    return "Triton lays out LDS itself: try other block sizes, kpack or matrix_instr_nonkdim.";
   return "Index the array so that neighbouring lanes use neighbouring elements.";
 }
 
@@ -108,8 +106,8 @@ Advice about_conflict(const Subject& s, const LdsGroup& group, const Cures& cure
 
   const Cure* padding = cures.find(worst, Cure::Kind::padding);
   const Cure* swizzle = cures.find(worst, Cure::Kind::swizzle);
-  if (s.kernel.language == Language::triton || (padding == nullptr && swizzle == nullptr)) {
-    advice.remedy = remedy_without_cure(s, pair);
+  if (padding == nullptr && swizzle == nullptr) {
+    advice.remedy = remedy_without_cure(pair);
     advice.gives.lds_cycles = group.ideal;
     advice.outcome = concat("at best ", group.ideal, " cycles instead of ", group.cost);
     return advice;

@@ -40,15 +40,6 @@ struct Cuts {
   }
 };
 
-Advice about_level(const Subject& s, double waves_per_simd) {
-  Advice advice = s.about_kernel(AdviceCode::next_level, Basis::computed);
-  advice.weight = waves_per_simd / s.now.waves_per_simd;
-  advice.evidence = {concat("The kernel has ", count_waves(s.now.waves_per_simd),
-                            " per SIMD, limited by ", describe(s.now.limited_by),
-                            ". More waves fit with ", describe(s.now.next->needs, s.kernel), ".")};
-  return advice;
-}
-
 void advise_on_padding(const Subject& s, Advice& advice) {
   advice.finding = "The kernel reserves registers that it does not use, and so fewer waves fit";
   if (!s.has_compiler()) {
@@ -80,7 +71,7 @@ std::optional<int> padded_row(const Subject& s) {
 
 std::string lds_remedy(const Subject& s, const Cuts& cuts) {
   const std::string cut = concat("Cut LDS by ", cuts.lds_bytes, " bytes per workgroup");
-  if (const auto row = padded_row(s); row && s.kernel.language != Language::triton)
+  if (const auto row = padded_row(s))
     return concat(cut, ". Its rows of ", *row,
                   " bytes look padded against bank conflicts. Those would return without the "
                   "padding, so replace it by indexing with column ^ row.");
@@ -125,7 +116,7 @@ void advise_on_registers(const Subject& s, Advice& advice, std::vector<std::stri
     return;
   }
   advice.basis = Basis::estimated;
-  if (s.kernel.is_calculation || s.kernel.language == Language::triton) {
+  if (s.kernel.is_calculation) {
     advice.change.min_waves_per_eu = waves;
     steps.push_back(
         concat("Ask the compiler for ", waves,
@@ -174,6 +165,15 @@ bool advise_from_builds(const Subject& s, Pieces& pieces) {
 }
 
 }  // namespace
+
+Advice about_level(const Subject& s, double waves_per_simd) {
+  Advice advice = s.about_kernel(AdviceCode::next_level, Basis::computed);
+  advice.weight = waves_per_simd / s.now.waves_per_simd;
+  advice.evidence = {concat("The kernel has ", count_waves(s.now.waves_per_simd),
+                            " per SIMD, limited by ", describe(s.now.limited_by),
+                            ". More waves fit with ", describe(s.now.next->needs, s.kernel), ".")};
+  return advice;
+}
 
 void advise_on_next_level(const Subject& s, Pieces& pieces) {
   if (!s.now.launchable() || !s.now.next || advise_from_builds(s, pieces)) return;

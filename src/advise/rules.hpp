@@ -16,6 +16,12 @@ inline bool includes(const Pieces& pieces, AdviceCode code) {
   return std::ranges::find(pieces, code, &Advice::code) != pieces.end();
 }
 
+/// What all the rules have to say, in no order. For Triton, its own remedies replace theirs.
+Pieces find_faults(const Subject& s);
+
+/// Advice on the way to so many waves, as yet without its finding and its remedy.
+Advice about_level(const Subject& s, double waves_per_simd);
+
 /// What all the rules have to say, at the user's lines: best first, and the minor pieces last.
 Pieces apply_rules(const Subject& s);
 

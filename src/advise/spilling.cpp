@@ -9,7 +9,6 @@
 #include "model/compiler_view.hpp"
 
 namespace gfxocc::advising {
-namespace {
 
 std::string cap_sentence(const Subject& s, const RegisterCap& cap) {
   switch (cap.set_by) {
@@ -28,6 +27,8 @@ std::string cap_sentence(const Subject& s, const RegisterCap& cap) {
   }
   return concat("The hardware gives a thread at most ", cap.total_vgprs, " VGPRs.");
 }
+
+namespace {
 
 /// A binary does not keep a minimum of waves, but a count that stops exactly at the share of some
 /// number of waves gives it away. False if the registers are not full for any number.

@@ -115,8 +115,7 @@ void estimate_outcome(const Subject& s, const Spilling& spilling, Advice& advice
   advice.outcome = concat(registers, ", with ", against_now(s, advice.gives.waves_per_simd));
 }
 
-std::string_view way_to_fewer_values(const Subject& s, std::optional<RegisterRole> mostly) {
-  if (s.kernel.language == Language::triton) return "take smaller blocks or fewer num_stages";
+std::string_view way_to_fewer_values(std::optional<RegisterRole> mostly) {
   switch (mostly.value_or(RegisterRole::other)) {
     case RegisterRole::accumulator:
       return "most of them are running sums, so give each thread a smaller tile";
@@ -157,7 +156,7 @@ Advice by_hand(const Subject& s, const Spilling& spilling) {
     const int cap = spilling.cap ? spilling.cap->total_vgprs : s.usage.total_vgprs;
     advice.remedy =
         concat("Keep ", spilling.demand > cap ? concat("about ", *spilling.demand - cap, " ") : "",
-               "fewer values in use at once: ", way_to_fewer_values(s, spilling.mostly), ".");
+               "fewer values in use at once: ", way_to_fewer_values(spilling.mostly), ".");
     if (!spilling.cap && s.has_compiler())
       advice.remedy +=
           " A launch bound or a minimum of waves may be the real cause, which this input does not "

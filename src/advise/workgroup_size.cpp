@@ -19,7 +19,7 @@ Advice resized(const Subject& s, int size, double gain) {
     advice.change.max_workgroup_size = size;
   advice.remedy = concat("If its indexing allows, launch the kernel with ", size, " ",
                          dialect_of(s.kernel).threads, " in a workgroup.",
-                         s.requires_its_size() && s.kernel.language != Language::triton
+                         s.requires_its_size()
                              ? " It requires its present shape, so that attribute and the code "
                                "that relies on it must change too."
                              : "",
@@ -66,12 +66,8 @@ void advise_on_workgroup_size(const Subject& s, Pieces& pieces) {
   const bool leans_on_lds = better->workgroup_size > size && s.usage.lds_bytes > 0 &&
                             !s.now.limited_by.has(Limiter::wave_slots) &&
                             !s.now.limited_by.has(Limiter::barriers);
-  // Triton spreads the same block over its warps, so their number changes the registers.
-  const bool changes_registers = s.kernel.language == Language::triton;
   const double gain = better->waves_per_simd / s.now.waves_per_simd;
-  if (s.reach == Reach::worthwhile &&
-      (leans_on_lds || changes_registers || gain < least_gain_from_size))
-    return;
+  if (s.reach == Reach::worthwhile && (leans_on_lds || gain < least_gain_from_size)) return;
   Advice& advice = pieces.emplace_back(resized(s, better->workgroup_size, gain));
   advice.finding = concat("Workgroups of ", size, " leave room for more waves unused");
   advice.evidence = {concat("A ", name_of(s.unit), " takes only whole workgroups. It holds ",

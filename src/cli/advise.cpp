@@ -5,6 +5,7 @@
 #include "render/columns/advice.hpp"
 #include "render/rules/explanation.hpp"
 #include "sweep/proof.hpp"
+#include "sweep/triton/proof.hpp"
 
 namespace gfxocc::cli {
 namespace {
@@ -23,6 +24,18 @@ Report proved(const Options& options) {
   ProgressLine progress("Finished build");
   scan.progress = progress.callback();
   return prove_advice(builds, scan);
+}
+
+/// Only the kernels that will be shown are built again.
+Report proved_with_triton(const Options& options) {
+  ScanOptions scan = configured(options);
+  scan.keep_code = true;
+  Report report = scan_with_progress(options.inputs, scan);
+  arrange(report.kernels, options.arrangement);
+  ProgressLine progress("Finished build");
+  scan.progress = progress.callback();
+  triton::prove_advice(options.triton_python, scan, report);
+  return report;
 }
 
 Exit explain_rule(const Options& options) {
@@ -45,10 +58,14 @@ Exit run_advise(const Options& given) {
   const bool has_command = !options.compiler_command.empty();
   if (has_command == !options.inputs.empty() || (has_command && !options.build_folder.empty()))
     throw UsageError("advice is on `PATH...`, on `-- COMMAND...` or on `-p BUILD SOURCE...`");
-  if (!has_command && options.build_folder.empty())
+  const bool has_compiler = has_command || !options.build_folder.empty();
+  const bool has_triton = !options.triton_python.empty();
+  if (has_compiler && has_triton)
+    throw UsageError("--triton proves the advice for Triton's cache, so it takes no command or -p");
+  if (!has_compiler && !has_triton)
     return list_kernels(options, write_advice, advice_view(options.all));
 
-  Report report = proved(options);
+  Report report = has_triton ? proved_with_triton(options) : proved(options);
   const bool has_kernels = !report.kernels.empty();
   arrange(report.kernels, options.arrangement);
   if (has_kernels || options.output_path.empty())

@@ -302,18 +302,28 @@ void check_arguments(Command& command) {
   output_arguments(command, with_html(gate_formats()));
 }
 
+Kind<std::string> python_program() {
+  return {"PYTHON", "a Python program", [](const std::string& name) {
+            return name.empty() ? std::nullopt : std::optional(name);
+          }};
+}
+
 /// For a command that runs the user's compiler.
 void build_arguments(Command& command) {
+  command.value("--triton", command.options.triton_python, python_program(),
+                "Build entries of Triton's cache again, with the Triton of this Python");
   command
       .value("--build-time-limit", command.options.scan.worker.build_seconds, number(1),
-             "Seconds that one run of your command may take; default: no limit")
+             "Seconds that one build may take; default: no limit, or 60 with --triton")
       ->group("Limits");
 }
 
 void sweep_arguments(Command& command) {
   Options& options = command.options;
-  command.input("FILE", "LLVM IR to compile for each level of --waves");
-  command.list("--set", options.axes, axis(), "Values for {NAME} in the command that follows --");
+  command.input("FILE",
+                "LLVM IR to compile for each level of --waves, or an entry of Triton's cache");
+  command.list("--set", options.axes, axis(),
+               "Values for {NAME} in the command that follows --, or for an option of Triton");
   command
       .each("--waves", range(".."), "Minima of waves per SIMD to force, such as 1..8 or 2,4",
             [&options](Range levels) {

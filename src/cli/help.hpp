@@ -27,6 +27,7 @@ inline constexpr const char* advise = R"(Examples:
   gfxocc advise libblas.so -t MI300X --trace kernel_trace.csv
   gfxocc advise --wg 256 -- hipcc -O3 --offload-arch=gfx942 -c gemm.hip
   gfxocc advise -p build src/gemm.hip -f diagnostics
+  gfxocc advise ~/.triton/cache --triton python
   gfxocc advise --explain lds_conflict)";
 
 inline constexpr const char* explain = R"(Examples:
@@ -69,6 +70,7 @@ inline constexpr const char* check = R"(Examples:
 inline constexpr const char* sweep = R"(Examples:
   gfxocc sweep --set TM=4,8 --set BK=16,32 -- hipcc -c gemm.hip -DTM={TM} -DBK={BK} -o {out}
   gfxocc sweep --waves 1..8 --bound 256,512 -- hipcc -c gemm.hip
-  gfxocc sweep kernel.ll -t gfx942 --waves 1..8)";
+  gfxocc sweep kernel.ll -t gfx942 --waves 1..8
+  gfxocc sweep ~/.triton/cache/KEY --triton python --set num_warps=4,8 --set num_stages=1,2)";
 
 }  // namespace gfxocc::cli::help

@@ -45,6 +45,7 @@ struct Options {
   std::vector<Axis> axes;
   std::vector<std::string> compiler_command;
   std::string build_folder;  ///< With compile_commands.json.
+  std::string triton_python;
   std::vector<int> waves;
   std::vector<int> bounds;
 

@@ -13,13 +13,24 @@ std::vector<Variant> variants_of(const Options& options) {
   ProgressLine progress("Compiled variant");
   ScanOptions scan = configured(options);
   scan.progress = progress.callback();
+  if (!options.triton_python.empty()) {
+    if (options.inputs.size() != 1 || !options.compiler_command.empty() ||
+        (options.axes.empty() && options.waves.empty()))
+      throw UsageError("a sweep with Triton is `ENTRY --triton PYTHON --set num_warps=4,8 ...`");
+    return sweep({.axes = options.axes,
+                  .waves = options.waves,
+                  .bounds = options.bounds,
+                  .triton_entry = options.inputs.front().path,
+                  .triton_python = options.triton_python},
+                 scan);
+  }
   const bool runs_command = !options.compiler_command.empty() && options.inputs.empty();
   const bool compiles_ir = options.compiler_command.empty() && options.axes.empty() &&
                            options.inputs.size() == 1 && !options.waves.empty();
   if (!runs_command && !compiles_ir)
     throw UsageError(
-        "a sweep is either `[--set NAME=A,B] [--waves 1..8] [--bound 256,512] -- COMMAND...` or "
-        "`FILE.ll --waves 1..8`");
+        "a sweep is either `[--set NAME=A,B] [--waves 1..8] [--bound 256,512] -- COMMAND...`, "
+        "`FILE.ll --waves 1..8` or `ENTRY --triton PYTHON --set num_warps=4,8`");
   return sweep({.command = options.compiler_command,
                 .axes = options.axes,
                 .ir_path = compiles_ir ? options.inputs.front().path : "",

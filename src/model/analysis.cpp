@@ -12,6 +12,8 @@ std::optional<Occupancy> failure_to_launch(const Kernel& kernel, const Unit& uni
   const Limits allowed = limits(unit, usage_of(kernel));
   if (allowed.lds == 0) failure.limited_by.add(Limiter::lds);
   if (allowed.scratch == 0) failure.limited_by.add(Limiter::scratch);
+  if (kernel.workgroup_size_from == SizeSource::launch && allowed.workgroup_size == 0)
+    failure.limited_by.add(Limiter::workgroup_size);
   return failure.limited_by.empty() ? std::nullopt : std::optional(failure);
 }
 

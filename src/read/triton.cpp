@@ -2,8 +2,13 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/VersionTuple.h>
+#include <re2/re2.h>
 
-#include "read/triton_tiles.hpp"
+#include <map>
+
+#include "read/triton/program.hpp"
+#include "read/triton/tiles.hpp"
 #include "support/input_error.hpp"
 #include "support/json_input.hpp"
 #include "support/text_file.hpp"
@@ -44,6 +49,64 @@ std::string tile_term(const std::string& stem, const FileTree& files) try {
 } catch (const InputError&) {
   return "";
 }
+
+class CacheEntry final : public TritonBuild {
+ public:
+  CacheEntry(const Place& place, const JsonObject& settings, int wave_size)
+      : files_(place.tree), stem_(without_extension(place.path)), wave_size_(wave_size) {
+    options = {.num_warps = settings.count("num_warps", max_workgroup_size).value_or(0),
+               .num_stages = settings.count("num_stages"),
+               .waves_per_eu = settings.count("waves_per_eu").value_or(0),
+               .matrix_instr_nonkdim = settings.count("matrix_instr_nonkdim").value_or(0),
+               .kpack = settings.count("kpack").value_or(1)};
+    version = settings.string("triton_version").value_or("");
+    if (place.member.empty()) return;
+    // An archive cannot be read once its scan has ended.
+    for (const char* extension : {".json", files_->has(stem_ + ".ttir") ? ".ttir" : ".ttgir"})
+      if (std::optional<std::string> text = read(extension)) held_[extension] = std::move(*text);
+    files_ = nullptr;
+  }
+
+  [[nodiscard]] std::optional<std::string> file(std::string_view extension) const override {
+    if (files_) return read(extension);
+    const auto held = held_.find(extension);
+    return held != held_.end() ? std::optional(held->second) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<TritonProgram> program() const override {
+    const std::optional<triton::IrFile> ir = triton::ir_file_of(*this);
+    return ir ? std::optional(triton::program_of(triton::parse_ir(ir->text))) : std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<UnalignedAccess> unaligned_accesses() const override {
+    const std::optional<triton::IrFile> ir = triton::ir_file_of(*this);
+    if (!ir) return {};
+    return triton::unaligned_accesses_of(triton::parse_ir(ir->text),
+                                         std::max(options.num_warps * wave_size_, 1));
+  }
+
+  /// Forks differ, so the LLVM IR decides where it is at hand.
+  [[nodiscard]] bool caps_waves() const override {
+    if (const std::optional<std::string> llir = file(".llir")) return has_maximum_of_waves(*llir);
+    llvm::VersionTuple release;
+    return release.tryParse(llvm::StringRef(version).split('+').first) ||
+           release >= llvm::VersionTuple(3, 6);
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::string> read(std::string_view extension) const try {
+    std::optional<Bytes> bytes = files_->open(stem_ + std::string(extension));
+    if (bytes && extension != ".hsaco") bytes = as_text(*bytes);
+    return bytes ? std::optional(std::string(bytes->view())) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+
+  std::shared_ptr<const FileTree> files_;
+  std::string stem_;
+  std::map<std::string_view, std::string> held_;  ///< By extension.
+  int wave_size_;
+};
 
 void apply(const JsonObject& settings, const std::string& tile, Kernel& kernel) {
   kernel.language = Language::triton;
@@ -105,9 +168,14 @@ bool TritonCopies::includes(std::string_view file) const {
 bool may_describe_triton_kernel(std::string_view path, std::uint64_t size) {
   constexpr std::uint64_t largest_settings = 16 << 10;
   constexpr std::uint64_t largest_ir = 128 << 10;
-  if (ends_in(path, {".ttir"})) return size <= largest_ir;
+  if (ends_in(path, {".ttir", ".ttgir"})) return size <= largest_ir;
   return ends_in(path, {".json"}) && size <= largest_settings &&
          !llvm::sys::path::filename(path).starts_with("__grp__");
+}
+
+bool has_maximum_of_waves(std::string_view llir) {
+  static const RE2 pair(R"("amdgpu-waves-per-eu"="\d+, \d+")");
+  return RE2::PartialMatch(llir, pair);
 }
 
 std::optional<Device> triton_device(const Place& place) try {
@@ -131,7 +199,10 @@ void apply_triton_settings(const Place& place, Contents& contents) {
   try {
     if (const std::optional<JsonObject> settings = settings_of(stem, *place.tree)) {
       const std::string tile = tile_term(stem, *place.tree);
-      for (Kernel& kernel : contents.kernels) apply(*settings, tile, kernel);
+      for (Kernel& kernel : contents.kernels) {
+        apply(*settings, tile, kernel);
+        kernel.triton = std::make_shared<const CacheEntry>(place, *settings, kernel.mode.wave_size);
+      }
     }
   } catch (const InputError& error) {
     contents.errors.push_back(

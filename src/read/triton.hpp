@@ -23,6 +23,9 @@ class TritonCopies {
 /// Whether such a file may be asked for as the JSON or the IR beside a kernel.
 bool may_describe_triton_kernel(std::string_view path, std::uint64_t size);
 
+/// Whether this `.llir` is from a Triton whose `waves_per_eu` is a maximum as well as a minimum.
+bool has_maximum_of_waves(std::string_view llir);
+
 /// The target in the JSON beside an `.llir`, which names none itself.
 std::optional<Device> triton_device(const Place& place);
 

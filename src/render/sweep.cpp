@@ -114,8 +114,8 @@ void write_caveats(Page& page, std::span<const Variant> variants) {
         formatted("estimated: compiled by gfxocc's own LLVM {}, which may allocate and spill "
                   "differently from your compiler. {}",
                   LLVM_VERSION_MAJOR,
-                  has_real ? "The first two rows show by how much. For Triton's own results, sweep "
-                             "your script with TRITON_CACHE_DIR={out}."
+                  has_real ? "The first two rows show by how much. For Triton's own results, add "
+                             "--triton PYTHON."
                            : "For its own results, give a command that compiles to machine code."),
         Tone::warning);
   }

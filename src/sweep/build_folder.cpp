@@ -38,14 +38,14 @@ void check_folder(bool has_worked) {
     fail("cannot use a temporary folder ({}); set TMPDIR to a writable one", llvm::sys::StrError());
 }
 
-OwnedDescriptor prepare_folder(std::span<const std::string> arguments, std::string_view table) {
+OwnedDescriptor prepare_folder(std::span<const std::string> arguments, std::string_view input) {
   const std::string& folder = arguments[folder_at];
   check_folder(mkdir(folder.c_str(), 0700) == 0);
   made_folder = folder;
   for (const std::string& name :
        {std::string("tmp"), std::string("outputs"), arguments[subfolder_at]})
     check_folder(name.empty() || mkdir(formatted("{}/{}", folder, name).c_str(), 0700) == 0);
-  check_folder((std::ofstream(folder + "/attributes.csv") << table).flush().good());
+  check_folder((std::ofstream(folder + "/input") << input).flush().good());
   OwnedDescriptor log(open((folder + "/log").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
   check_folder(log.number() >= 0);
   return log;
@@ -67,9 +67,9 @@ void prepare_environment(std::span<const std::string> arguments) {
   }
 }
 
-std::string run_build(std::span<const std::string> arguments, std::string_view table) {
+std::string run_build(std::span<const std::string> arguments, std::string_view input) {
   using Clock = std::chrono::steady_clock;
-  const OwnedDescriptor log = prepare_folder(arguments, table);
+  const OwnedDescriptor log = prepare_folder(arguments, input);
   prepare_environment(arguments);
   const std::chrono::seconds limit(std::stoi(arguments[seconds_at]));
   const Clock::time_point start = Clock::now();
@@ -124,7 +124,7 @@ BuildFolder::BuildFolder() {
   path_ = path.str();
 }
 
-void BuildFolder::run(const Invocation& invocation, std::string_view attributes,
+void BuildFolder::run(const Invocation& invocation, std::string_view input,
                       const WorkerOptions& options) try {
   std::vector<std::string> arguments(command_at);
   arguments[folder_at] = path_;
@@ -134,7 +134,7 @@ void BuildFolder::run(const Invocation& invocation, std::string_view attributes,
   arguments[subfolder_at] = invocation.needs_output_folder ? "outputs/out" : "";
   arguments[confined_at] = invocation.is_confined ? "1" : "";
   llvm::append_range(arguments, invocation.words);
-  worker_.emplace(build_task, arguments, attributes, options).reply();
+  worker_.emplace(build_task, arguments, input, options).reply();
 } catch (const InputError& error) {
   throw InputError(without_paths(error.what(), output_placeholder));
 }

@@ -17,10 +17,11 @@ class BuildFolder {
   [[nodiscard]] std::string outputs() const { return path_ + "/outputs"; }
   [[nodiscard]] std::string output() const { return outputs() + "/out"; }
   [[nodiscard]] std::string log() const { return path_ + "/log"; }
-  [[nodiscard]] std::string attribute_table() const { return path_ + "/attributes.csv"; }
+  /// The file that holds what `run` was given for the command to read.
+  [[nodiscard]] std::string input() const { return path_ + "/input"; }
 
   /// Makes the folder anew and runs the command. Throws InputError with its first error.
-  void run(const Invocation& invocation, std::string_view attributes, const WorkerOptions& options);
+  void run(const Invocation& invocation, std::string_view input, const WorkerOptions& options);
 
   /// `text` with `name` for the output's path, so that a message is the same in every run.
   [[nodiscard]] std::string without_paths(std::string text, std::string_view name) const;

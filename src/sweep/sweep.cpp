@@ -11,6 +11,7 @@
 #include "sweep/forced.hpp"
 #include "sweep/placeholders.hpp"
 #include "sweep/ranking.hpp"
+#include "sweep/triton/sweep.hpp"
 
 namespace gfxocc {
 namespace {
@@ -254,6 +255,22 @@ class Sweeper {
   std::size_t done_ = 0;
 };
 
+std::vector<Variant> sweep_triton(SweepPlan plan, const ScanOptions& options) {
+  if (!plan.bounds.empty()) throw UsageError("Triton has no bound; use --set num_warps=4,8");
+  if (!plan.waves.empty()) plan.axes.push_back({"waves_per_eu", {}});
+  for (const int waves : plan.waves) plan.axes.back().values.push_back(std::to_string(waves));
+  for (const Axis& axis : plan.axes)
+    if (std::ranges::count(plan.axes, axis.name, &Axis::name) > 1)
+      throw UsageError(formatted("{} is given more than once", axis.name));
+  std::vector<Variant> variants;
+  for (Trial& trial : combinations(plan.axes)) variants.push_back(std::move(trial.variant));
+  Variant real = triton::build_variants(plan, variants, options);
+  if (!real.kernels.empty()) variants.push_back(std::move(real));
+  rank_kernels(variants, plan.axes.size());
+  rank_variants(variants);
+  return variants;
+}
+
 std::vector<Variant> only_tried(std::vector<Variant> variants) {
   std::erase_if(variants, [](const Variant& each) { return each.kind != VariantKind::tried; });
   return variants;
@@ -271,6 +288,7 @@ std::string Variant::label() const {
 }
 
 std::vector<Variant> sweep(const SweepPlan& plan, const ScanOptions& options) {
+  if (!plan.triton_python.empty()) return sweep_triton(plan, options);
   check_plan(plan);
   std::ignore = Selection(options);  // A bad -t or -k is reported once, before any work.
   return Sweeper(plan, options).run();

@@ -102,7 +102,7 @@ llvm::StringMap<std::string> cut_hashes(std::vector<Kernel>& kernels) {
 }
 
 Report build_in(BuildFolder& folder, const UserBuild& build, const ScanOptions& options) {
-  const Invocation invocation = redirected(build, folder.output(), folder.attribute_table());
+  const Invocation invocation = redirected(build, folder.output(), folder.input());
   try {
     folder.run(invocation, attribute_table(build.attributes), options.worker);
   } catch (const InputError& error) {

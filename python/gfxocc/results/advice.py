@@ -17,6 +17,7 @@ class SourceChange(Record):
     num_warps: int | None
     num_stages: int | None
     triton_options: dict[str, int | str] | None
+    aligned_arguments: list[str] | None
     flags: list[str] | None
 
 

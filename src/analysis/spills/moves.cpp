@@ -51,6 +51,15 @@ int descriptor_of(const Operation& access) {
   return access.operand(access.memory->scalar_base).registers.first;
 }
 
+/// Triton's kernels start with a block that only loads their arguments, for firmware that does not,
+/// and then jumps over padding.
+const Block& first_block_of_work(const FlowGraph& graph) {
+  const Block& first = graph.blocks.front();
+  const bool skips_padding =
+      first.successors.size() == 1 && graph.blocks.size() > 1 && !graph.blocks[1].is_reachable;
+  return skips_padding ? graph.blocks[first.successors.front().to] : first;
+}
+
 /// A kernel begins by adding its wave's offset to the descriptor of scratch. That tells it from the
 /// descriptors of the kernel's own buffers.
 std::optional<int> scratch_descriptor(const DecodedFunction& function) {
@@ -59,7 +68,7 @@ std::optional<int> scratch_descriptor(const DecodedFunction& function) {
     if (each.operation->kind() == OpcodeClass::buffer_access)
       descriptors.add(range_of(descriptor_of(*each.operation)));
   std::optional<int> unused;  // Where only flat instructions or callees reach scratch.
-  for (const Instruction& each : function.instructions_of(function.graph.blocks.front())) {
+  for (const Instruction& each : function.instructions_of(first_block_of_work(function.graph))) {
     const Operation& add = *each.operation;
     const int result = add.result().first;
     if (!add.meaning().adds() || !add.result().is_scalar() ||

@@ -12,6 +12,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "read/listings/assembler.hpp"
+#include "read/triton.hpp"
 #include "support/text_file.hpp"
 
 namespace gfxocc {
@@ -139,7 +140,8 @@ std::string run_compiler(std::span<const std::string> arguments, std::string_vie
     }
   }
   if (cpu.empty()) fail("the IR does not name its target; give it with -t");
-  if (!waves.empty()) request_waves(*module, waves);
+  if (!waves.empty())
+    request_waves(*module, has_maximum_of_waves(text) ? formatted("{0},{0}", waves) : waves);
   return header + generate(*module, cpu, features);
 }
 

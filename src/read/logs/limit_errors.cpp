@@ -8,6 +8,7 @@
 #include "gfxocc/analysis.hpp"
 #include "model/note_code.hpp"
 #include "read/logs/unsaid.hpp"
+#include "support/bounds.hpp"
 #include "support/demangle.hpp"
 #include "support/format.hpp"
 #include "support/text_file.hpp"
@@ -39,7 +40,7 @@ std::optional<LimitError> parse_limit_error(std::string_view line) {
   static const RE2 from_old_llvm(
       R"re((local memory|stack size) limit exceeded \((\d+)\) in (\S+))re");
   static const RE2 from_triton(
-      R"(out of resource: (shared memory), Required: (\d+), Hardware limit: (\d+))");
+      R"(out of resource: (shared memory|threads), Required: (\d+), Hardware limit: (\d+))");
   LimitError error{};
   std::string resource;
   std::string limit;
@@ -51,6 +52,7 @@ std::optional<LimitError> parse_limit_error(std::string_view line) {
     return std::nullopt;
   error.name += bare_name;
   error.resource = resource == "shared memory" ? Exceeded::dynamic_lds : Exceeded::lds;
+  if (resource == "threads") error.resource = Exceeded::threads;
   if (resource.starts_with("stack")) error.resource = Exceeded::scratch;
   if (ByteCount most = 0; llvm::to_integer(limit, most)) error.limit = most;
   if (contains(line, "warning:") || contains(line, "-Wframe-larger") ||
@@ -62,6 +64,20 @@ std::optional<LimitError> parse_limit_error(std::string_view line) {
 std::optional<ByteCount>& exceeded_count(Kernel& kernel, Exceeded resource) {
   if (resource == Exceeded::scratch) return kernel.scratch_bytes;
   return resource == Exceeded::lds ? kernel.lds_bytes : kernel.dynamic_lds_bytes;
+}
+
+std::string_view unit_of_count(Exceeded resource) {
+  if (resource == Exceeded::threads) return "threads";
+  return resource == Exceeded::scratch ? "bytes of stack" : "bytes of LDS";
+}
+
+void take_count(const LimitError& error, Kernel& kernel) {
+  if (error.resource >= Exceeded::dynamic_lds) kernel.language = Language::triton;
+  if (error.resource != Exceeded::threads) {
+    if (error.bytes <= UINT32_MAX) exceeded_count(kernel, error.resource) = error.bytes;
+  } else if (error.bytes > 0 && error.bytes <= largest_count) {
+    kernel.offer_workgroup_size(static_cast<int>(error.bytes), SizeSource::launch);
+  }
 }
 
 /// The limit of scratch tells the wave size, which the rest of a log does not.
@@ -76,8 +92,13 @@ void take_wave_size(const LimitError& error, Kernel& kernel) {
 
 /// Absent if the model, too, finds the kernel over the limit.
 std::optional<std::string> why_not_shown(const LimitError& error, const Kernel& kernel) {
-  if (error.bytes > UINT32_MAX) return "that is more than gfxocc can count";
+  if (error.bytes > (error.resource == Exceeded::threads ? largest_count : UINT32_MAX))
+    return "that is more than gfxocc can count";
   if (kernel.compiled_for == nullptr) return "give the target with -t";
+  if (error.resource == Exceeded::threads) {
+    if (error.bytes > max_workgroup_size) return std::nullopt;
+    return "its registers allow fewer, so pass its entry in Triton's cache";
+  }
   const Unit unit = unit_of(kernel);
   if (error.bytes > (error.resource == Exceeded::scratch ? unit.max_scratch : unit.max_lds))
     return std::nullopt;
@@ -143,12 +164,11 @@ void add_kernels_over_limits(std::span<const LimitError> errors, const TargetId&
                  "The target is taken from the compiler's messages or the echoed command; -t "
                  "overrides it.");
     }
-    if (error.bytes <= UINT32_MAX) exceeded_count(kernel, error.resource) = error.bytes;
+    take_count(error, kernel);
     take_wave_size(error, kernel);
     if (const std::optional<std::string> why = why_not_shown(error, kernel))
-      contents.skipped.push_back(
-          formatted("the build stopped because {} needs {} bytes of {}; {}", name, error.bytes,
-                    error.resource == Exceeded::scratch ? "stack" : "LDS", *why));
+      contents.skipped.push_back(formatted("the build stopped because {} needs {} {}; {}", name,
+                                           error.bytes, unit_of_count(error.resource), *why));
   }
 }
 

@@ -18,10 +18,10 @@
 namespace gfxocc {
 
 struct LimitError {
-  enum class Resource { lds, dynamic_lds, scratch };
+  enum class Resource { lds, scratch, dynamic_lds, threads };  ///< The last two are Triton's.
   Resource resource;
-  std::string name;  ///< Mangled or not; empty if the error has none.
-  ByteCount bytes = 0;
+  std::string name;     ///< Mangled or not; empty if the error has none.
+  ByteCount bytes = 0;  ///< Or threads.
   std::optional<ByteCount> limit;
   std::string target;  ///< From the line with which clang ends a failed compilation, if it follows.
 };

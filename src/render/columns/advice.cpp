@@ -79,6 +79,9 @@ constexpr std::array change_columns{
     changed<&SourceChange::num_stages>("num_stages"),
     Column<Advice>{.key = "triton_options", .presence = Presence::if_known, .append_json = append_triton_options,
                    .has = [](A a) { return !a.change.triton_options.empty(); }},
+    Column<Advice>{.key = "aligned_arguments",
+                   .get = [](A a) { return a.change.aligned_arguments.empty() ? Cell() : Cell::words(a.change.aligned_arguments); },
+                   .presence = Presence::if_known},
     Column<Advice>{.key = "flags", .get = [](A a) { return a.change.flags.empty() ? Cell() : Cell::words(a.change.flags); },
                    .presence = Presence::if_known},
 };

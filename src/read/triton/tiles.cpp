@@ -1,4 +1,4 @@
-#include "read/triton_tiles.hpp"
+#include "read/triton/tiles.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <re2/re2.h>
