@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "advise/subject.hpp"
+#include "advise/phrases.hpp"
 
 namespace gfxocc::advising {
 
@@ -21,9 +21,9 @@ inline PlaceKey place_key(const MemoryInstruction& access) {
 template <class Instruction>
 struct AccessGroup {
   const Instruction* worst = nullptr;
-  int instructions = 0;
   int cost = 0;  ///< Cycles or segments, of each instruction once.
   int ideal = 0;
+  std::vector<std::uint64_t> addresses;
 };
 
 /// The instructions that pass `is_faulty`, by line and loop depth, with those first that waste most
@@ -39,13 +39,13 @@ std::vector<AccessGroup<Instruction>> faulty_groups(const std::vector<Instructio
     if (each.runs == 0 || !is_faulty(each)) continue;
     auto& group = by_place[place_key(each)];
     if (group.worst == nullptr || excess(each) > excess(*group.worst)) group.worst = &each;
-    ++group.instructions;
+    group.addresses.push_back(each.address);
     group.cost += costs(each).first;
     group.ideal += costs(each).second;
   }
   std::vector<AccessGroup<Instruction>> groups;
   groups.reserve(by_place.size());
-  for (const auto& [place, group] : by_place) groups.push_back(group);
+  for (auto& [place, group] : by_place) groups.push_back(std::move(group));
   std::ranges::sort(groups, {}, [](const auto& group) {
     return std::tuple(group.worst->runs <= 1, group.worst->runs * (group.ideal - group.cost),
                       group.worst->address);
@@ -63,6 +63,15 @@ Advice about_access(const Subject& s, AdviceCode code, const AccessGroup<Instruc
                 .address = worst.address};
   s.weigh(advice, Fault::access, worst.runs, group.cost - group.ideal);
   return advice;
+}
+
+/// A sentence, with a space before it, where the worst access stands for several.
+template <class Instruction>
+std::string among_its_like(const AccessGroup<Instruction>& group) {
+  if (group.addresses.size() == 1) return "";
+  return concat(" It is the ", group.addresses.size() == 2 ? "worse" : "worst", " of ",
+                group.addresses.size(), " such instructions",
+                group.worst->location.file ? " on this line." : ".");
 }
 
 inline std::string_view up_to(const MemoryInstruction& access) {

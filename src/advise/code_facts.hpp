@@ -14,6 +14,7 @@ struct Cured {
   bool has_no_spills = false;
   bool has_no_private_scratch = false;
   std::vector<std::uint64_t> ideal_accesses{};  ///< By address: no conflict, or no stride.
+  std::vector<std::uint64_t> removed_accesses{};
   std::optional<double> waves_per_simd{};
 };
 

@@ -1,5 +1,7 @@
 // Global accesses that touch many more segments than their bytes need. This is arithmetic on
 // addresses: what the caches make of it is not known.
+#include <iterator>
+
 #include "advise/accesses.hpp"
 #include "advise/dialect.hpp"
 #include "advise/phrases.hpp"
@@ -23,16 +25,16 @@ std::string remedy_for_stride(const Subject& s, const GlobalAccess& access) {
 }
 
 std::string finding_of(const GlobalAccess& access) {
+  const std::string start =
+      concat("Neighbouring lanes ", access.kind == Access::read ? "read " : "write ");
   if (!access.stride_formula.empty())
-    return concat("Neighbouring lanes ", access.kind == Access::read ? "read " : "write ",
-                  access.stride_formula, " bytes apart in global memory");
+    return concat(start, access.stride_formula, " bytes apart in global memory");
+  if (!access.stride) return concat(start, "scattered places in global memory");
+  const std::int64_t apart = std::abs(std::int64_t{*access.stride});
   // Most neighbours are adjacent, so the fault lies between their runs.
-  if (access.stride && std::abs(std::int64_t{*access.stride}) <= access.width)
-    return concat("A global ", name_of(access.kind),
-                  " takes short runs of bytes that lie far apart");
-  return concat(
-      "A global ", name_of(access.kind),
-      access.stride ? concat(" has a stride of ", *access.stride, " bytes") : " is scattered");
+  if (apart <= access.width)
+    return concat(start, "short runs of bytes that lie far apart in global memory");
+  return concat(start, apart, " bytes apart in global memory");
 }
 
 /// What the finding takes for granted of the kernel's arguments, if anything.
@@ -44,7 +46,8 @@ std::optional<std::string> premise_of(const GlobalAccess& access) {
                   by.offset ? concat("+", *by.offset) : "", "=N.");
   }
   if (access.certainty == Certainty::sampled)
-    return "That is in a made-up launch whose integer arguments are large. Give theirs with --arg.";
+    return "That holds for a sample launch with large integer arguments. Give their real values "
+           "with --arg.";
   if (access.reason == Uncertainty::runtime_stride)
     return "That is so unless the stride is small. Give the arguments that set it with --arg.";
   return std::nullopt;
@@ -59,6 +62,50 @@ const GlobalAccess* contiguous_counterpart(const Memory& memory, const GlobalAcc
   return found != memory.global.end() ? &*found : nullptr;
 }
 
+using GlobalGroup = AccessGroup<GlobalAccess>;
+
+/// Lines that walk one array with one stride share a cure, and so a piece of advice.
+bool share_a_cure(const GlobalAccess& one, const GlobalAccess& other) {
+  return one.base_argument && one.base_argument == other.base_argument &&
+         one.stride == other.stride && one.stride_formula == other.stride_formula;
+}
+
+/// `alike` are the other lines that its cure is for.
+Advice about_stride(const Subject& s, const Memory& memory, const GlobalGroup& group,
+                    std::span<const GlobalGroup> alike) {
+  const GlobalAccess& worst = *group.worst;
+  Advice advice = about_access(s, AdviceCode::strided_global, group);
+  advice.finding =
+      concat(finding_of(worst), worst.loop_depth > 0 ? "," : "", in_loops(worst.loop_depth));
+  advice.evidence = {concat("Memory is moved in segments of ", segment_bytes,
+                            " bytes. For one wave, this ", mnemonic_in(worst), " touches ",
+                            up_to(worst), *worst.segments,
+                            " of them, although its data would fit in ", *worst.ideal_segments, ".",
+                            among_its_like(group))};
+  if (auto premise = premise_of(worst)) advice.evidence.push_back(std::move(*premise));
+  if (!alike.empty())
+    advice.evidence.push_back(
+        concat("The same array is accessed in the same way at ",
+               place_of(s, alike.front().worst->location, alike.front().worst->address),
+               alike.size() > 1
+                   ? concat(" and in ", amount(static_cast<int>(alike.size()) - 1, "more place"))
+                   : "",
+               "."));
+  if (const GlobalAccess* other = contiguous_counterpart(memory, worst))
+    advice.evidence.push_back(concat("The ", name_of(other->kind), " at ",
+                                     place_of(s, other->location, other->address),
+                                     " is contiguous, and should stay so."));
+  advice.remedy = remedy_for_stride(s, worst);
+  advice.gives.segments = group.ideal;
+  advice.outcome =
+      concat("at best ", amount(group.ideal, "segment"), " for a wave instead of ", group.cost);
+  Cured cured{.ideal_accesses = group.addresses};
+  for (const GlobalGroup& other : alike)
+    std::ranges::copy(other.addresses, std::back_inserter(cured.ideal_accesses));
+  s.rate(advice, cured);
+  return advice;
+}
+
 }  // namespace
 
 void advise_on_global_access(const Subject& s, Pieces& pieces) {
@@ -69,28 +116,22 @@ void advise_on_global_access(const Subject& s, Pieces& pieces) {
     const int factor = s.is_hot(each.runs) ? grave_factor : grave_factor_outside_loops;
     return each.segments >= factor * *each.ideal_segments;
   };
-  const auto groups = faulty_groups(memory->global, is_strided, [](const GlobalAccess& each) {
+  auto groups = faulty_groups(memory->global, is_strided, [](const GlobalAccess& each) {
     return std::pair(*each.segments, *each.ideal_segments);
   });
-  for (const auto& group :
-       std::span(groups).first(std::min(groups.size(), most_pieces_of_a_kind))) {
-    const GlobalAccess& worst = *group.worst;
-    Advice& advice = pieces.emplace_back(about_access(s, AdviceCode::strided_global, group));
-    advice.finding = concat(finding_of(worst), in_loops(worst.loop_depth));
-    advice.evidence = {concat(
-        mnemonic_in(worst), " touches ", up_to(worst), *worst.segments, " segments of ",
-        segment_bytes, " bytes where ", *worst.ideal_segments, " would hold its data",
-        group.instructions > 1 ? concat(", the worst of ", group.instructions, " there.") : ".")};
-    if (auto premise = premise_of(worst)) advice.evidence.push_back(std::move(*premise));
-    if (const GlobalAccess* other = contiguous_counterpart(*memory, worst))
-      advice.evidence.push_back(concat("The ", name_of(other->kind), " at ",
-                                       place_of(other->location, other->address),
-                                       " is contiguous."));
-    advice.remedy = remedy_for_stride(s, worst);
-    advice.gives.segments = group.ideal;
-    advice.outcome =
-        concat("at best ", group.ideal, " segments for a wave instead of ", group.cost);
+  // Each list starts with its dearest line.
+  std::vector<std::vector<GlobalGroup>> by_cure;
+  for (GlobalGroup& group : groups) {
+    const auto same = std::ranges::find_if(by_cure, [&](const auto& lines) {
+      return share_a_cure(*lines.front().worst, *group.worst);
+    });
+    if (same != by_cure.end())
+      same->push_back(std::move(group));
+    else if (by_cure.size() < most_pieces_of_a_kind)
+      by_cure.emplace_back().push_back(std::move(group));
   }
+  for (const std::span<const GlobalGroup> lines : by_cure)
+    pieces.push_back(about_stride(s, *memory, lines.front(), lines.subspan(1)));
 }
 
 }  // namespace gfxocc::advising

@@ -1,6 +1,7 @@
 // Bank conflicts, with the cure that the analysis has tried, and misaligned accesses.
 #include <bit>
 #include <iterator>
+#include <utility>
 
 #include "advise/accesses.hpp"
 #include "advise/dialect.hpp"
@@ -12,32 +13,32 @@ namespace {
 
 using LdsGroup = AccessGroup<LdsAccess>;
 
-/// Ways from which a conflict is worth an edit whatever else the kernel does.
-constexpr int grave_ways = 4;
 constexpr int grave_ways_outside_loops = 8;
+
+/// Where its share cannot be told, a conflict of so many ways is worth an edit.
+constexpr int grave_ways = 4;
 
 /// A milder one must waste one in so many of the LDS cycles of all code that runs at least as
 /// often.
 constexpr int least_share = 4;
 
+/// Shorter rows are rather a pattern in a flat array.
+constexpr int shortest_row = 64;
+
+/// Many algorithms cannot avoid the mildest conflict. Without a row to pad or swizzle, its cure is
+/// to rewrite them, which takes a share of this much.
+constexpr double least_share_for_a_rewrite = 0.25;
+
 std::pair<int, int> cycles_and_ideal(const LdsAccess& access) {
   return {access.cost->cycles, access.cost->ideal_cycles};
 }
 
-std::map<double, std::int64_t> cycles_by_runs(const Memory& memory) {
-  std::map<double, std::int64_t> cycles;
-  for (const LdsAccess& each : memory.lds)
-    if (each.cost) cycles[each.runs] += each.cost->cycles;
-  return cycles;
-}
-
-bool is_worth_curing(const Subject& s, const LdsGroup& group,
-                     const std::map<double, std::int64_t>& cycles) {
+bool is_grave(const Memory& memory, const LdsGroup& group) {
   const LdsAccess& worst = *group.worst;
-  if (!s.is_hot(worst.runs)) return worst.agreed_ways() >= grave_ways_outside_loops;
   if (worst.agreed_ways() >= grave_ways) return true;
   std::int64_t all = 0;
-  for (auto at = cycles.lower_bound(worst.runs); at != cycles.end(); ++at) all += at->second;
+  for (const LdsAccess& each : memory.lds)
+    if (each.cost && each.runs >= worst.runs) all += each.cost->cycles;
   return std::int64_t{group.cost - group.ideal} * least_share >= all;
 }
 
@@ -48,7 +49,8 @@ class Cures {
     for (const Cure& cure : memory.cures) {
       const auto named =
           std::ranges::lower_bound(memory.lds, cure.address, {}, &LdsAccess::address);
-      if (named != memory.lds.end() && cure.waves_per_simd != 0)
+      if (named != memory.lds.end() && cure.waves_per_simd != 0 &&
+          cure.cycles_after < cure.cycles_before)
         by_place_.try_emplace({place_key(*named), cure.kind}, &cure);
     }
   }
@@ -56,6 +58,11 @@ class Cures {
   [[nodiscard]] const Cure* find(const LdsAccess& access, Cure::Kind kind) const {
     const auto found = by_place_.find({place_key(access), kind});
     return found != by_place_.end() ? found->second : nullptr;
+  }
+
+  [[nodiscard]] bool has_any(const LdsAccess& access) const {
+    return find(access, Cure::Kind::padding) != nullptr ||
+           find(access, Cure::Kind::swizzle) != nullptr;
   }
 
  private:
@@ -71,19 +78,23 @@ void take_cure(const Subject& s, const Cure& cure, Advice& advice) {
   else
     advice.change.lds_swizzle_rows = cure.swizzle_rows;
   advice.remedy = sentence(describe_change(cure));
+  if (cure.kind == Cure::Kind::padding && cure.array.empty() && cure.row_bytes <= 2 * shortest_row)
+    advice.remedy += concat(" In an array without rows, leave ", cure.pad_bytes,
+                            " bytes unused after every ", cure.row_bytes, ".");
   advice.gives.waves_per_simd = s.kernel.lacks_dynamic_lds() ? std::nullopt : cure.waves_per_simd;
   advice.gives.lds_cycles = cure.cycles_after;
   if (!s.kernel.lacks_dynamic_lds()) advice.gives.lds_bytes = s.usage.lds_bytes + cure.added_bytes;
-  advice.outcome = concat(
-      cure.cycles_after, " cycles for the array's accesses instead of ", cure.cycles_before,
-      " (ideal ", cure.ideal_cycles, "), for ",
-      cure.added_bytes > 0 ? concat(cure.added_bytes, " more bytes") : "more address arithmetic",
-      ", with ", against_now(s, advice.gives.waves_per_simd));
+  advice.outcome = concat(cure.cycles_after, " cycles for the array's accesses instead of ",
+                          cure.cycles_before, ", at the price of ",
+                          cure.added_bytes > 0 ? concat(cure.added_bytes, " more bytes of LDS")
+                                               : "more address arithmetic",
+                          ", with ", against_now(s, advice.gives.waves_per_simd));
 }
 
 std::string_view remedy_without_cure(const Collision& collision) {
   if (collision.bytes_apart == 0)
-    return "Combine the lanes' values within the wave first, and let one lane update LDS.";
+    return "Combine the lanes' values within the wave first, as with shuffles, and let one lane "
+           "update LDS.";
   return "Index the array so that neighbouring lanes use neighbouring elements.";
 }
 
@@ -91,18 +102,17 @@ Advice about_conflict(const Subject& s, const LdsGroup& group, const Cures& cure
   const LdsAccess& worst = *group.worst;
   const Collision& pair = *worst.cost->collision;
   Advice advice = about_access(s, AdviceCode::lds_conflict, group);
-  advice.finding = concat("An LDS ", name_of(worst.kind), " conflicts ", up_to(worst),
-                          worst.agreed_ways(), "-way", in_loops(worst.loop_depth));
+  advice.finding = concat("An LDS ", name_of(worst.kind), in_loops(worst.loop_depth),
+                          " has a bank conflict of ", up_to(worst), worst.agreed_ways(), " ways");
   advice.evidence = {
-      concat(
-          mnemonic_in(worst), " takes ", up_to(worst), worst.cost->cycles, " cycles for ",
-          worst.cost->ideal_cycles,
-          group.instructions > 1 ? concat(", the worst of ", group.instructions, " there.") : "."),
       concat("Lanes ", pair.lanes[0], " and ", pair.lanes[1],
-             pair.bytes_apart == 0
-                 ? " have one address"
-                 : concat(" are ", std::abs(std::int64_t{pair.bytes_apart}), " bytes apart"),
-             ", both on bank ", pair.bank, " (", name_of(*worst.evidence), " rule).")};
+             pair.bytes_apart == 0 ? " update one address"
+                                   : concat(" are ", std::abs(std::int64_t{pair.bytes_apart}),
+                                            " bytes apart, which puts both on bank ", pair.bank),
+             ", so they take turns (the bank rule is ", name_of(*worst.evidence), ")."),
+      concat("This ", mnemonic_in(worst), " takes ", up_to(worst), worst.cost->cycles,
+             " cycles; without a conflict it would take ", worst.cost->ideal_cycles, ".",
+             among_its_like(group))};
 
   const Cure* padding = cures.find(worst, Cure::Kind::padding);
   const Cure* swizzle = cures.find(worst, Cure::Kind::swizzle);
@@ -115,8 +125,7 @@ Advice about_conflict(const Subject& s, const LdsGroup& group, const Cures& cure
   take_cure(s, padding != nullptr ? *padding : *swizzle, advice);
   if (padding != nullptr && swizzle != nullptr && swizzle->cycles_after <= padding->cycles_after &&
       padding->waves_per_simd && padding->waves_per_simd < s.now.waves_per_simd)
-    advice.outcome +=
-        concat("; to keep the waves, ", describe_change(*swizzle), ", and do not pad");
+    advice.outcome += concat(". To keep the waves, do not pad, but ", describe_change(*swizzle));
   return advice;
 }
 
@@ -125,14 +134,16 @@ Advice about_misalignment(const Subject& s, const LdsGroup& group) {
   const unsigned alignment = std::bit_ceil(static_cast<unsigned>(*worst.width));
   Advice advice = about_access(s, AdviceCode::lds_misaligned, group);
   advice.finding =
-      concat("An LDS ", name_of(worst.kind), " is misaligned", in_loops(worst.loop_depth));
-  advice.evidence = {concat(mnemonic_in(worst), " goes a lane at a time: ", up_to(worst),
-                            worst.cost->cycles, " cycles for ", worst.cost->ideal_cycles, ".")};
+      concat("An LDS ", name_of(worst.kind), in_loops(worst.loop_depth), " is misaligned");
+  advice.evidence = {concat("The hardware serves this ", mnemonic_in(worst),
+                            " one lane at a time, in ", up_to(worst), worst.cost->cycles,
+                            " cycles; aligned, it would take ", worst.cost->ideal_cycles, ".")};
   if (worst.stride) advice.evidence.push_back(concat("Lanes are ", *worst.stride, " bytes apart."));
   advice.remedy = concat("Make the array's start, its rows and any padding multiples of ",
                          alignment, " bytes, or access it in narrower pieces.");
   advice.gives.lds_cycles = group.ideal;
   advice.outcome = concat("at best ", group.ideal, " cycles instead of ", group.cost);
+  s.rate(advice, {.ideal_accesses = group.addresses});
   return advice;
 }
 
@@ -158,8 +169,9 @@ void advise_on_promoted_arrays(const Subject& s, const Memory& memory, Pieces& p
 
   Advice& advice = pieces.emplace_back(about_access(s, AdviceCode::private_array, groups.front()));
   advice.basis = Basis::estimated;
-  advice.finding =
-      concat("The compiler has moved a private array to LDS", in_loops(worst.loop_depth));
+  advice.finding = concat("A local array that is used",
+                          worst.loop_depth > 0 ? in_loops(worst.loop_depth) : " here",
+                          " is kept in LDS instead of registers");
   advice.evidence = {concat("It takes ", *worst.private_bytes, " bytes for each of ", items, " ",
                             dialect_of(s.kernel).threads, ", which is ", bytes, " bytes of LDS.")};
   if (conflicts)
@@ -175,6 +187,48 @@ void advise_on_promoted_arrays(const Subject& s, const Memory& memory, Pieces& p
       .waves_per_simd = waves, .total_vgprs = without.total_vgprs, .lds_bytes = without.lds_bytes};
   advice.outcome = concat(without.lds_bytes, " bytes of LDS and up to ", without.total_vgprs,
                           " VGPRs, with ", against_now(s, waves));
+  Cured cured{.waves_per_simd = waves > s.now.waves_per_simd ? waves : std::nullopt};
+  for (const LdsGroup& group : groups)
+    std::ranges::copy(group.addresses, std::back_inserter(cured.removed_accesses));
+  s.rate(advice, cured);
+}
+
+/// One piece for each array that has a cure, and one for the worst line if that has none.
+void advise_on_conflicts(const Subject& s, const Memory& memory, Pieces& pieces) {
+  const auto conflicts = [](const LdsAccess& each) {
+    return each.cost && each.cost->collision && each.agreed_ways() > 1 && !each.private_bytes &&
+           each.cost->cycles > each.cost->ideal_cycles;
+  };
+  const std::vector<LdsGroup> groups = faulty_groups(memory.lds, conflicts, cycles_and_ideal);
+  const Cures cures(memory);
+  std::vector<const LdsGroup*> chosen;
+  std::vector<std::uint64_t> others;
+  for (const LdsGroup& group : groups) {
+    if (chosen.empty() || (chosen.size() < most_pieces_of_a_kind && cures.has_any(*group.worst)))
+      chosen.push_back(&group);
+    else
+      std::ranges::copy(group.addresses, std::back_inserter(others));
+  }
+  for (const LdsGroup* group : chosen) {
+    Advice advice = about_conflict(s, *group, cures);
+    if (!s.is_hot(group->worst->runs) && group->worst->agreed_ways() < grave_ways_outside_loops) {
+      make_minor(advice);
+    } else {
+      // The other lines are mostly those of the same array, which one change of layout cures too.
+      Cured cured{.ideal_accesses = std::exchange(others, {})};
+      if (!cured.ideal_accesses.empty())
+        advice.evidence.emplace_back(
+            "The share includes the conflicts of other accesses, which `gfxocc memory` lists.");
+      std::ranges::copy(group->addresses, std::back_inserter(cured.ideal_accesses));
+      s.rate(advice, cured);
+      if (!advice.share && !is_grave(memory, *group)) continue;
+      const bool takes_a_rewrite = advice.change.lds_row_bytes < shortest_row;
+      if (takes_a_rewrite && group->worst->agreed_ways() == 2 && advice.share && !advice.is_minor &&
+          advice.share < least_share_for_a_rewrite)
+        continue;
+    }
+    pieces.push_back(std::move(advice));
+  }
 }
 
 }  // namespace
@@ -182,33 +236,13 @@ void advise_on_promoted_arrays(const Subject& s, const Memory& memory, Pieces& p
 void advise_on_lds(const Subject& s, Pieces& pieces) {
   const Memory* memory = s.code.memory();
   if (memory == nullptr) return;
-  const std::vector<LdsAccess>& all = memory->lds;
-  const auto is_misaligned = [](const LdsAccess& each) {
-    return each.cost && each.cost->misaligned;
-  };
-  const auto conflicts = [](const LdsAccess& each) {
-    return each.cost && each.cost->collision && each.agreed_ways() > 1 && !each.private_bytes;
-  };
   advise_on_promoted_arrays(s, *memory, pieces);
-  if (const auto groups = faulty_groups(all, is_misaligned, cycles_and_ideal); !groups.empty())
-    pieces.push_back(about_misalignment(s, groups.front()));
-
-  const Cures cures(*memory);
-  const auto cycles = cycles_by_runs(*memory);
-  // The other lines of a cured array have no cure of their own, and need none.
-  Pieces cured;
-  Pieces others;
-  for (const LdsGroup& group : faulty_groups(all, conflicts, cycles_and_ideal)) {
-    if (cured.size() == most_pieces_of_a_kind) break;
-    if (!is_worth_curing(s, group, cycles)) continue;
-    Advice advice = about_conflict(s, group, cures);
-    if (advice.change.lds_row_bytes)
-      cured.push_back(std::move(advice));
-    else if (cured.empty() && others.empty())
-      others.push_back(std::move(advice));
-  }
-  std::ranges::move(others, std::back_inserter(pieces));
-  std::ranges::move(cured, std::back_inserter(pieces));
+  const auto is_misaligned = [](const LdsAccess& each) {
+    return each.cost && each.cost->misaligned && each.cost->cycles > each.cost->ideal_cycles;
+  };
+  const auto misaligned = faulty_groups(memory->lds, is_misaligned, cycles_and_ideal);
+  if (!misaligned.empty()) pieces.push_back(about_misalignment(s, misaligned.front()));
+  advise_on_conflicts(s, *memory, pieces);
 }
 
 }  // namespace gfxocc::advising

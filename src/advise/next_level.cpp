@@ -134,7 +134,10 @@ void advise_on_registers(const Subject& s, Advice& advice, std::vector<std::stri
 /// Whether the values that are in use at once would fit the next level, which then lacks only a
 /// tighter allocation. A kernel at one wave has the most to gain, since nothing hides its waits.
 bool is_alone_for_idle_registers(const Subject& s, const Cuts& cuts) {
-  if (s.now.waves_per_simd > 1 || cuts.vgprs == 0 || cuts.sgprs > 0 || cuts.lds_bytes > 0)
+  if (s.now.waves_per_simd > 1 || !s.has_compiler()) return false;
+  // Another order of instructions frees some registers, but not a quarter of them.
+  if (cuts.vgprs == 0 || 4 * cuts.vgprs > s.usage.total_vgprs || cuts.sgprs > 0 ||
+      cuts.lds_bytes > 0)
     return false;
   const Pressure* pressure = s.code.pressure();
   return pressure != nullptr && pressure->goal && !pressure->goal->peak_is_over;

@@ -30,9 +30,13 @@ Remedy remedy_for(KernelCode& code, const advising::Cured& cured) {
     for (FunctionIndex index = 0; index < code.calls().functions.size(); ++index)
       for (const std::size_t at : code.ask<find_spill_moves>(index).private_accesses)
         remedy.removed.push_back(&code.function(index).instructions[at]);
-  for (const std::uint64_t address : cured.ideal_accesses)
-    if (const std::optional<PathStep> step = instruction_at(code, address))
-      remedy.ideal.push_back(step->instruction);
+  const auto add = [&](std::span<const std::uint64_t> addresses, Instructions& to) {
+    for (const std::uint64_t address : addresses)
+      if (const std::optional<PathStep> step = instruction_at(code, address))
+        to.push_back(step->instruction);
+  };
+  add(cured.ideal_accesses, remedy.ideal);
+  add(cured.removed_accesses, remedy.removed);
   return remedy;
 }
 

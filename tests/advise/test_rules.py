@@ -117,7 +117,10 @@ def test_the_gravest_comes_first():
   }
   out[ID] = sum;"""
     path = built(Source("", body))
-    assert codes_of(advice(path)) == ["private_array", "lds_conflict", "next_level"]
+    pieces = advice(path)
+    assert {"private_array", "lds_conflict", "next_level"} <= set(codes_of(pieces))
+    shares = [piece["share"] for piece in pieces if piece["share"] is not None]
+    assert len(shares) >= 3 and shares == sorted(shares, reverse=True)
     assert codes_of(advice(path, "--dynamic-lds", "60k"))[:2] == ["cannot_launch", "private_array"]
 
 

@@ -28,3 +28,28 @@ def test_more_spills_in_the_same_loop_have_a_greater_share():
     few, many = (advice(built(window(size, bound=1024)), "--wg", 256)[0]["share"]
                  for size in (130, 180))
     assert 0 < few < many < 1
+
+
+def test_a_conflict_is_weighed_against_the_loops_other_work():
+    def conflict(work):
+        path = built(Source("", f"""SHARED float t[64][64];
+  float x = t[ID / 64][ID % 64] = in[ID];
+  SYNC
+  ROUNDS {{ x += t[ID % 64][k % 64]; {arithmetic(work)} }}
+  out[ID] = x;"""))
+        return next(each for each in advice(path, "--all") if each["code"] == "lds_conflict")
+
+    # The four SIMDs share the banks, so the conflict takes 4 x 64 cycles of a trip. 2000 VALU
+    # instructions take 8000.
+    assert conflict(1)["share"] > 0.5 and conflict(2000)["minor"]
+
+
+def test_lines_that_walk_one_array_alike_share_a_piece():
+    path = built(Source("", """float x = 0;
+  ROUNDS {
+    x += in[ID * 512 + k];
+    x *= in[ID * 512 + k + 100];
+  }
+  out[ID] = x;"""))
+    [piece] = [each for each in advice(path) if each["code"] == "strided_global"]
+    assert "in the same way at k.hip" in piece["evidence"][-1]
