@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from advice import advice
+from cycles import cycles
 from demand import demand
 from growth import growth
 from inputs import library
@@ -24,7 +25,8 @@ def html(_: Path) -> None:
 # A child's memory counts from that of this process, which `compressed` makes large; so it is last.
 BENCHMARKS = {run.__name__: run for run in (
     scan, top, sarif, config, slow_reader, diff, calc, listing, triton, pressure, one_kernel,
-    all_pressure, demand, advice, triton_advice, memory, coverage, growth, html, compressed)}
+    all_pressure, demand, advice, triton_advice, memory, coverage, cycles, growth, html,
+    compressed)}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(BENCHMARKS):

@@ -1,4 +1,4 @@
-// The CSV files of rocprof, and rocpd databases.
+// The CSV files of rocprof, rocpd databases, thread traces and PC samples.
 #include "harness.hpp"
 
 void gfxocc::fuzz(std::string_view bytes) {

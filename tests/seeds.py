@@ -16,6 +16,11 @@ SHADER = "define amdgpu_cs void @_amdgpu_cs_main() {\n  ret void\n}\n"
 TRACE = ("Kernel_Name,Agent_Id,Workgroup_Size_X,Workgroup_Size_Y,Grid_Size_X,Grid_Size_Y,"
          "Group_Segment_Size,Start_Timestamp,End_Timestamp\n"
          '"void k<int>()",2,64,4,"1,024",4,4096,100,200\nother.kd,2,64,1,64,1,0,200,250\n')
+THREAD_TRACE = ('CodeObj,Vaddr,Instruction,Hitcount,Latency,Stall,Idle,Source\n'
+                '2,256,"; _Z1kIiEvv",0,0,0,0,\n2,256,"s_mov_b32 s0, 1",4,16,0,8,"k.hip:3"\n'
+                '2,260,s_endpgm,4,16,0,90,"k.h:1 -> k.hip:4"\n')
+PC_SAMPLES = ('{"code": [["; _Z1kIiEvv", 0, 0, "", 2, 256, 0, 0, 0, 0, 0, 0],\n'
+              '["s_endpgm", 0, 1, "k.hip:4", 2, 256, 0, 0, 0, 0, 1, 2]], "version": "3.0.0"}')
 CONFIG = '[[kernel]]\nmatch = "k<"\ntarget = "gfx942"\ndynamic_lds = "32k"\nmin_waves = 1.5\n'
 BY_HAND = """.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
 .macro twice n /* of no use */
@@ -114,7 +119,8 @@ def write_seeds():
     saved = run("k.s", "-f", "json", *ANY_MEMORY).stdout
     log += ("error: stack frame size (160016) exceeds limit (131056) in function 'deep'\n"
             "1 error generated when compiling for gfx942.\n")
-    texts = {"k.log": log, "k.json": saved, "k.csv": TRACE,
+    texts = {"k.log": log, "k.json": saved, "k.csv": TRACE, "stats.csv": THREAD_TRACE,
+             "code.json": PC_SAMPLES,
              "k.toml": CONFIG, "by-hand.s": BY_HAND} | pasted(code, Path("k.s").read_text())
     return seeds | {name: text.encode() for name, text in texts.items()}
 

@@ -50,7 +50,8 @@ struct AwaitedAccess {
   WaitKind counter = WaitKind::vmem;
   int trips_ahead = 0;                    ///< 0 if it is issued in the trip of its wait.
   std::int64_t instructions_between = 0;  ///< From it to the wait.
-  std::optional<std::uint64_t> needs;     ///< The newest load that its address or guard depends on.
+  /// Of the newest load that its own address or its guard depends on.
+  std::optional<std::uint64_t> needs_address;
 };
 
 // Below, `cycles` are of one wave in one trip, and absent for samples. A `share` is of that trip.

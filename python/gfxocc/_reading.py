@@ -66,6 +66,21 @@ def memory(*inputs: Input, target: Targets = (), kernel: str | None = None,
     return _read("memory", inputs, [*flags, *_shape(workgroup_size)])
 
 
+def cycles(*inputs: Input, instructions: bool = False, target: Targets = (),
+           kernel: str | None = None, workgroup_size: int | Sequence[int] | None = None,
+           dynamic_lds_bytes: int | None = None, trace: Traces = (),
+           config: PathLike | None = None, llvm: int | None = None, jobs: int | None = None,
+           wave_size: int | None = None, exclude: str | None = None,
+           args: Arguments = None) -> Report:
+    """As `memory`, with each kernel's `cycles` instead; `instructions` lists those of its trip.
+
+    They are estimated, unless `trace` or an input is a thread trace or has PC samples.
+    """
+    flags = _flags(target, kernel, None, dynamic_lds_bytes, trace, config, llvm, jobs, wave_size,
+                   exclude) + _shape(workgroup_size) + _arguments(args)
+    return _read("cycles", inputs, [*flags, "--instructions"] if instructions else flags)
+
+
 def advise(*inputs: Input, command: Sequence[PathLike] = (), build: PathLike | None = None,
            target: Targets = (), kernel: str | None = None,
            workgroup_size: int | Sequence[int] | None = None, dynamic_lds_bytes: int | None = None,

@@ -225,10 +225,13 @@ void apply_traces(const ScanOptions& options, Report& report,
   for (Kernel& kernel : report.kernels)
     if (!ran.contains(&kernel)) kernels.push_back(std::move(kernel));
   report.kernels = std::move(kernels);
-  // What was measured of today's code says nothing of an earlier build.
-  if (!options.is_baseline)
-    attach_measured_code(profiles.code, !options.kernel.empty() || !options.exclude.empty(),
-                         report);
+  // What was measured of today's code says nothing of an earlier build, nor of a trial build, of
+  // which only the counts are read.
+  if (options.is_baseline || !options.decodes_all_code()) return;
+  // Code is kept where a build is scanned one source file at a time.
+  const bool is_selection =
+      !options.kernel.empty() || !options.exclude.empty() || options.keep_code;
+  attach_measured_code(profiles.code, is_selection, report);
 }
 
 }  // namespace gfxocc

@@ -120,6 +120,13 @@ def test_memory_and_the_bank_model_agree(gfxocc):
     assert max(access.ways for access in found.kernels[0].memory.lds) == column.ways
 
 
+def test_cycles_are_those_of_the_program(gfxocc):
+    built = hip(SIGNAL, "signal.o", "-gline-tables-only")
+    found = gfxocc.cycles(built, instructions=True, workgroup_size=256)
+    assert_mirrors(found, report("cycles", built, "--instructions", "--wg", 256))
+    assert found.kernels[0].cycles.waits[0].loads[0].counter == "vmem"
+
+
 def test_families_and_exclusion(gfxocc):
     hip(SIGNAL, "signal.hipfb", targets=["gfx90a", "gfx942"])
     found = gfxocc.scan("signal.hipfb", group="family", exclude="scale")

@@ -52,7 +52,8 @@ def answers(neighbours):
                             "-mcode-object-version=4", output=f"{row}.o") for row in (33, 32))
     run(new, "-f", "json", "-o", "scan.json")
     budgets = ["--min-waves", 8, "--max-lds-ways", 1, "--max-loop-spills", 0]
-    commands = [*([name, new] for name in ("scan", "explain", "pressure", "memory", "advise")),
+    commands = [*([name, new] for name in ("scan", "explain", "pressure", "memory", "cycles",
+                                           "advise")),
                 ["diff", old, new], ["check", new, *budgets], ["check", "scan.json", *budgets]]
     found = []
     for command in commands:

@@ -22,7 +22,7 @@ def builds(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("command", ["explain", "pressure", "memory", "advise"])
+@pytest.mark.parametrize("command", ["explain", "pressure", "memory", "cycles", "advise"])
 @pytest.mark.parametrize("order", [[], ["--sort", "worst"], ["--sort", "vgprs"], ["--spilling"],
                                    ["--sort", "lds", "--trace", "trace.csv", "-k", "scale|smooth"]],
                          ids=lambda words: " ".join(words[:3]))

@@ -2,6 +2,8 @@
 
 from .advice import Advice, Gap, Outcome, SourceChange
 from .code_change import CodeChange, CodeTotals, ConflictChange, LineChange, LineFacts, LoopChange
+from .cycles import (AwaitedAccess, Cycles, FunctionCycles, InstructionCycles, LineCycles,
+                     PipeShares, WaitCycles, WaitShares)
 from .kernel import (Allocation, Budget, CompilerAnswer, Kernel, Launch, Needs, NextLevel, Note,
                      Occupancy, SetBy)
 from .loops import (BytesAsked, InstructionMix, LoadsInFlight, Loop, LoopPeak, MainLoop,
@@ -13,6 +15,8 @@ from .pressure import (AllocationCause, BlockPressure, Demand, Frame, Instructio
 from .report import Change, Family, Function, ReadError, Report, UnmatchedLaunch
 
 __all__ = ["Advice", "Gap", "Outcome", "SourceChange",
+           "AwaitedAccess", "Cycles", "FunctionCycles", "InstructionCycles", "LineCycles",
+           "PipeShares", "WaitCycles", "WaitShares",
            "Allocation", "AllocationCause", "BlockPressure", "Budget", "BytesAsked", "Change",
            "CodeChange", "CodeTotals", "CompilerAnswer", "Demand", "Family", "Frame", "Function",
            "Instruction", "InstructionMix", "Kernel", "Launch", "LineChange", "LineFacts",

@@ -24,7 +24,7 @@ class AwaitedAccess(Record):
     counter: str
     trips_ahead: int
     instructions_between: int
-    needs: int | None
+    needs_address: int | None
 
 
 class WaitCycles(Record):

@@ -1,5 +1,6 @@
 from .._record import Record
 from .advice import Advice, Gap
+from .cycles import Cycles
 from .memory import Memory
 from .pressure import Pressure
 
@@ -128,6 +129,7 @@ class Kernel(Record):
     callee_sgpr_spills: int | None
     pressure: Pressure | None
     memory: Memory | None
+    cycles: Cycles | None
     advice: list[Advice] | None
     assessment: str | None
     minor_pieces: int | None

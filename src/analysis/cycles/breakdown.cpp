@@ -121,7 +121,8 @@ class Breakdown {
         AwaitedAccess awaited{point_of(step).address, location_of(step), kind_of(access.counter),
                               each.trips_back,
                               trip.waits.work_between(each, wait.step).instructions};
-        if (access.needs) awaited.needs = point_of(trip.path.steps[access.needs->step]).address;
+        if (access.needs)
+          awaited.needs_address = point_of(trip.path.steps[access.needs->step]).address;
         (access.is_load ? row.loads : row.stores).push_back(std::move(awaited));
       }
     }

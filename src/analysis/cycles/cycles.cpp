@@ -22,6 +22,7 @@ Cycles cycles_at(KernelCode& code, Region region) {
   Cycles cycles{.is_loop = region.loop.has_value(),
                 .address = point.address,
                 .location = code.context.files.location_of(point.position)};
+  if (region == Region() && code.definition().file) cycles.location = code.definition();
   if (!region.loop) return cycles;
   for (const LoopFacts& loop : code.ask<describe_loops>().all)
     if (loop.address == point.address &&
@@ -30,65 +31,93 @@ Cycles cycles_at(KernelCode& code, Region region) {
   return cycles;
 }
 
-void note_assumptions(KernelCode& code, CycleModel& model, const Trip& trip) {
-  const auto assume = [&](std::string text) {
-    code.note(NoteCode::cycles_assumed, std::move(text));
-  };
+void assume(KernelCode& code, std::string text) {
+  code.note(NoteCode::cycles_assumed, std::move(text));
+}
+
+void note_conditions(KernelCode& code, CycleModel& model) {
   const Latencies& latency = model.rules().latency;
-  assume(formatted(
-      "The estimate takes {} cycles for every load from global memory, {} for LDS and {} for a "
-      "scalar load. It assumes that the grid fills every wave slot, and that the other SIMDs do "
-      "the same work. It knows nothing of caches or bandwidth.",
-      latency.vmem, latency.lds, latency.smem));
+  assume(
+      code,
+      formatted(
+          "The estimate takes {} cycles for every load from global memory, {} for LDS and {} for a "
+          "scalar load. It assumes that the grid fills every wave slot, and that the other SIMDs "
+          "do "
+          "the same work. It knows nothing of caches or bandwidth.",
+          latency.vmem, latency.lds, latency.smem));
   const double waves = model.as_launched().waves_per_simd;
   if (!code.kernel.occupancy)
-    assume(
-        formatted("The input does not give the occupancy, so the estimate has the {} waves per "
-                  "SIMD that the registers in the code allow.",
-                  waves));
+    assume(code,
+           formatted("The input does not give the occupancy, so the estimate has the {} waves per "
+                     "SIMD that the registers in the code allow.",
+                     waves));
   if (const int whole = model.residents(model.as_launched()).waves; waves != whole)
-    assume(formatted("The SIMDs hold {} waves on average; the estimate is for one that holds {}.",
+    assume(code,
+           formatted("The SIMDs hold {} waves on average; the estimate is for one that holds {}.",
                      waves, whole));
   if (code.kernel.compiled_for->generation >= 10)
-    assume("The figures for RDNA are less certain than those for CDNA, since fewer are published.");
+    assume(code,
+           "The figures for RDNA are less certain than those for CDNA, since fewer are published.");
+}
 
+void note_path(KernelCode& code, CycleModel& model, std::size_t place) {
+  const Trip& trip = code.ask<find_trips>()[place];
   llvm::DenseSet<const Instruction*> unknown_addresses;
   llvm::DenseSet<const Instruction*> guesses;
-  for (const auto& [step, facts] : llvm::zip(trip.path.steps, model.facts(0))) {
+  for (const auto& [step, facts] : llvm::zip(trip.path.steps, model.facts(place))) {
     if (facts.has_unknown_address) unknown_addresses.insert(step.instruction);
     if (facts.issue.is_guess) guesses.insert(step.instruction);
   }
   if (!unknown_addresses.empty())
-    assume(
-        formatted("The addresses of {} are unknown, and are taken to be coalesced and free of "
-                  "bank conflicts; `gfxocc memory` says why.",
-                  counted(unknown_addresses.size(), "memory instruction")));
+    assume(code,
+           formatted("The addresses of {} are unknown, and are taken to be coalesced and free of "
+                     "bank conflicts; `gfxocc memory` says why.",
+                     counted(unknown_addresses.size(), "memory instruction")));
   if (!guesses.empty())
     assume(
-        formatted("No cost is published for {} of the trip, such as those that flush a cache. "
-                  "They count as the cheapest.",
+        code,
+        formatted("No cost is published for {} of the trip, such as one that flushes a cache, so "
+                  "the cheapest is taken.",
                   counted(guesses.size(), "instruction")));
-  if (trip.path.has_choices) assume("Where the code branches, the trip takes the longest path.");
+  if (trip.path.has_choices)
+    assume(code, "Where the code branches, the trip takes the longest path.");
   if (trip.path.repeats_loops)
-    assume("The trip includes all the trips of the inner loops whose count is constant.");
+    assume(code, "The trip includes all the trips of the inner loops whose count is constant.");
   if (trip.path.has_open_loops)
-    assume(
-        "The trip goes only once through an inner loop that may run more often, so it may be "
-        "much longer.");
+    assume(code,
+           "The trip goes only once through an inner loop that may run more often, so it may be "
+           "much longer.");
   if (trip.path.has_open_calls)
-    assume("The trip calls a function that is unknown or very long, whose cycles are left out.");
+    assume(code,
+           "The trip calls a function that is unknown or very long, whose cycles are left out.");
+}
+
+/// Of the trips with at least half the work of the heaviest, the one that takes the most cycles.
+/// Cycles alone would favour any small loop that waits, since its trips are only a guess.
+std::size_t hot_trip(KernelCode& code, CycleModel& model) {
+  const std::vector<Trip>& trips = code.ask<find_trips>();
+  const auto cycles = [&](std::size_t place) {
+    return trips[place].runs * model.per_trip(place, model.as_launched());
+  };
+  std::size_t hottest = 0;
+  for (std::size_t place = 1; place < trips.size(); ++place)
+    if (2 * trips[place].work_share >= trips.front().work_share && cycles(place) > cycles(hottest))
+      hottest = place;
+  return hottest;
 }
 
 Cycles estimated_cycles(KernelCode& code, CycleModel& model) {
-  const Trip& trip = code.ask<find_trips>().front();
-  const Estimate estimate = estimate_trip(code, model, 0);
+  const std::size_t place = hot_trip(code, model);
+  const Trip& trip = code.ask<find_trips>()[place];
+  const Estimate estimate = estimate_trip(code, model, place);
   Cycles cycles = cycles_at(code, trip.path.region);
   cycles.waves_per_simd = model.as_launched().waves_per_simd;
   cycles.per_trip = estimate.load.per_trip;
   cycles.busy = estimate.load.busy;
   cycles.waiting = estimate.load.waiting;
   break_down(code, trip, estimate.ledger, nullptr, cycles);
-  note_assumptions(code, model, trip);
+  note_conditions(code, model);
+  note_path(code, model, place);
   return cycles;
 }
 
@@ -186,6 +215,7 @@ Cycles measured_cycles(KernelCode& code, CycleModel* model) {
               "The trace gives the cycles and the waits, but not the work of the pipes. That is "
               "computed from the instructions that ran, as if every wave slot was filled.");
   }
+  if (model != nullptr) note_conditions(code, *model);
   const auto estimate =
       model != nullptr ? std::optional(estimate_trip(code, *model, place)) : std::nullopt;
   break_down(code, trip, ledger, estimate ? &estimate->ledger : nullptr, cycles);

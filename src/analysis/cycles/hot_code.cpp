@@ -9,7 +9,7 @@ namespace gfxocc::machine {
 std::vector<Trip> find_trips(KernelCode& code) {
   const std::vector<RegionWeight>& regions = code.ask<weigh_regions>();
   double work = 0;
-  for (const RegionWeight& each : regions) work += each.runs * each.work;
+  for (const RegionWeight& each : regions) work += each.work;
 
   std::vector<Trip> trips;
   std::size_t steps = 0;
@@ -18,7 +18,8 @@ std::vector<Trip> find_trips(KernelCode& code) {
     if (steps > budget::path_steps && !trips.empty()) break;
     Path path = path_through(code, each.region);
     Waits waits = describe_waits(code, path);
-    trips.push_back({std::move(path), std::move(waits), each.runs, each.runs * each.work / work});
+    trips.push_back(
+        {std::move(path), std::move(waits), each.runs, work > 0 ? each.work / work : 1});
   }
   return trips;
 }

@@ -84,10 +84,15 @@ class ProfileReader {
   void add_row(Entry& entry, const MeasuredInstruction& row) const {
     const Operation& operation = entry.step.operation();
     const ExecutionUnit unit = operation.unit();
+    const int turn = generation_ < 10 ? 4 : 1;
     if (unit == ExecutionUnit::wait || unit == ExecutionUnit::barrier) {
       // A wait that is met still takes its turn, and RDNA does not call a barrier's time a stall.
-      entry.stall = std::max(row.time - (row.hits * (generation_ < 10 ? 4 : 1)), 0.0);
+      entry.stall = std::max(row.time - (row.hits * turn), 0.0);
       entry.kind = unit == ExecutionUnit::barrier ? WaitKind::barrier : slowest_counter(operation);
+    } else if (operation.flow == Flow::end) {
+      // The gap before it is the wait for the wave's last stores.
+      entry.stall = std::max(row.time - (row.hits * turn), 0.0);
+      entry.kind = WaitKind::vmem;
     } else if (unit == ExecutionUnit::lds || unit == ExecutionUnit::vmem) {
       entry.stall = std::min(row.stall, row.time);
     }

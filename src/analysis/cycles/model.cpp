@@ -6,6 +6,7 @@
 
 #include "analysis/memory/survey.hpp"
 #include "analysis/resources/resources.hpp"
+#include "analysis/spills/moves.hpp"
 #include "gfxocc/analysis.hpp"
 
 namespace gfxocc::machine {
@@ -36,16 +37,21 @@ int ideal_cost_of(const Operation& operation, int width, const Kernel& kernel) {
   return rule ? rule->groups_in(wave_size) : ceil_div(width * wave_size, lds_bytes_per_cycle);
 }
 
-void add_address(KernelCode& code, const Instruction& instruction, StepFacts& facts) {
-  const Operation& operation = *instruction.operation;
+void add_address(KernelCode& code, const PathStep& step, StepFacts& facts) {
+  const Operation& operation = step.operation();
   const ExecutionUnit unit = operation.unit();
   if (unit != ExecutionUnit::lds && (unit != ExecutionUnit::vmem || !operation.memory)) return;
   facts.width = bytes_per_lane(operation);
   facts.cost = facts.ideal_cost = ideal_cost_of(operation, facts.width, code.kernel);
   // The hardware interleaves the lanes' scratch memory, so that they lie side by side.
-  if (!operation.memory || operation.memory->space == AddressSpace::scratch) return;
+  if (!operation.memory || operation.memory->space == AddressSpace::scratch ||
+      code.ask<find_spill_moves>(step.function).reaches_scratch(step.index))
+    return;
+  if (!operation.memory || operation.memory->space == AddressSpace::scratch ||
+      code.ask<find_spill_moves>(step.function).reaches_scratch(step.index))
+    return;
   const bool is_lds = operation.memory->space == AddressSpace::lds;
-  const AccessTally* tally = code.ask<survey_all>().tally_of(instruction, is_lds);
+  const AccessTally* tally = code.ask<survey_all>().tally_of(*step.instruction, is_lds);
   if (tally != nullptr && tally->is_scratch) return;
 
   std::optional<BankCost> cost;
@@ -98,7 +104,7 @@ std::vector<StepFacts> facts_of_path(KernelCode& code, const Path& path, const C
       known->second = issue_cost(operation, rules, *kernel.compiled_for, kernel.mode.wave_size);
     facts.issue = known->second;
     if (unit == ExecutionUnit::branch && path.jumps_at(step)) facts.issue.hold = rules.taken_branch;
-    add_address(code, *each.instruction, facts);
+    add_address(code, each, facts);
   }
   if (rules.result_latency > 0) add_dependencies(path, all);
   return all;
@@ -255,7 +261,7 @@ Residents CycleModel::residents(const Conditions& conditions) const {
 StepFacts CycleModel::facts(const PathStep& step) {
   StepFacts facts{issue_cost(step.operation(), rules_, *code_.kernel.compiled_for,
                              code_.kernel.mode.wave_size)};
-  add_address(code_, *step.instruction, facts);
+  add_address(code_, step, facts);
   return facts;
 }
 

@@ -16,10 +16,12 @@ namespace {
 struct Extent {
   double steps = 0;
   double work = 0;
+  double own_work = 0;  ///< Without the inner loops that are regions of their own.
 
   void add(const Extent& other, double times = 1) {
     steps += other.steps * times;
     work += other.work * times;
+    own_work += other.own_work * times;
   }
 };
 
@@ -34,6 +36,17 @@ struct Route {
 struct FunctionRoutes {
   Route whole;
   std::vector<Route> loops;
+  /// By block, the innermost of its loops that is not nested too deep to have a route.
+  std::vector<std::optional<LoopIndex>> innermost;
+
+  /// The loop directly inside `outer` that holds a block of it.
+  [[nodiscard]] std::optional<LoopIndex> inner_loop(const LoopTree& tree,
+                                                    std::optional<LoopIndex> outer,
+                                                    BlockIndex block) const {
+    std::optional<LoopIndex> loop = innermost[block];
+    while (loop && tree.loops[*loop].parent != outer) loop = tree.loops[*loop].parent;
+    return loop;
+  }
 };
 
 using Routes = std::vector<FunctionRoutes>;
@@ -45,16 +58,6 @@ const Route& route_of(const Routes& routes, Region region) {
 
 BlockIndex first_block(const FlowGraph& graph, std::optional<LoopIndex> loop) {
   return loop ? graph.loop_tree.loops[*loop].header : 0;
-}
-
-/// The loop directly inside `outer` that holds a block of it.
-std::optional<LoopIndex> inner_loop(const LoopTree& tree, std::optional<LoopIndex> outer,
-                                    BlockIndex block) {
-  const int depth = (outer ? tree.loops[*outer].depth : 0) + 1;
-  if (tree.depth_of(block) < depth || depth > budget::loop_depth) return std::nullopt;
-  LoopIndex loop = *tree.innermost[block];
-  while (tree.loops[loop].depth > depth) loop = *tree.loops[loop].parent;
-  return loop;
 }
 
 std::span<const Call> calls_in(const ReachedFunction& reached, const Block& block) {
@@ -78,6 +81,12 @@ class RoutePlanner {
   void plan_all() {
     const LoopTree& tree = graph_.loop_tree;
     own_.loops.resize(tree.loops.size());
+    own_.innermost.resize(graph_.blocks.size());
+    for (const auto& [loop, body] : llvm::enumerate(weights_.bodies))
+      for (const BodyBlock& each : body) {
+        std::optional<LoopIndex>& known = own_.innermost[each.block - graph_.blocks.data()];
+        if (!known || tree.loops[*known].depth < tree.loops[loop].depth) known = loop;
+      }
     for (const BlockIndex block : graph_.postorder) {
       const std::optional<LoopIndex> loop = tree.innermost[block];
       if (!loop || tree.loops[*loop].header != block || weights_.bodies[*loop].empty()) continue;
@@ -114,7 +123,7 @@ class RoutePlanner {
       const double score = *ways_[stop].score + (ways_[stop].own.work * appeal(stop, first));
       bool ends_trip = !loop && graph_.blocks[block].successors.empty();
       for (const Edge& edge : graph_.blocks[block].successors) {
-        if (!edge.is_real() || (loop && !is_inside(graph_.loop_tree, edge.to, *loop))) continue;
+        if (!edge.is_real() || !lies_in(loop, edge.to)) continue;
         ends_trip = ends_trip || (loop && edge.to == first);
         const BlockIndex next = stop_of(loop, edge.to);
         if (graph_.blocks[next].postorder_place >= graph_.blocks[stop].postorder_place) continue;
@@ -137,8 +146,12 @@ class RoutePlanner {
     return route;
   }
 
+  [[nodiscard]] bool lies_in(std::optional<LoopIndex> loop, BlockIndex block) const {
+    return own_.innermost[block] == loop || own_.inner_loop(graph_.loop_tree, loop, block);
+  }
+
   [[nodiscard]] BlockIndex stop_of(std::optional<LoopIndex> loop, BlockIndex block) const {
-    const std::optional<LoopIndex> inner = inner_loop(graph_.loop_tree, loop, block);
+    const std::optional<LoopIndex> inner = own_.inner_loop(graph_.loop_tree, loop, block);
     return inner ? graph_.loop_tree.loops[*inner].header : block;
   }
 
@@ -151,16 +164,18 @@ class RoutePlanner {
   [[nodiscard]] Extent extent_of(std::optional<LoopIndex> loop, BlockIndex stop) const {
     constexpr double cycles_per_instruction = 4;
     Extent extent;
-    if (const std::optional<LoopIndex> inner = inner_loop(graph_.loop_tree, loop, stop)) {
+    if (const std::optional<LoopIndex> inner = own_.inner_loop(graph_.loop_tree, loop, stop)) {
       const Route& route = own_.loops[*inner];
       extent.add(route.extent, std::max(static_cast<double>(route.repeats), 1.0));
+      if (route.repeats == 0 && !weights_.polls[*inner]) extent.own_work = 0;
       return extent;
     }
     for (const Instruction& each : reached_.function->instructions_of(graph_.blocks[stop])) {
-      extent.add({1, 1});
-      if (each.operation->unit() == ExecutionUnit::matrix)
-        extent.work += matrix_cycles(*each.operation, *code_.kernel.compiled_for).value_or(0) /
-                       cycles_per_instruction;
+      const bool is_matrix = each.operation->unit() == ExecutionUnit::matrix;
+      const int cycles =
+          is_matrix ? matrix_cycles(*each.operation, *code_.kernel.compiled_for).value_or(0) : 0;
+      const double work = 1 + (cycles / cycles_per_instruction);
+      extent.add({1, work, work});
     }
     for (const Call& call : calls_in(reached_, graph_.blocks[stop]))
       if (const Route& callee = routes_[call.callee].whole; callee.repeats > 0)
@@ -200,7 +215,8 @@ class PathWriter {
     path_.has_choices = path_.has_choices || route.has_choices;
     const LoopTree& tree = code_.function(region.function).graph.loop_tree;
     for (const BlockIndex stop : route.stops) {
-      if (const std::optional<LoopIndex> inner = inner_loop(tree, region.loop, stop))
+      if (const std::optional<LoopIndex> inner =
+              routes_[region.function].inner_loop(tree, region.loop, stop))
         add_loop({region.function, inner});
       else
         add_block(region.function, stop);
@@ -254,24 +270,26 @@ Path path_through(KernelCode& code, Region region) { return PathWriter(code).wri
 std::vector<RegionWeight> weigh_regions(KernelCode& code) {
   const Routes& routes = code.ask<plan_routes>();
   std::vector<RegionWeight> regions;
-  const auto add = [&](Region region, double runs) {
+  const auto add = [&](Region region, double runs, double runs_around) {
     const Extent& extent = route_of(routes, region).extent;
-    if (runs > 0) regions.push_back({region, runs, extent.work, std::size_t(extent.steps)});
+    if (runs > runs_around)
+      regions.push_back(
+          {region, runs - runs_around, runs * extent.own_work, std::size_t(extent.steps)});
   };
-  add({}, 1);
+  add({}, 1, 0);
   for (FunctionIndex index = 0; index < routes.size(); ++index) {
     const FlowGraph& graph = code.function(index).graph;
     const std::vector<double>& runs = code.weights(index).runs;
     const double calls = code.weights(index).calls;
-    if (index != the_kernel && routes[index].whole.repeats == 0) add({index}, calls);
+    if (index != the_kernel && routes[index].whole.repeats == 0) add({index}, calls, 0);
     for (const auto& [number, loop] : llvm::enumerate(graph.loop_tree.loops)) {
       const Route& route = routes[index].loops[number];
       if (route.stops.empty() || route.repeats > 0) continue;
-      add({index, number},
-          runs[loop.header] - (loop.parent ? runs[first_block(graph, loop.parent)] : calls));
+      add({index, number}, runs[loop.header],
+          loop.parent ? runs[first_block(graph, loop.parent)] : calls);
     }
   }
-  sort_greatest_first(regions, [](const RegionWeight& each) { return each.runs * each.work; });
+  sort_greatest_first(regions, &RegionWeight::work);
   return regions;
 }
 

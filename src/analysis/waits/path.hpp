@@ -57,7 +57,7 @@ Path path_through(KernelCode& code, Region region);
 struct RegionWeight {
   Region region;
   double runs = 0;
-  double work = 0;  ///< Of one trip, roughly, in instructions.
+  double work = 0;  ///< Of all its trips, without other regions; roughly, in instructions.
   std::size_t steps = 0;
 };
 

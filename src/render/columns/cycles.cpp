@@ -51,7 +51,7 @@ constexpr auto accesses = std::to_array<Column<AwaitedAccess>>({
     field<&AwaitedAccess::address>("address"), located::file<AwaitedAccess>, located::line<AwaitedAccess>,
     counter<AwaitedAccess>, field<&AwaitedAccess::trips_ahead>("trips_ahead"),
     field<&AwaitedAccess::instructions_between>("instructions_between"),
-    {"needs", [](const AwaitedAccess& a) { return a.needs ? Cell(*a.needs) : Cell(); }},
+    {"needs_address", [](const AwaitedAccess& a) { return a.needs_address ? Cell(*a.needs_address) : Cell(); }},
 });
 
 constexpr auto waits = std::to_array<Column<WaitCycles>>({

@@ -76,7 +76,8 @@ std::string headline(const Cycles& cycles) {
     sentences.push_back(formatted("A wave spends {} at memory instructions whose queue is full.",
                                   share_text(waiting.issue)));
   if (cycles.busy && cycles.busy->busiest() > 0.9 && sentences.size() > 1)
-    sentences.emplace_back("Waiting less would gain little while that pipe is so busy.");
+    sentences.emplace_back(
+        "That pipe sets the pace, so only less work for it would shorten the trip.");
   return llvm::join(sentences, " ");
 }
 
@@ -89,11 +90,12 @@ Facts trip_facts(const Cycles& cycles) {
   else
     facts.emplace_back("Basis", "measured by PC samples, which give shares but no cycles");
   facts.emplace_back(
-      "Hot code", formatted("the {} at {}{}", cycles.is_loop ? "loop" : "whole body, which starts",
-                            place_text(cycles),
-                            cycles.kernel_share ? formatted(", with {} of the kernel's profile",
-                                                            share_text(*cycles.kernel_share))
-                                                : ""));
+      "Hot code",
+      formatted("the {} at {}{}", cycles.is_loop ? "loop" : "whole body of the function",
+                place_text(cycles),
+                cycles.kernel_share ? formatted(", with {} of the kernel's profile",
+                                                share_text(*cycles.kernel_share))
+                                    : ""));
   if (!cycles.per_trip) return facts;
   const double waves = std::ceil(cycles.waves_per_simd.value_or(0));
   std::string who = "a wave makes one trip";
@@ -155,10 +157,10 @@ void write_line_table(Page& page, const Kernel& kernel) {
                   {{"AT", Fit::name}, {"SHARE", Fit::right}, {"CYCLES", Fit::right}, {"OF WHICH"}});
   for (const LineCycles& line : kernel.cycles->lines) {
     if (!line.location.file || !is_worth_a_row(page, line.share)) continue;
-    const std::string waiting =
-        line.waits_for && line.waiting >= least_shown_share
-            ? formatted("{} waiting for {}", share_text(line.waiting), label_of(*line.waits_for))
-            : "";
+    const std::string waiting = line.waits_for && line.waiting >= least_shown_share
+                                    ? formatted("{} waiting, mainly for {}",
+                                                share_text(line.waiting), label_of(*line.waits_for))
+                                    : "";
     table.add({line_text(line.location), share_text(line.share), cycles_cell(line.cycles), waiting},
               line.location);
   }

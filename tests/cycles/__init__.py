@@ -1,0 +1,1 @@
+"""A package, so that bench/cycles.py does not take its name."""
