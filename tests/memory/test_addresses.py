@@ -197,6 +197,24 @@ def test_a_private_array_that_the_compiler_moves_to_lds():
     assert "private_array" in codes and "lds_conflict" not in codes
 
 
+def test_an_else_reads_what_its_then_has_covered():
+    text = handwritten_kernel("""
+        v_lshlrev_b32 v1, 3, v0
+        v_cmp_gt_u32 vcc, s4, v0
+        s_and_saveexec_b64 s[6:7], vcc
+        s_xor_b64 s[6:7], exec, s[6:7]
+        s_cbranch_execz other
+        v_lshl_add_u32 v1, v0, 4, s5
+        ds_write_b32 v1, v0
+    other:
+        s_andn2_saveexec_b64 s[6:7], s[6:7]
+        ds_write_b32 v1, v0
+        s_or_b64 exec, exec, s[6:7]
+        ds_write_b32 v1, v0""", accum_offset=8)
+    assert [each["ways"] for each in memory_of(assemble(text, "k.o", "gfx942"))["lds"]] == [
+        4, 2, None]
+
+
 def test_writelane_changes_one_lanes_address():
     text = handwritten_kernel("""
         v_lshlrev_b32 v1, 2, v0

@@ -95,9 +95,10 @@ std::vector<FixedBytes> given_arguments(KernelCode& code) {
   return all;
 }
 
-std::vector<FixedBytes> typical_arguments(const EntryFacts& entry, std::int32_t value) {
+std::vector<FixedBytes> typical_arguments(const EntryFacts& entry, std::int32_t value, bool flag) {
   std::vector<FixedBytes> all;
   for (const KernelArgument& argument : entry.arguments) {
+    if (argument.is_value && argument.size == 1) all.push_back({argument.offset, 1, flag ? 1 : 0});
     // Eight bytes are taken for one number, and more for a struct of words.
     const int size = argument.size == largest_number ? largest_number : word_bytes;
     for (int at = 0; argument.is_value && at + size <= argument.size; at += size)

@@ -15,8 +15,9 @@ Declarations find_declarations(KernelCode& code);
 /// The values that the user has given. One that fits no argument leaves a note.
 std::vector<FixedBytes> given_arguments(KernelCode& code);
 
-/// `value` in every argument that may be a size, and as the number of workgroups.
-std::vector<FixedBytes> typical_arguments(const EntryFacts& entry, std::int32_t value);
+/// `value` in every argument that may be a size, and as the number of workgroups; `flag` in every
+/// one that may be a `bool`.
+std::vector<FixedBytes> typical_arguments(const EntryFacts& entry, std::int32_t value, bool flag);
 
 /// Fills in `stride_formula` and `stride_by`.
 void name_stride(KernelCode& code, const RunTimeStride& stride, MemoryInstruction& access);

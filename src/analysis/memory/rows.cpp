@@ -185,10 +185,11 @@ std::optional<Rows> tell_rows(const Array& array, const AccessTally& worst, int 
 bool is_sweep(const AccessTally& tally, const Rows& rows) {
   return llvm::any_of(tally.samples, [&](const Sample& sample) {
     const Run run = first_run(sample, tally);
-    const Steps steps = steps_of(run);
-    if (steps.levels != 1 || steps.inner != tally.form.width) return false;
+    const auto* gap = std::ranges::adjacent_find(
+        run, [&](std::int64_t a, std::int64_t b) { return b - a != tally.form.width; });
+    const std::int64_t last = gap != run.end() ? *gap : run.back();
     const std::int64_t first = run.front() - rows.origin;
-    const std::int64_t end = run.back() + tally.form.width - rows.origin;
+    const std::int64_t end = last + tally.form.width - rows.origin;
     const bool has_whole_rows = first % rows.bytes == 0 && end % rows.bytes == 0;
     return first / rows.bytes != (end - 1) / rows.bytes && (!has_whole_rows || tally.is_filled);
   });

@@ -24,9 +24,10 @@ namespace {
 struct TypicalLaunch {
   int group_id = 0;
   std::int32_t argument = 0;
+  bool flag = false;
 };
 /// The second is for code that the first workgroup, at the border of its grid, does not run.
-constexpr std::array<TypicalLaunch, 2> typical_launches{{{0, 192}, {1, 1088}}};
+constexpr std::array<TypicalLaunch, 2> typical_launches{{{0, 192, true}, {1, 1088, false}}};
 
 /// Follows the waves of a workgroup under one launch.
 class Follower {
@@ -141,7 +142,7 @@ class Follower {
               std::vector<AccessTally>& tallies) const {
     if (wanted.none()) return;
     WaveLaunch launch = launch_;
-    launch.fixed = typical_arguments(*launch.entry, typical.argument);
+    launch.fixed = typical_arguments(*launch.entry, typical.argument, typical.flag);
     llvm::append_range(launch.fixed, launch_.fixed);
     launch.group_id = typical.group_id;
     launch.size_is_known = true;

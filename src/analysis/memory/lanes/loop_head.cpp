@@ -46,10 +46,10 @@ const Value* LoopHead::widen_vector(std::size_t place, const State& back) {
   Algebra& algebra = wave_.algebra;
   const Value* old = head_.values[place];
   if (old->valid == Mask::none) {
-    // Spilled SGPRs are gone if their VGPR is overwritten.
-    const bool stays =
-        old == back.at(place) || is_widened_[place] || !wave_.holds_spilled_sgprs(old);
-    return stays ? old : wave_.lost({Uncertainty::loop, algebra.here});
+    // Spilled SGPRs are gone if their VGPR is overwritten, and so is what lay beneath.
+    const bool stays = old == back.at(place) || is_widened_[place] ||
+                       (!wave_.holds_spilled_sgprs(old) && old->beneath == nullptr);
+    return stays ? old : wave_.lost(worse_cause(old->otherwise, {Uncertainty::loop, algebra.here}));
   }
   const Term now = wave_.read_vector(old, head_.exec, head_.empty);
   const Term next = wave_.read_vector(back.at(place), back.exec, back.empty);

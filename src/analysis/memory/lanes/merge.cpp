@@ -40,13 +40,22 @@ const Value* Wave::merge_scalars(Join& join, const Value* left, const Value* rig
   return keep(value);
 }
 
+/// Whether `value` is `other` apart from a write that has no lanes on the other's path.
+bool Wave::describes(const Value* value, const Value* other, Mask empty) {
+  return value != nullptr && other != nullptr && value->beneath == other &&
+         masks.is_within(value->written, empty);
+}
+
 const Value* Wave::merge_vectors(Join& join, const Value* left, const Value* right) {
+  if (describes(left, right, join.right.empty)) return left;
+  if (describes(right, left, join.left.empty)) return right;
   const Value nothing{unknown_term({})};
   const Value& a = left != nullptr ? *left : nothing;
   const Value& b = right != nullptr ? *right : nothing;
   if (a.valid == Mask::none && b.valid == Mask::none) {
     const Value* result = b.otherwise.why > a.otherwise.why ? right : left;
-    return result == &spill_vgpr_ ? lost(spill_vgpr_.otherwise) : result;
+    const bool says_more = result == &spill_vgpr_ || (result != nullptr && result->beneath);
+    return says_more ? lost(result->otherwise) : result;
   }
 
   Value value{.otherwise = worse_cause(worse_cause(a.otherwise, b.otherwise),

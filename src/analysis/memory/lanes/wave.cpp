@@ -67,6 +67,10 @@ Term Wave::read_vector(const Value* value, Mask lanes, Mask empty) {
       (masks.is_within(lanes, value->valid) ||
        (empty != Mask::none && masks.is_within(masks.without(lanes, empty), value->valid))))
     return value->term;
+  if (const Value* old = value->beneath;
+      old != nullptr && masks.is_within(masks.intersect(lanes, value->written), empty) &&
+      masks.is_within(masks.without(lanes, empty), old->valid))
+    return old->term;
   return unknown_term(value->term.unknown_bits != 0
                           ? worse_cause(value->otherwise, value->term.cause)
                           : value->otherwise);
@@ -96,18 +100,14 @@ Term Wave::read(const Operand& operand, int word) {
   return algebra.new_uniform();
 }
 
-void Wave::write_vector(int index, const Term& term) {
+/// One term for as many lanes as can be, of the active ones and of those that keep `old`.
+Value Wave::overlay(const Value* old, const Term& term) {
   const LaneBits active = algebra.active;
-  if (active == 0) return;
-  const Value* old = value_in(index);
   const bool old_shows = old != nullptr && old->valid != Mask::none && state.exec != Mask::all;
   if (term.is_lost()) {
     const Mask rest = old_shows ? masks.without(old->valid, state.exec) : Mask::none;
-    if (rest != Mask::none && !masks.is_large(rest))
-      set(index, keep({old->term, rest, term.cause}));
-    else
-      set(index, lost(term.cause));
-    return;
+    if (rest != Mask::none && !masks.is_large(rest)) return {old->term, rest, term.cause};
+    return {unknown_term(term.cause), Mask::none, term.cause};
   }
 
   Value value{term, state.exec, {Uncertainty::divergent, algebra.here}};
@@ -123,6 +123,19 @@ void Wave::write_vector(int index, const Term& term) {
       algebra.active = active;
       value.valid = valid;
     }
+  }
+  return value;
+}
+
+void Wave::write_vector(int index, const Term& term) {
+  if (algebra.active == 0) return;
+  const Value* old = value_in(index);
+  Value value = overlay(old, term);
+  if (old != nullptr && old->beneath != nullptr && old->written == state.exec) old = old->beneath;
+  // One layer is enough for an if-else, and keeps reads quick.
+  if (state.exec != Mask::all && old != nullptr && old->valid != Mask::none) {
+    value.beneath = old;
+    value.written = state.exec;
   }
   set(index, keep(value));
 }

@@ -27,6 +27,10 @@ struct Value {
   // In a vector register.
   Mask valid = Mask::none;  ///< The lanes for which the term holds.
   Cause otherwise;          ///< Why it does not for the rest.
+  /// A `then` may reuse a register that its `else` still reads. So a write under a mask keeps what
+  /// it covers: outside the lanes of `written`, the register holds `beneath`.
+  const Value* beneath = nullptr;
+  Mask written = Mask::none;
 
   // In a scalar register that holds a mask, or 32 lanes of one.
   std::optional<Mask> mask;
@@ -130,12 +134,14 @@ class Wave {
 
  private:
   void write_vector(int index, const Term& term);
+  Value overlay(const Value* old, const Term& term);
   const Value* scalar_value(const Operand& operand, int word);
   std::uint32_t new_place(int index);
   void set_new(int index, const Value* value);
   void set_at(std::size_t place, const Value* value);
 
   struct Join;
+  bool describes(const Value* value, const Value* other, Mask empty);
   const Value* merge_vectors(Join& join, const Value* left, const Value* right);
   const Value* merge_scalars(Join& join, const Value* left, const Value* right);
   Mask merge_masks(Join& join, Mask left, Mask right);
