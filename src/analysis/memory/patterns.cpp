@@ -83,11 +83,16 @@ std::optional<RunTimeStride> stride_of(const Polynomial& address, LaneBits lanes
 }
 
 llvm::SmallVector<LaneBits, 8> rows_of(const Polynomial& address, LaneBits lanes) {
-  return partition(lanes, [&](int a, int b) {
-    return llvm::all_of(address.products(), [&](const Product& each) {
-      return each.coefficients[a] == each.coefficients[b];
-    });
-  });
+  llvm::SmallVector<LaneBits, 8> rows;
+  for (; lanes != 0; lanes &= ~rows.back()) {
+    LaneBits& row = rows.emplace_back(lanes);
+    for (const Product& each : address.products())
+      row &= lanes_where(lanes >> 32 == 0 ? 32 : most_lanes,
+                         [&, own = each.coefficients[std::countr_zero(lanes)]](int lane) {
+                           return each.coefficients[lane] == own;
+                         });
+  }
+  return rows;
 }
 
 Footprint footprint_of(const LaneAddresses& lanes, int width) {

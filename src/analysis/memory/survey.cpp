@@ -38,12 +38,14 @@ class Follower {
         launch_(launch),
         tracer_(code.program(), code.function(), launch) {}
 
-  /// Throws Abandoned if the shape is only assumed, and turns out to matter.
-  Findings follow(bool wants_extent) && {
+  /// Throws Abandoned if the shape is only assumed, and turns out to matter. Sites that are unknown
+  /// in `earlier`, the tallies under another shape, are left out.
+  Findings follow(bool wants_extent, std::span<const AccessTally> earlier = {}) && {
     Findings found{blank_tallies()};
     std::vector<AccessTally>& tallies = found.tallies;
     try {
       llvm::BitVector open(tallies.size(), true);
+      for (const auto& [at, tally] : llvm::enumerate(earlier)) open[at] = !tally.is_unknown();
       trace(0, open, tallies);
       if (launch_.waves() > 2 && launch_.has_alike_waves())
         settle_by_formula(wants_extent, open, found);
@@ -64,6 +66,19 @@ class Follower {
     for (const auto& [at, tally] : llvm::enumerate(tallies)) wanted[at] = tally.may_be_sampled();
     for (const TypicalLaunch& typical : typical_launches) sample(typical, wanted, tallies);
     return found;
+  }
+
+  /// Of the last wave, which has the highest ids.
+  ByteCount last_extent() && {
+    std::vector<AccessTally> tallies = blank_tallies();
+    llvm::BitVector open(tallies.size(), true);
+    try {
+      trace(launch_.waves() - 1, open, tallies);
+    } catch (const Abandoned&) {
+      return 0;
+    }
+    return tallies.empty() ? 0
+                           : std::ranges::max_element(tallies, {}, &AccessTally::extent)->extent;
   }
 
   [[nodiscard]] std::vector<AccessTally> blank_tallies() const {
@@ -119,6 +134,7 @@ class Follower {
   void settle_by_formula(bool wants_extent, llvm::BitVector& open, Findings& found) {
     if (open.none()) return;
     std::vector<AccessTally> of_any_wave = blank_tallies();
+    for (AccessTally& tally : of_any_wave) tally.is_of_any_wave = true;
     try {
       llvm::BitVector traced = open;
       trace(any_wave, traced, of_any_wave);
@@ -194,12 +210,11 @@ void list_sites(KernelCode& code, bool has_global, Survey& survey) {
     survey.places.at(site.is_lds ? 1 : 0)[site.instruction] = at;
 }
 
-Findings follow_shape(KernelCode& code, const Survey& survey, WaveLaunch launch, Shape shape,
-                      bool wants_extent) {
+WaveLaunch with_shape(WaveLaunch launch, Shape shape) {
   launch.shape = shape;
   launch.shape_is_assumed = false;
   launch.size_is_known = true;
-  return Follower(code, survey, launch).follow(wants_extent);
+  return launch;
 }
 
 /// A shape under which the kernel would overrun its LDS has too many rows: those of a tile that
@@ -214,7 +229,7 @@ std::optional<Shape> settle_shape(KernelCode& code) {
   Survey of_lds;
   list_sites(code, /*has_global=*/false, of_lds);
   for (; shape->y > 1; shape->y /= 2)
-    if (follow_shape(code, of_lds, launch, *shape, true).lds_extent <= kernel.all_lds_bytes())
+    if (Follower(code, of_lds, with_shape(launch, *shape)).last_extent() <= kernel.all_lds_bytes())
       return shape;
   return std::nullopt;
 }
@@ -225,7 +240,8 @@ void survey_without_shape(KernelCode& code, const WaveLaunch& launch, Survey& su
   if (!survey.shape) survey.plausible_shapes = plausible_shapes(code);
   Findings& found = survey;
   for (const Shape& shape : survey.shape ? std::vector{*survey.shape} : survey.plausible_shapes) {
-    Findings own = follow_shape(code, survey, launch, shape, /*wants_extent=*/false);
+    Findings own = Follower(code, survey, with_shape(launch, shape))
+                       .follow(/*wants_extent=*/false, found.tallies);
     if (found.tallies.empty()) found = own;
     if (survey.shape) return;
     for (auto [tally, other] : llvm::zip(found.tallies, own.tallies)) tally.take_other_shape(other);

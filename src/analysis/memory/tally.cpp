@@ -59,10 +59,21 @@ BankCost AccessTally::cost_of(const LaneAddresses& lanes) const {
   return rule ? bank_cost(*rule, form, lanes) : BankCost();
 }
 
+/// What the lanes share is taken to start a segment. But where the wave's number is a part of it,
+/// the real waves lie at known offsets, and the tally of any wave must cover them all.
+llvm::SmallVector<Word, 4> AccessTally::offsets_of_waves(const Term& address) const {
+  llvm::SmallVector<Word, 4> offsets{0};
+  const std::uint64_t step = std::uint64_t{1} << address.uniform.zeros_between_waves();
+  for (std::uint64_t offset = step; is_of_any_wave && offset < segment_bytes; offset += step)
+    offsets.push_back(static_cast<Word>(offset));
+  return offsets;
+}
+
 /// The values of the uniform term that matter: it is taken to leave the first lane aligned, and
 /// beyond that only its place within a bank does.
 llvm::SmallVector<Word, 4> AccessTally::shifts_to_try(const Term& address, Word first) {
-  if (!is_lds_ || !address.uniform) return {0};
+  if (!is_lds_) return offsets_of_waves(address);
+  if (!address.uniform) return {0};
   const Word alignment = std::bit_ceil(static_cast<Word>(form.width));
   const Word step = Word{1} << address.uniform.zeros();
   assumes_alignment_ = assumes_alignment_ || step < alignment;
@@ -114,15 +125,15 @@ bool AccessTally::repeats(const Execution& execution) {
   if (address.cases > 1) return false;
   const LaneAddresses lanes = addresses_of(execution, 0, 0);
   const auto& numbers = lanes.of;
+  const int zeros = is_lds_ ? address.uniform.zeros() : address.uniform.zeros_between_waves();
   const int first = std::countr_zero(execution.possible);
   const Word step = numbers[first] - last_.lanes.of[first];
   const auto differs = [&](int lane) { return numbers[lane] - last_.lanes.of[lane] != step; };
   if (last_.lanes.active == execution.possible && last_.sure == execution.sure &&
-      last_.uniform_zeros == address.uniform.zeros() &&
-      step % (is_lds_ ? form.slot() : segment_bytes) == 0 &&
+      last_.uniform_zeros == zeros && step % (is_lds_ ? form.slot() : segment_bytes) == 0 &&
       (lanes_where(wave_size_, differs) & execution.possible) == 0)
     return true;
-  last_ = {lanes, execution.sure, address.uniform.zeros()};
+  last_ = {lanes, execution.sure, zeros};
   return false;
 }
 
@@ -185,7 +196,6 @@ int AccessTally::add(const Execution& execution) {
   const Uniform& shared = sum_in(execution.address).uniform;
   pointer_ =
       std::exchange(is_reached, true) ? common_pointer(pointer_, shared.pointer) : shared.pointer;
-  wave_zeros_ = std::min<int>(wave_zeros_, shared.zeros_between_waves());
   if (!identity_.is_final) identify(execution);
   if (execution.keys == nullptr) return add_lanes(execution);
 
@@ -245,20 +255,23 @@ int AccessTally::add_rows(const Execution& execution) {
     for (const LaneBits row : rows) groups += may_split ? groups_of(row) : 0;
     if (rows.size() > 1 && (!may_split || groups > groups_of(execution.possible)))
       lost_ = worse_cause(lost_.value_or(Cause()), execution.address.cause);
+    of_sum.address.uniform.wave_zeros = address.sum.uniform.zeros_between_waves();
     of_sum.address.uniform.bits = all_bits;
     return lost_ ? 1 : add_costs(of_sum);
   }
   if (lost_) return 1;
 
-  LaneAddresses lanes = addresses_of(of_sum, 0, 0);
-  Footprint all;
-  for (const LaneBits row : rows) {
-    lanes.active = row;
-    const Footprint own = footprint_of(lanes, form.width);
-    all = {all.segments + own.segments, all.bytes + own.bytes};
+  for (const Word offset : offsets_of_waves(address.sum)) {
+    LaneAddresses lanes = addresses_of(of_sum, 0, offset);
+    Footprint all;
+    for (const LaneBits row : rows) {
+      lanes.active = row;
+      const Footprint own = footprint_of(lanes, form.width);
+      all = {all.segments + own.segments, all.bytes + own.bytes};
+    }
+    lanes.active = execution.possible;
+    if (add_possible(lanes, segments_in(all))) worst_has_products_ = true;
   }
-  lanes.active = execution.possible;
-  if (add_possible(lanes, segments_in(all))) worst_has_products_ = true;
   combine(sure_, {.cycles = 1}, std::ranges::max);
   uncertainty_ = Uncertainty::runtime_stride;
   return 1;

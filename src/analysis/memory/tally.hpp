@@ -36,6 +36,7 @@ class AccessTally {
 
   /// Then no further wave can change its cost.
   [[nodiscard]] bool is_settled() const;
+  [[nodiscard]] bool is_unknown() const { return lost_ && !sample_; }
   [[nodiscard]] bool has_cost() const { return worst_cycles_ >= 0; }
   [[nodiscard]] bool has_conflict() const {
     return is_lds_ && (most_.cycles > most_.ideal_cycles || disputed_ways_ > 1);
@@ -59,6 +60,7 @@ class AccessTally {
   LdsInstruction form;
   std::optional<BankRule> rule;
   bool is_filled = false;  ///< By a load straight to LDS.
+  bool is_of_any_wave = false;
   bool is_scratch = false;
   bool is_reached = false;
   // As in `Execution`, for any of them.
@@ -78,6 +80,7 @@ class AccessTally {
   [[nodiscard]] std::optional<std::int32_t> constant_stride() const;
   /// The same measures serve both kinds: for global memory, `cycles` counts segments.
   [[nodiscard]] BankCost cost_of(const LaneAddresses& lanes) const;
+  [[nodiscard]] llvm::SmallVector<Word, 4> offsets_of_waves(const Term& address) const;
   [[nodiscard]] llvm::SmallVector<Word, 4> shifts_to_try(const Term& address, Word first);
   /// Of the case that starts at `first`; 0 in the inactive lanes.
   [[nodiscard]] LaneAddresses addresses_of(const Execution& execution, int first, Word shift) const;
@@ -104,7 +107,6 @@ class AccessTally {
   bool has_noted_stride_ = false;
   std::optional<RunTimeStride> common_stride_;
   Pointer pointer_ = Pointer::none;
-  int wave_zeros_ = Uniform::in_all_waves;
   Identity identity_;
   bool is_for_many_shapes_ = false;
   std::optional<std::int32_t> stride_in_all_shapes_;

@@ -21,9 +21,7 @@ bool AccessTally::covers(const AccessTally& any_wave) const {
   if (is_lds_)
     return rule && !any_wave.has_conflict() && !has_conflict() &&
            any_wave.assumes_alignment_ == assumes_alignment_;
-  // The formula takes what the lanes share to be aligned, which the waves must then bear out.
-  return any_wave.most_.cycles <= most_.cycles &&
-         any_wave.wave_zeros_ >= std::countr_zero(unsigned{segment_bytes});
+  return any_wave.most_.cycles <= most_.cycles;
 }
 
 void AccessTally::finish_identity(const AccessTally& any_wave) {
@@ -65,8 +63,8 @@ void AccessTally::take_other_shape(const AccessTally& other) {
   is_in_doubt = is_in_doubt || other.is_in_doubt;
   samples.clear();
   if (common_stride_ != other.common_stride_) common_stride_.reset();
-  if (lost_ && !sample_) return;
-  if (other.lost_ && !other.sample_) {
+  if (is_unknown()) return;
+  if (other.is_unknown()) {
     lost_ = other.lost_;
     sample_.reset();
   } else if (verdict(*this) != verdict(other)) {
@@ -127,7 +125,7 @@ void AccessTally::fill(GlobalAccess& access) const {
   fill_common(access);
   if (pointer_ != Pointer::none && pointer_ < Pointer::maybe_lds)
     access.base_argument = static_cast<int>(pointer_) - 1;
-  if (lost_ && !sample_) return;
+  if (is_unknown()) return;
   const BankCost& cost = sample_ ? sample_->cost : most_;
   access.segments = cost.cycles;
   access.ideal_segments = cost.ideal_cycles;
