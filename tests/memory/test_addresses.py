@@ -78,7 +78,7 @@ def test_strides_through_structs_products_and_loops():
           _Pragma("unroll 1") for (int i = gx * 256 + x; i < n; i += grid) data[i * step] = 1;
         }""", "-fhip-kernel-arg-name")
     found = {name: each["global"][0] for name, each in memories(built).items()}
-    assert [(found[f"k{at}"]["stride_formula"], found[f"k{at}"]["stride_by"]) for at in range(4)] == [
+    assert [(each["stride_formula"], each["stride_by"]) for _, each in sorted(found.items())] == [
         ("8 × (v at byte 12)", {"argument": 0, "name": "v", "bytes": 8, "offset": 12}),
         ("4 × nx × ny", None), ("4 × ld + 4", None),
         ("2 × step", {"argument": 2, "name": "step", "bytes": 2})]
@@ -108,7 +108,8 @@ def test_ids_are_taken_not_to_be_negative_but_arguments_are_not():
 
 
 def test_only_what_is_alike_in_all_waves_is_settled_by_its_formula():
-    found = memories(build(["data[x] = 1;", "data[x + x / 64] = 1;", "data[x * (x / 128 + 1)] = 1;"]))
+    found = memories(build(["data[x] = 1;", "data[x + x / 64] = 1;",
+                            "data[x * (x / 128 + 1)] = 1;"]))
     assert [(each["settled_by_formula"], each["global"][0]["segments"])
             for each in found.values()] == [(1, 4), (0, 5), (0, 8)]
 
@@ -174,7 +175,8 @@ def test_a_load_straight_to_lds_has_two_sides():
     built = compiled("""KERNEL k(float* data, int n) {
         SHARED float t[64];
         _Pragma("unroll 1") for (int i = 0; i < n; ++i) {
-          __builtin_amdgcn_global_load_lds((__attribute__((address_space(1))) float*)data + x * 4 + i,
+          float* at = data + x * 4 + i;
+          __builtin_amdgcn_global_load_lds((__attribute__((address_space(1))) float*)at,
                                            (__attribute__((address_space(3))) float*)t, 4, 0, 0);
           SYNC data[i] = t[x];
         } }""")
@@ -192,7 +194,8 @@ def test_a_private_array_that_the_compiler_moves_to_lds():
         data[x] = own[n & 7]; }""", "-mllvm", "-disable-promote-alloca-to-vector")
     found = kernel("memory", built, "--wg", "256x1")
     assert found["lds_bytes"] == 32 * 256 and found["memory"]["cures"] == []
-    assert {(each["private_bytes"], each["stride"]) for each in found["memory"]["lds"]} == {(32, 32)}
+    accesses = found["memory"]["lds"]
+    assert {(each["private_bytes"], each["stride"]) for each in accesses} == {(32, 32)}
     codes = [each["code"] for each in kernel("advise", built, "--wg", "256x1", "--all")["advice"]]
     assert "private_array" in codes and "lds_conflict" not in codes
 
