@@ -157,6 +157,32 @@ def test_laws_hold_for_random_loops(target):
         assert sum(wait["share"] for wait in found["waits"]) == pytest.approx(at_waits, abs=0.01)
 
 
+def test_any_flow_has_a_trip():
+    """Branches at random make irreducible loops, loops without an exit, and dead code."""
+    rng = random.Random(7)
+    text = '.amdgcn_target "amdgcn-amd-amdhsa--gfx942"\n'
+    for number in range(150):
+        code, blocks = [], rng.randint(1, 12)
+        for block in range(blocks):
+            jump = rng.choice(["s_cbranch_scc1", "s_cbranch_vccz", "s_cbranch_execz", "s_branch"])
+            code += [f".L{number}_{block}:", *random_body(rng, "gfx942")[:4],
+                     rng.choice([f"{jump} .L{number}_{rng.randrange(blocks)}"] * 6 + ["s_trap 2"])]
+        text += kernel_text(f"k{number}", code, "gfx942", 2, 4)[0]
+    Path("k.s").write_text(text)
+    for each in kernels("cycles", "k.s", "--wg", 256):
+        assert sum(row["share"] for row in each["cycles"]["lines"]) == pytest.approx(1, abs=0.01)
+
+
+def test_a_trip_past_its_budget_says_so():
+    def counted(number):
+        return ["s_mov_b32 s7, 0", f".Li{number}:", ADD, "s_add_u32 s7, s7, 1",
+                "s_cmp_lt_u32 s7, 1000", f"s_cbranch_scc1 .Li{number}"]
+
+    for loops, is_cut in (2, False), (20, True):
+        code = [line for number in range(loops) for line in counted(number)]
+        assert ("budget_reached" in codes(kernel("cycles", *write_listing(code)))) == is_cut
+
+
 def test_cycles_go_to_inlined_functions_and_to_callees():
     Path("k.hip").write_text("""#define DEVICE __attribute__((device))
 DEVICE float dear(float x) {
