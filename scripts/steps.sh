@@ -20,7 +20,7 @@ step_style() {
   shellcheck -x .ci/run scripts/run scripts/test scripts/fuzz scripts/*.sh bench/run
   shellcheck packaging/completions/*.bash
   "$python" -m flake8
-  "$python" -m mypy bench python/gfxocc examples/triton scripts
+  "$python" -m mypy bench python/gfxocc examples/triton scripts src/sweep/triton
 }
 
 # All installing is here, since steps that run side by side cannot share apt.

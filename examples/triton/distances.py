@@ -41,3 +41,8 @@ def compile_for(target: str, config: triton.Config) -> CompiledKernel:
     source = ASTSource(nearest_distance, types | dict.fromkeys(sizes, "constexpr"), sizes, aligned)
     wave_size = 64 if target.startswith("gfx9") else 32
     return triton.compile(source, target=GPUTarget("hip", target, wave_size), options=options)
+
+
+if __name__ == "__main__":
+    for candidate in CANDIDATES:
+        compile_for("gfx942", candidate)

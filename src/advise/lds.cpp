@@ -222,7 +222,8 @@ void advise_on_conflicts(const Subject& s, const Memory& memory, Pieces& pieces)
       std::ranges::copy(group->addresses, std::back_inserter(cured.ideal_accesses));
       s.rate(advice, cured);
       if (!advice.share && !is_grave(memory, *group)) continue;
-      const bool takes_a_rewrite = advice.change.lds_row_bytes < shortest_row;
+      // In Triton it takes only another option or layout.
+      const bool takes_a_rewrite = advice.change.lds_row_bytes < shortest_row && !s.kernel.triton;
       if (takes_a_rewrite && group->worst->agreed_ways() == 2 && advice.share && !advice.is_minor &&
           advice.share < least_share_for_a_rewrite)
         continue;

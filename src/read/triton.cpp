@@ -59,6 +59,8 @@ class CacheEntry final : public TritonBuild {
                .waves_per_eu = settings.count("waves_per_eu").value_or(0),
                .matrix_instr_nonkdim = settings.count("matrix_instr_nonkdim").value_or(0),
                .kpack = settings.count("kpack").value_or(1)};
+    // It is no count of stages, and what it means depends on the version.
+    if (options.num_stages == 0) options.num_stages.reset();
     version = settings.string("triton_version").value_or("");
     if (place.member.empty()) return;
     // An archive cannot be read once its scan has ended.

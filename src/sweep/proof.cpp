@@ -273,10 +273,10 @@ class Prover {
       Translation& unit = units_[index];
       try {
         unit.report = build_and_scan(*unit.build, in_full);
-        // The minimum of waves is known only after the scan.
+        // The minimum of waves is known only after the scan, unless Triton's cache gave it.
         Trials none;
         for (const Kernel& kernel : unit.report.kernels)
-          if (kernel.advice && kernel.min_waves_per_eu) none.try_emplace(&kernel);
+          if (kernel.advice && kernel.min_waves_per_eu && !kernel.triton) none.try_emplace(&kernel);
         advise_again(unit, none);
       } catch (const InputError& error) {
         unit.is_unselected = dynamic_cast<const NothingSelected*>(&error) != nullptr;

@@ -37,7 +37,7 @@ def test_the_first_advice_ends_the_spills(triton_build, launch, edit):
     assert "private_array" not in [piece["code"] for piece in pieces]
     cured = triton_build(launch.after(pieces[0]))
     assert cured.figures()["scratch_bytes"] == 0
-    assert not [piece for piece in advice_for(cured) if piece["change"].keys() & pieces[0]["change"]]
+    assert not any(piece["change"].keys() & pieces[0]["change"] for piece in advice_for(cured))
 
 
 def test_spills_on_gfx90a_are_those_that_the_listing_marks(triton_build):
@@ -69,6 +69,14 @@ def test_too_much_lds_takes_the_most_stages_that_fit(triton_build):
     assert (piece["code"], piece["edit"]) == ("cannot_launch", "num_stages=3")
     cured = triton_build(launch.after(piece))
     assert piece["gives"]["lds_bytes"] == cured.figures()["lds_bytes"] == 65536
+
+
+def test_no_stages_are_offered_where_a_held_operand_is_too_large(triton_build):
+    launch = Launch("attention", "gfx942", {"BQ": 256, "BK": 32, "HEAD": 256},
+                    {"num_warps": 16, "num_stages": 3})
+    [piece] = advice_for(triton_build(launch))
+    assert piece["code"] == "cannot_launch" and piece["edit"] is None
+    assert triton_build(launch.with_options(num_stages=1)).figures()["lds_bytes"] > 65536
 
 
 def test_a_loops_own_stages_outrank_the_option(triton_build):

@@ -18,6 +18,11 @@ compiled.append(distances.compile_for("gfx1100", distances.CANDIDATES[0]))
 print(json.dumps([(kernel.metadata_group, gfxocc.from_triton(kernel).to_dict())
                   for kernel in compiled]))
 """
+PROVE = """
+import gfxocc, triton, distances
+capped = triton.Config({"POINTS": 16, "CENTRES": 16, "waves_per_eu": 1})
+print(gfxocc.from_triton(distances.compile_for("gfx942", capped), prove=True).advice[0].basis)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -95,6 +100,18 @@ def test_from_triton_gives_the_launch_and_the_counts(candidates):
         assert kernel["total_vgprs"] == stated[".vgpr_count"]
         assert kernel["vgpr_spills"] == stated[".vgpr_spill_count"]
         assert kernel["occupancy"]["launchable"] == (settings["shared"] <= 65536)
+
+
+def test_from_triton_gives_the_advice_and_the_cycles_of_the_cache(candidates):
+    for code, _, kernel in candidates:
+        assert kernel["advice"] == kernels("advise", code)[0]["advice"]
+        assert kernel["cycles"] == kernels("cycles", code)[0]["cycles"]
+    assert candidates[0][2]["cycles"]["busy"]["matrix"] > 0
+    assert candidates[2][2]["advice"][0]["code"] == "relax_waves_per_eu"
+
+
+def test_from_triton_proves_its_advice_on_request(scripts, triton_variables):
+    assert execute(scripts / "python", "-c", PROVE, env=triton_variables).strip() == "compiled"
 
 
 def test_a_triton_cache_scans_with_the_jsons_lds_and_workgroup_size(candidates, triton_variables):

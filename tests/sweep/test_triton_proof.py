@@ -131,7 +131,7 @@ def test_a_sweep_builds_each_combination_of_options(triton_build, triton_python)
     for waves in (1, 8):
         real = kernel(triton_build(CAPPED.with_options(num_warps=2, waves_per_eu=waves)).cache)
         [built] = variants["2", str(waves)]["kernels"]
-        assert (built["total_vgprs"], built["occupancy"]) == (real["total_vgprs"], real["occupancy"])
+        assert all(built[key] == real[key] for key in ("total_vgprs", "occupancy"))
         assert "power of 2" in variants["3", str(waves)]["error"]
     assert found["references"][0]["kernels"][0]["occupancy"]["waves_per_simd"] == 2
 

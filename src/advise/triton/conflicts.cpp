@@ -50,12 +50,18 @@ void cure_conflicts(Tuning& t, Pieces& pieces) {
   }
   take_piece(pieces, {AdviceCode::lds_misaligned});
   std::optional<Advice> advice = take_piece(pieces, {AdviceCode::lds_conflict});
-  if (!advice || advice->is_minor || has_spills_to_cure(pieces)) return;
+  if (!advice || has_spills_to_cure(pieces)) return;
 
+  // A matrix option that the author has set has a reason that these cycles may not show.
+  Changes changes = t.matrix_options();
+  std::erase_if(changes, [&](const SourceChange& each) {
+    return each.triton_options.contains("kpack") ? t.options.kpack != 1
+                                                 : t.options.matrix_instr_nonkdim != 0;
+  });
   const BankCycles now(*t.s.code.memory());
   const Trial* best = nullptr;
   double least = now.all;
-  for (const Trial* build : t.builds_of(t.matrix_options())) {
+  for (const Trial* build : t.builds_of(changes)) {
     if (!build->built.memory || !costs_nothing(t, *build)) continue;
     if (const BankCycles then(*build->built.memory); then.cures(now) && then.all < least)
       std::tie(best, least) = std::pair(build, then.all);

@@ -57,6 +57,14 @@ ByteCount lds_of_stages(const TritonPipeline& pipeline, int stages) {
   return stages > 1 ? pipeline.bytes * (stages - 1) : pipeline.largest;
 }
 
+/// An operand that is loaded before the loop passes through LDS too, whatever the stages.
+double largest_operand(const TritonProgram& program) {
+  double bytes = 0;
+  for (const TritonDot& dot : program.dots)
+    bytes = std::max(bytes, std::max(dot.m, dot.n) * dot.k * dot.operand_bytes);
+  return bytes;
+}
+
 ByteCount lds_after(const Tuning& t, const SourceChange& change) {
   const ByteCount now = t.s.usage.lds_bytes;
   if (!change.num_stages) return now;
@@ -66,8 +74,10 @@ ByteCount lds_after(const Tuning& t, const SourceChange& change) {
   // With less than the stages would take, Triton did not stage the loads. With far more, something
   // else takes it.
   if (now < staged || now > 2 * staged) return now;
-  return static_cast<ByteCount>(static_cast<double>(now) / static_cast<double>(staged) *
-                                static_cast<double>(then));
+  const double scaled =
+      static_cast<double>(now) * static_cast<double>(then) / static_cast<double>(staged);
+  return static_cast<ByteCount>(
+      std::max(scaled, std::min(largest_operand(t.program), static_cast<double>(now))));
 }
 
 }  // namespace

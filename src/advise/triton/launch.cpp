@@ -25,7 +25,7 @@ void cut_lds(Tuning& t, Advice& advice) {
 
   advice.remedy = concat("Cut LDS by ", s.usage.lds_bytes - s.unit.max_lds,
                          " bytes per workgroup: take ", smaller_blocks(t), ".");
-  if (t.program.pipeline)
+  if (t.program.pipeline && 2 * t.program.pipeline->bytes > s.unit.max_lds)
     advice.evidence.push_back(concat("The operands of its products pass through LDS, ",
                                      t.program.pipeline->bytes, " bytes in each trip."));
 }

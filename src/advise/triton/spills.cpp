@@ -28,7 +28,9 @@ class SpillCure {
 
   /// The cheapest build that at least halves the worst kind of spill; null if there is none.
   const Trial* best_build() {
-    Builds builds = t_.builds_of(all_options());
+    Changes changes = all_options();
+    drop_hopeless(changes);
+    Builds builds = t_.builds_of(changes);
     std::erase_if(builds, [&](const Trial* each) { return !helps(*each); });
     const auto best = std::ranges::min_element(builds, {}, [&](const Trial* each) {
       SpillWeight in_scratch = weight_of_spills(each->built);
@@ -147,19 +149,29 @@ class SpillCure {
     return then.needed <= room;
   }
 
+  /// Under a cap far below the demand, a build takes long and spills for sure. The bar is lower
+  /// where nothing is expected to fit, since an estimate may be wrong.
+  void drop_hopeless(Changes& changes) const {
+    const bool has_cure =
+        std::ranges::any_of(changes, [&](const auto& each) { return fits(each); });
+    std::erase_if(changes, [&](const SourceChange& each) {
+      const Forecast then = forecast(t_, each, demand_);
+      return then.needed > then.cap + (has_cure ? then.cap / 3 : then.cap);
+    });
+  }
+
   [[nodiscard]] Changes all_options() const {
     constexpr std::size_t most_levels = 4;
     Changes changes = lower_levels(warps_);
-    // Under a cap far below the demand, a build takes long and spills for sure.
-    std::erase_if(changes, [&](const SourceChange& each) {
-      return 4 * t_.vgpr_cap(warps_, *each.min_waves_per_eu) <
-             3 * std::min(demand_, t_.vgpr_cap(warps_));
-    });
+    drop_hopeless(changes);
     if (changes.size() > most_levels)
       changes.erase(changes.begin() + most_levels - 1, changes.end() - 1);
     // The same cap is filled differently with and without a request.
-    if (const int lowest = t_.wave_levels(warps_).back(); t_.options.waves_per_eu > 1 || lowest > 1)
-      changes.push_back({.min_waves_per_eu = t_.options.waves_per_eu > 1 ? 1 : lowest});
+    if (t_.options.waves_per_eu > 1)
+      changes.push_back({.min_waves_per_eu = 1});
+    else if (const std::vector<int> levels = t_.wave_levels(warps_);
+             !levels.empty() && levels.back() > 1)
+      changes.push_back({.min_waves_per_eu = levels.back()});
 
     std::vector<int> counts = other_warps();
     counts.insert(counts.begin(), warps_);

@@ -84,6 +84,7 @@ void reach_next_level(Tuning& t, std::optional<Advice> advice, Pieces& pieces) {
   if (s.now.next->needs.no_padding)
     advice->finding =
         "The kernel's waves_per_eu is also a maximum, and keeps out waves that would fit";
+  s.rate_by_waves(*advice);
   pieces.push_back(std::move(*advice));
 }
 
