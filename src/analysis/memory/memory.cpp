@@ -69,11 +69,10 @@ bool is_listed(const Survey& survey, std::size_t at, const Kernel& kernel) {
     const auto in_lds = survey.place_of(*site.instruction, true);
     return tally.is_reached || !in_lds || !survey.tallies[*in_lds].is_reached;
   }
-  return site.is_lds ||
-         !(tally.is_scratch ||
-           (site.space() == AddressSpace::buffer && !tally.is_reached && kernel.scratch_bytes > 0 &&
-            !kernel.compiled_for->has(traits::always_flat_scratch) &&
-            kernel.compiled_for->generation < 11));
+  const bool may_be_scratch = site.space() == AddressSpace::buffer && kernel.scratch_bytes > 0 &&
+                              !kernel.compiled_for->has(traits::always_flat_scratch) &&
+                              kernel.compiled_for->generation < 11;
+  return site.is_lds || (!tally.is_scratch && (tally.is_reached || !may_be_scratch));
 }
 
 /// The instructions that may reach LDS, and whose addresses there are not found. What cannot be

@@ -119,7 +119,7 @@ Rows with_best_origin(const Array& array, Rows rows) {
   for (const TalliedAccess* each : array.accesses) {
     if (origins.size() == most_tried || !is_sweep(each->tally, rows)) continue;
     const ByteCount first = first_run(each->tally.samples.front(), each->tally).front();
-    origins.insert(first - round_up(first - array.start, ByteCount{rows.bytes}));
+    origins.insert(first - round_up(static_cast<int>(first - array.start), rows.bytes));
   }
   // LDS itself starts with an array.
   origins.insert(array.start - array.start % rows.bytes);

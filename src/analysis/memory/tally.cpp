@@ -157,7 +157,7 @@ void AccessTally::identify(const Execution& execution) {
   const auto mix = [&](std::uint64_t word) {
     identity_.hash = Algebra::hash_names(identity_.hash, word);
   };
-  const Term& sum = sum_in(execution.address);
+  const Term sum = sum_in(execution.address);
   if (sum.unknown_bits != 0 || sum.cases > 1) {
     identity_.is_by_operands = true;
     identity_.is_known = identity_.is_known && execution.operands != 0;
@@ -193,7 +193,7 @@ int AccessTally::add(const Execution& execution) {
   if (is_in_doubt) return 0;
   assumes_signs = assumes_signs || execution.assumes_signs;
   assumes_range = assumes_range || execution.assumes_range;
-  const Uniform& shared = sum_in(execution.address).uniform;
+  const Uniform shared = sum_in(execution.address).uniform;
   pointer_ =
       std::exchange(is_reached, true) ? common_pointer(pointer_, shared.pointer) : shared.pointer;
   if (!identity_.is_final) identify(execution);

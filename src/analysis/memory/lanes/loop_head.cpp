@@ -73,8 +73,8 @@ const Value* LoopHead::widen_vector(std::size_t place, const State& back) {
     return upper.is_upper_half() ? for_active_lanes(upper) : lose();
   }
   const LaneBits staying = masks.possible(back.exec);
-  const Term& from = sum_in(now);
-  const Term& to = sum_in(next);
+  const Term from = sum_in(now);
+  const Term to = sum_in(next);
   if (from.is_unknown() || from.unknown_bits != to.unknown_bits ||
       !algebra.differ_only_in_sum(staying, now, next))
     return lose();

@@ -64,7 +64,7 @@ void Executor::drop_out_of_range(Execution& execution, Term& offset) {
     possible = offset.polynomial->possible;
     offset = algebra_.unmasked(offset);
   }
-  const Term& sum = sum_in(offset);
+  const Term sum = sum_in(offset);
   if (sum.unknown_bits == 0 && sum.cases == 1) {
     // An offset that is only partly known is taken to be in range, unless it is near the mask.
     constexpr Word margin = 1U << 28;

@@ -42,7 +42,7 @@ struct Polynomial {
 };
 
 /// The term without its products, if it is a polynomial.
-inline const Term& sum_in(const Term& term) {
+inline Term sum_in(const Term& term) {
   return term.polynomial != nullptr ? term.polynomial->sum : term;
 }
 
