@@ -5,6 +5,7 @@
 //       for (j = 0; j < 8; ++j) ...    512, since constants fix these trips
 //       while (!ready) ...             64, since it only polls
 //       if (bad) { report(); trap; }   0, with all that report() does
+//       if (odd) printf(...);          0, whether printf is called or inlined
 //     }
 #include "flow/weights.hpp"
 
@@ -12,6 +13,7 @@
 
 #include "flow/budgets.hpp"
 #include "flow/dataflow.hpp"
+#include "flow/debug_code.hpp"
 #include "flow/polling.hpp"
 #include "flow/trips.hpp"
 
@@ -101,8 +103,11 @@ std::vector<FunctionWeights> weigh_blocks(const CallTree& calls) {
   called.front() = 1;
   std::vector<FunctionWeights> all;
   for (const auto& [place, reached] : llvm::enumerate(calls.functions)) {
-    const FunctionWeights& weights =
+    if (place != 0 && debug_kind_of(*reached.function->symbol)) called[place] = 0;
+    FunctionWeights& weights =
         all.emplace_back(weigh_function(reached, called[place], doomed[place]));
+    if (called[place] > 0)
+      for (const BlockIndex block : blocks_of_printf(calls, reached)) weights.runs[block] = 0;
     for (const Call& call : reached.calls)
       called[call.callee] = std::max(
           called[call.callee], weights.runs[reached.function->graph.block_of(call.instruction)]);

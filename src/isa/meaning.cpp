@@ -1,8 +1,10 @@
 #include "isa/meaning.hpp"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 
+#include "isa/float_meaning.hpp"
 #include "isa/names.hpp"
 
 namespace gfxocc::machine {
@@ -79,6 +81,36 @@ std::optional<unsigned> relation_of(std::string_view stem) {
                                              {"NE_", less | greater},
                                              {"LG_", less | greater}},
                                             std::nullopt);
+}
+
+FloatStep float_step_of(std::string_view stem) {
+  using enum FloatStep;
+  if (!has(stem, {"_F32", "_F64"})) return none;
+  if (stem.starts_with("S_RCP_")) return reciprocal;
+  return by_prefix(stem,
+                   {{"ADD_F", add},
+                    {"SUB_F", add},
+                    {"SUBREV_F", add},
+                    {"MIN_", min_or_max},
+                    {"MAX_", min_or_max},
+                    {"RCP_", reciprocal},
+                    {"DIV_SCALE_", division_start},
+                    {"DIV_FIXUP_", division_end},
+                    {"CVT_F64_F32", float_to_double},
+                    {"CVT_F32_U", from_integer},
+                    {"CVT_F32_I", from_integer},
+                    {"CVT_U32_F32", to_integer},
+                    {"CVT_I32_F32", to_integer}},
+                   other);
+}
+
+FloatMeaning float_meaning(llvm::StringRef name) {
+  const std::string stem = stem_of(name);
+  FloatMeaning meaning{float_step_of(stem)};
+  if (!has(stem, {"_F64"})) return meaning;
+  meaning.reads_double = !stem.starts_with("CVT_F64");
+  meaning.writes_double = !meaning.reads_double || !starts(stem, {"CMP", "CVT_", "FREXP_EXP"});
+  return meaning;
 }
 
 Meaning typed(std::string_view stem) {
@@ -199,6 +231,20 @@ Meanings meanings_of(std::string_view name) {
   if (has(name, {"_e96", "BITOP"})) return {};
   const auto [first, second] = llvm::StringRef(name).drop_front(7).split("_X_");
   return {vector_meaning(first), vector_meaning(second)};
+}
+
+FloatMeaning floats_of(const Operation& operation, bool is_second_half) {
+  if (operation.memory || operation.opcode->name.size() < 2) return {};
+  // The names lie in LLVM's own table, so their addresses stand for them.
+  thread_local llvm::DenseMap<const char*, std::array<FloatMeaning, 2>> by_name;
+  llvm::StringRef name = operation.opcode->name;
+  const auto [known, is_new] = by_name.try_emplace(name.data());
+  if (is_new) {
+    if (!name.consume_front("V_DUAL_")) name = name.drop_front(2);
+    const auto [first, second] = name.split("_X_");
+    known->second = {float_meaning(first), float_meaning(second)};
+  }
+  return known->second.at(is_second_half ? 1 : 0);
 }
 
 }  // namespace gfxocc::machine
