@@ -9,7 +9,7 @@ early_packages=(
   libclang-rt-22-dev
 )
 test_packages=(
-  clang-tidy-22 llvm-22 llvm-22-tools llvm-19 llvm-16 librocrand1 zstd locales
+  clang-tidy-22 llvm-22 llvm-22-tools clang-19 lld-19 llvm-19 llvm-16 librocrand1 zstd locales
   g++-mingw-w64-x86-64-posix dpkg-dev file groff-base zsh fish
   python3-pytest python3-pytest-xdist python3-yaml python3-jsonschema
 )

@@ -10,8 +10,14 @@ namespace gfxocc {
 namespace advising {
 namespace {
 
+template <AdviceCode Code>
+void ask_the_code(const Subject& s, Pieces& pieces) {
+  s.code.apply_rule(Code, s, pieces);
+}
+
 constexpr std::array rules{
 #define GFXOCC_ADVICE(code, rule, summary) rule,
+#define GFXOCC_CODE_ADVICE(code, rule, summary) ask_the_code<AdviceCode::code>,
 #include "gfxocc/advice_rules.def"
 };
 
@@ -63,8 +69,10 @@ Pieces without_minor(Pieces pieces) {
 
 Pieces find_faults(const Subject& s) {
   Pieces found;
-  for (const auto& rule : rules)
+  for (const auto& rule : rules) {
     if (&*std::ranges::find(rules, rule) == &rule) rule(s, found);  // Some stand in several rows.
+    if (includes(found, AdviceCode::unoptimised)) break;  // Any other fault may be a symptom.
+  }
   return found;
 }
 

@@ -1,6 +1,7 @@
 // What a rule can ask of a kernel's machine code. Each answer is null if there is no such code.
 #pragma once
 
+#include "gfxocc/assessment.hpp"
 #include "gfxocc/demand.hpp"
 #include "gfxocc/kernel.hpp"
 #include "gfxocc/loops.hpp"
@@ -17,6 +18,8 @@ struct Cured {
   std::vector<std::uint64_t> removed_accesses{};
   std::optional<double> waves_per_simd{};
 };
+
+struct Subject;
 
 /// This class answers from the results that a kernel has kept. A scan overrides it with one that
 /// works each answer out when it is first asked for, so a rule should ask only once the counts
@@ -50,6 +53,12 @@ class CodeFacts {
   virtual const Memory* memory() { return kernel_.memory.get(); }
   /// It runs the model of cycles, so ask once for each piece of advice.
   virtual Saving saving(const Cured& /*cured*/) { return {}; }
+
+  /// Adds what the rule for that code finds, which is one of those that read instructions.
+  virtual void apply_rule(AdviceCode code, const Subject& /*s*/, std::vector<Advice>& pieces) {
+    for (Advice& piece : pieces_of(kernel_, /*with_minor=*/true))
+      if (piece.code == code) pieces.push_back(std::move(piece));
+  }
 
  private:
   const Kernel& kernel_;

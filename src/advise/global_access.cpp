@@ -106,13 +106,45 @@ Advice about_stride(const Subject& s, const Memory& memory, const GlobalGroup& g
   return advice;
 }
 
+/// The accesses of each lane by their base, their kind and their offset, with their widths.
+using Footprints = std::map<std::tuple<int, Access, std::int64_t>, int>;
+
+Footprints footprints_of(const Memory& memory) {
+  Footprints all;
+  for (const GlobalAccess& each : memory.global)
+    if (each.relative && each.width)
+      all[{each.relative->base, each.kind, each.relative->offset}] = *each.width;
+  return all;
+}
+
+/// Whether a lane's narrow accesses around this one fill the way to the next lane. Then the layout
+/// is right, and only their width is wrong, which is a matter of `narrow_access`.
+bool leaves_no_gap(const Footprints& all, const GlobalAccess& access) {
+  constexpr int widest_access = 16;
+  if (!access.relative || !access.stride || access.stride > segment_bytes ||
+      access.width >= widest_access)
+    return false;
+  const auto at = [&](int distance) {
+    return all.lower_bound(
+        {access.relative->base, access.kind, std::int64_t{access.relative->offset} + distance});
+  };
+  int bytes = 0;
+  if (access.stride > 0)
+    for (auto each = at(1 - *access.stride); each != at(*access.stride); ++each)
+      bytes += each->second;
+  return bytes >= std::abs(std::int64_t{*access.stride});
+}
+
 }  // namespace
 
 void advise_on_global_access(const Subject& s, Pieces& pieces) {
   const Memory* memory = s.code.memory();
   if (memory == nullptr) return;
+  std::optional<Footprints> footprints;
   const auto is_strided = [&](const GlobalAccess& each) {
     if (each.segments < least_segments) return false;
+    if (!footprints) footprints = footprints_of(*memory);
+    if (leaves_no_gap(*footprints, each)) return false;
     const int factor = s.is_hot(each.runs) ? grave_factor : grave_factor_outside_loops;
     return each.segments >= factor * *each.ideal_segments;
   };

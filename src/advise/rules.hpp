@@ -10,6 +10,7 @@ namespace gfxocc::advising {
 using Pieces = std::vector<Advice>;
 
 #define GFXOCC_ADVICE(code, rule, summary) void rule(const Subject& s, Pieces& pieces);
+#define GFXOCC_CODE_ADVICE(code, rule, summary)
 #include "gfxocc/advice_rules.def"  // NOLINT(readability-redundant-declaration)
 
 inline bool includes(const Pieces& pieces, AdviceCode code) {

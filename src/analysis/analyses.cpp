@@ -7,6 +7,7 @@
 #include "analysis/cross_reference/cross_reference.hpp"
 #include "analysis/cycles/cycles.hpp"
 #include "analysis/cycles/savings.hpp"
+#include "analysis/faults/rules.hpp"
 #include "analysis/loops/loops.hpp"
 #include "analysis/memory/memory.hpp"
 #include "analysis/pressure/line_profiles.hpp"
@@ -65,6 +66,9 @@ class FactsOnDemand final : public advising::CodeFacts {
   const Memory* memory() override { return &code_.ask<describe_memory<MemoryDepth::accesses>>(); }
   Saving saving(const advising::Cured& cured) override {
     return saving_of(code_, remedy_for(code_, cured));
+  }
+  void apply_rule(AdviceCode code, const Subject& s, Pieces& pieces) override {
+    apply_code_rule(code, s, code_, pieces);
   }
 
  private:

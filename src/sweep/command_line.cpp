@@ -153,7 +153,9 @@ Invocation redirected(const UserBuild& build, const std::string& output,
   Invocation result{build.command, build.directory};
   Words& words = result.words;
   const std::optional<std::size_t> compiler = find_compiler(words);
-  const Words forcing{"-mllvm", "-forceattrs-csv-path=" + attribute_table};
+  Words added = build.flags;
+  if (!build.attributes.empty())
+    added.insert(added.end(), {"-mllvm", "-forceattrs-csv-path=" + attribute_table});
   // For a clang that a script runs, or that hipcc gives options from the environment. Parallel
   // builds would otherwise share these files, and read each other's.
   result.compiler_options = "#";
@@ -165,7 +167,7 @@ Invocation redirected(const UserBuild& build, const std::string& output,
   if (compiler) {
     const auto program = words.begin() + static_cast<std::ptrdiff_t>(*compiler);
     Words own = compiler_words({program, words.end()}, build.directory);
-    if (!build.attributes.empty()) add_options(own, forcing);
+    add_options(own, added);
     if (is_fortran_compiler(*program))
       redirect_fortran_modules(own, llvm::sys::path::parent_path(attribute_table).str());
     result.is_confined = !is_users_wrapper(*program, build.directory);
@@ -179,7 +181,7 @@ Invocation redirected(const UserBuild& build, const std::string& output,
         output_placeholder));
   } else {
     if (passes_compiler_options(words)) words = compiler_words(words, build.directory);
-    if (!build.attributes.empty()) result.compiler_options += " +" + llvm::join(forcing, " +");
+    for (const std::string& word : added) result.compiler_options += " +" + word;
   }
   result.source = source_in(words);
   for (std::string& word : words) {

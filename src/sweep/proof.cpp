@@ -1,7 +1,9 @@
 // A setting is an attribute of one kernel, so one build tries a setting for every kernel of a file.
+// A flag acts on the whole file, and takes a build of its own.
 #include "sweep/proof.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <map>
 #include <mutex>
@@ -27,7 +29,10 @@ struct Rebuild {
   Report report{};
   std::optional<std::string> failure{};
   bool is_control = false;
+  std::vector<std::string> flags{};
 };
+
+using Trials = std::map<const Kernel*, std::vector<Trial>>;
 
 /// One of the user's commands.
 struct Translation {
@@ -35,6 +40,7 @@ struct Translation {
   Report report{};
   std::map<const Kernel*, std::vector<SourceChange>> wanted{};  ///< The settings worth a build.
   std::vector<Rebuild> rebuilds{};
+  Trials with_flags{};
   std::size_t built = 0;       ///< Of the rebuilds.
   bool is_unselected = false;  ///< Its only error is that the selection leaves none of its kernels.
 };
@@ -84,14 +90,49 @@ class Counterparts {
   std::map<Key, const Kernel*> found_;
 };
 
-using Trials = std::map<const Kernel*, std::vector<Trial>>;
-
 /// Replaces the advice of the kernels that have an entry.
 void advise_again(Translation& unit, const Trials& trials) {
   machine::consult_code(unit.report.kernels, [&](Kernel& kernel, advising::CodeFacts& code) {
-    if (const auto own = trials.find(&kernel); own != trials.end())
-      advising::assess(kernel, code, own->second);
+    const auto own = trials.find(&kernel);
+    if (own == trials.end()) return;
+    std::vector<Trial> all = own->second;
+    llvm::append_range(all, unit.with_flags[&kernel]);
+    advising::assess(kernel, code, all);
   });
+}
+
+bool offers(const Kernel& kernel, const SourceChange& change) {
+  return std::ranges::count(pieces_of(kernel, true), change, &Advice::change) > 0;
+}
+
+void plan_flags(Translation& unit) {
+  std::set<std::vector<std::string>> all;
+  for (const Kernel& kernel : unit.report.kernels)
+    for (const Advice& piece : pieces_of(kernel, true))
+      if (!piece.change.flags.empty() && !has_input_note(kernel, NoteCode::compiled_here))
+        all.insert(piece.change.flags);
+  for (const std::vector<std::string>& flags : all) unit.rebuilds.push_back({.flags = flags});
+}
+
+void take_flags(Translation& unit) {
+  const Counterparts counterparts(unit.rebuilds);
+  Trials tried;
+  for (const Rebuild& rebuild : unit.rebuilds) {
+    if (rebuild.failure)
+      unit.report.warnings.push_back(formatted("{}: the advice to use {} is not proved: {}",
+                                               unit.report.kernels.front().file.view(),
+                                               llvm::join(rebuild.flags, " "), *rebuild.failure));
+    const SourceChange change{.flags = rebuild.flags};
+    for (const Kernel& kernel : unit.report.kernels) {
+      const Kernel* built = counterparts.find(rebuild, kernel);
+      if (built == nullptr || !built->occupancy || !offers(kernel, change)) continue;
+      unit.with_flags[&kernel].push_back({change, *built});
+      tried.try_emplace(&kernel);
+    }
+  }
+  advise_again(unit, tried);
+  unit.rebuilds.clear();
+  unit.built = 0;
 }
 
 bool makes_calls(const Kernel& kernel) {
@@ -112,6 +153,7 @@ void plan_trials(Translation& unit) {
       return;
     }
     if (kernel.language == Language::triton) continue;  // Its compiler takes no flags.
+    if (advising::includes(pieces_of(kernel, false), AdviceCode::unoptimised)) continue;
     for (const SourceChange& change : unit.wanted[&kernel])
       if (auto& known = settings[kernel.name.view()]; !llvm::is_contained(known, change))
         known.push_back(change);
@@ -204,7 +246,8 @@ void plan_confirmations(Translation& unit) {
     if (!kernel.advice || !makes_calls(kernel) || unit.wanted[&kernel].empty()) continue;
     std::vector<SourceChange>& changes = by_caller[kernel.name.view()];
     for (const Advice& piece : pieces_of(kernel, true))
-      if (piece.basis == Basis::compiled && !llvm::is_contained(changes, piece.change))
+      if (piece.basis == Basis::compiled && piece.change.flags.empty() &&
+          !llvm::is_contained(changes, piece.change))
         changes.push_back(piece.change);
   }
   if (by_caller.size() < 2) return;
@@ -218,9 +261,7 @@ void take_confirmations(Translation& unit) {
   for (const Kernel& kernel : unit.report.kernels) {
     for (const Rebuild& rebuild : unit.rebuilds) {
       const auto& [name, change] = *rebuild.plan.begin();
-      if (name != kernel.name.view() ||
-          std::ranges::count(pieces_of(kernel, true), change, &Advice::change) == 0)
-        continue;
+      if (name != kernel.name.view() || !offers(kernel, change)) continue;
       std::vector<Trial>& trials = all[&kernel];
       const Kernel* built = counterparts.find(rebuild, kernel);
       if (built == nullptr) continue;
@@ -246,6 +287,8 @@ class Prover {
 
   Report run() && {
     build_as_they_are();
+    rebuild_after(plan_flags);
+    std::ranges::for_each(units_, take_flags);
     for (const auto step : {plan_trials, plan_control}) rebuild_after(step);
     std::ranges::for_each(units_, take_trials);
     rebuild_after(plan_confirmations);
@@ -297,12 +340,16 @@ class Prover {
     ScanOptions counts = each_;
     counts.advise = false;
     counts.pressure = {.search_scratch = true};
+    // A flag has worked if the advice that asked for it is gone.
+    ScanOptions advised = each_;
+    advised.advise = true;
     in_parallel(waiting.size(), [&](std::size_t index) {
       Rebuild& rebuild = *waiting[index].second;
       UserBuild build = *waiting[index].first;
       build.attributes = attributes_of(rebuild.plan);
+      build.flags = rebuild.flags;
       try {
-        rebuild.report = build_and_scan(build, counts);
+        rebuild.report = build_and_scan(build, rebuild.flags.empty() ? counts : advised);
       } catch (const InputError& error) {
         rebuild.failure = error.what();
       }

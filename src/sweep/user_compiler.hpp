@@ -25,6 +25,7 @@ struct UserBuild {
   std::vector<ForcedAttribute> attributes{};
   std::string label{};  ///< The `file` of its kernels. Empty for the source that the command names.
   bool wants_lines = false;  ///< Adds line tables, unless the command has a -g option of its own.
+  std::vector<std::string> flags{};  ///< They come last, and so override the command's own.
 };
 
 /// The compiler does not take the flag that forces attributes.

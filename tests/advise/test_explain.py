@@ -9,7 +9,7 @@ from advised import built, window
 from program import in_terminal, run
 from toolchain import ROOT
 
-CODES = re.findall(r"(?m)^GFXOCC_ADVICE\((\w+),",
+CODES = re.findall(r"(?m)^GFXOCC_(?:CODE_)?ADVICE\((\w+),",
                    (ROOT / "include/gfxocc/advice_rules.def").read_text())
 SECTIONS = ["What it finds", "Why it costs", "Example", "Cure", "When to leave it"]
 

@@ -109,6 +109,8 @@ void cure_narrow_access(Tuning& t, Pieces& pieces) {
   const Trial* build = builds.empty() || !builds.front()->built.memory ? nullptr : builds.front();
   if (build != nullptr && found.instructions_in(*build->built.memory) >= instructions) return;
 
+  // The general rule has found the same accesses, but not the arguments that are to blame.
+  std::erase_if(pieces, [](const Advice& each) { return each.code == AdviceCode::narrow_access; });
   Advice advice{
       .code = AdviceCode::narrow_access, .location = hottest.location, .address = hottest.address};
   s.weigh(advice, Fault::access, hottest.runs, instructions);

@@ -1,0 +1,78 @@
+// Accesses through a pointer whose address space the compiler could not tell. A flat instruction
+// counts as an access of both LDS and global memory, so a wait for either kind waits for it too.
+#include "analysis/faults/rules.hpp"
+
+namespace gfxocc::machine {
+namespace {
+
+/// Where the pointers of some flat accesses come from.
+struct Origins {
+  bool lds = false;
+  bool memory = false;
+  bool parameter = false;
+};
+
+Origins origins_of(KernelCode& code, std::span<const Site> accesses) {
+  const FunctionIndex index = accesses.front().function;
+  const Chains& chains = chains_of(code, index);
+  Nodes addresses;
+  for (const Site& access : accesses) addresses.append(chains.address_writers(access.at));
+  Origins origins;
+  chains.walk_back(addresses, [&](Node node) {
+    origins.parameter = origins.parameter || (node == chains.entry() && index != the_kernel);
+    const Operation* operation = chains.operation(node);
+    if (operation == nullptr) return true;
+    origins.lds = origins.lds || operation->reads_shared_base;
+    origins.memory = origins.memory || (operation->memory && operation->result().count >= 2);
+    return !operation->memory;
+  });
+  return origins;
+}
+
+std::string cure_of_flat_access(KernelCode& code, const Site& site, const Origins& origins) {
+  if (origins.lds)
+    return "The pointer can lead to __shared__ memory as well as elsewhere. Give each kind of "
+           "memory a loop "
+           "or a branch of its own, with its own pointer, and choose between those and not between "
+           "pointers.";
+  const std::string_view cast =
+      "cast it with __attribute__((address_space(1))), which says that it leads to global memory. "
+      "The cast is wrong if it can ever point to __shared__ or local variables.";
+  if (origins.parameter)
+    return concat("The pointer is a parameter of ", code.callee_name(site.function).view(),
+                  ", which is not inlined. Mark that function __forceinline__, or ", cast);
+  return concat(origins.memory ? "The pointer was itself loaded from memory. " : "",
+                "Pass the pointer as an argument of the kernel, or ", cast);
+}
+
+}  // namespace
+
+void advise_on_flat_access(const Subject& s, KernelCode& code, Pieces& pieces) {
+  // Older targets have no other instructions for global memory.
+  if (s.kernel.compiled_for->generation < 9) return;
+  Sites accesses = hot_code_where(code, [](const Operation& each) {
+    return each.memory && each.memory->space == AddressSpace::flat;
+  });
+  std::erase_if(accesses, [&](const Site& each) { return !s.is_hot(each.runs); });
+  if (accesses.empty()) return;
+  const Site worst = on_busiest_line(code, accesses);
+  Sites own = accesses;
+  std::erase_if(own, [&](const Site& each) {
+    return each.function != worst.function || each.block != worst.block;
+  });
+  const Origins origins = origins_of(code, own);
+  // A pointer to the stack is a matter of `private_array`.
+  if (!origins.lds && advising::includes(pieces, AdviceCode::private_array)) return;
+
+  // The model of cycles does not know what a flat access costs, so there is no share.
+  Advice advice = advice_at(s, code, AdviceCode::flat_access, worst);
+  advice.finding = "The compiler cannot tell which kind of memory a pointer leads to";
+  advice.evidence = {
+      concat("So the hot code has ", accesses.size(), " generic (flat) ",
+             accesses.size() == 1 ? "access" : "accesses",
+             ". Such an access holds up the waits for both global and __shared__ memory.")};
+  name_other_lines(code, accesses, advice);
+  give(s, pieces, advice, {.source = cure_of_flat_access(code, worst, origins)});
+}
+
+}  // namespace gfxocc::machine

@@ -1,0 +1,198 @@
+// A call that looks like one operation in the source, but was inlined as many instructions: an
+// exact math function, or a conversion that the target has to emulate. Only the debug information
+// tells where such code came from.
+#include "analysis/faults/library_function.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <re2/re2.h>
+
+#include <cmath>
+
+#include "analysis/faults/rules.hpp"
+#include "gfxocc/names.hpp"
+
+namespace gfxocc::machine {
+namespace {
+
+/// Functions that have a cheaper form. `$` stands for the name without its `f`.
+struct CheaperForm {
+  const char* names;
+  bool needs_floats;  ///< There is no such form for doubles.
+  std::string_view remedy;
+};
+
+constexpr auto cheaper_forms = std::to_array<CheaperForm>({
+    {"(?i).*(float\\d?_?(2|to)_?(bfloat16|bf16)|float_2_bfloatraw|__hip_bfloat162?$|hip_bfloat16$)."
+     "*",
+     false,
+     "This target has no instruction that rounds a float to bfloat16. Keep intermediate values as "
+     "floats and convert "
+     "only the results. If truncation is accurate enough, keep the upper 16 bits of the float, "
+     "which changes the rounding."},
+    {"(?i).*((to|2|cvt|cast).*(fp8|bf8|_f8)|__hip_fp8).*", false,
+     "The conversion to or from 8-bit floats is emulated, since this target has no instruction for "
+     "that format. Use the "
+     "format that the target has, if any, or convert each value only once."},
+    {"(pow)f?", false,
+     "If the exponent is a small integer, multiply. If the base is a positive float, __expf(y * "
+     "__logf(x)) takes a few "
+     "instructions, but is less accurate."},
+    {"(sin|cos|tan|sincos)f?", true,
+     "Call __$f, which takes a few instructions. It is less accurate, the more so for large "
+     "arguments."},
+    {"(exp|exp10|log|log2|log10)f?", true,
+     "Call __$f, which takes a few instructions, but is less accurate in the last bits."},
+    {"(sqrt)f?", true,
+     "Call __builtin_amdgcn_sqrtf, which is one instruction, or rsqrtf if you divide by the root. "
+     "The last bit may change."},
+});
+
+/// The rest of the math library. Any other function of a header is taken to be the kernel's work.
+bool is_math_function(const std::string& name) {
+  static const RE2 names(
+      "(a?(sin|cos|tan)(h|pi)?|sincos(pi)?|atan2|exp(2|10|m1)?|log(2|10|1p)?|r?(sqrt|cbrt|hypot)|"
+      "erfc?(x|inv)?|[lt]gamma|normcdf(inv)?|[jy][01n]|fmod|remainder|remquo)f?");
+  return RE2::FullMatch(name, names);
+}
+
+// The part of the hot code's arithmetic from which a function is named.
+constexpr double least_part_with_cheaper_form = 0.2;
+constexpr double least_part_of_any = 0.5;
+// The instructions of a call from which it is more than the work that it stands for.
+constexpr std::size_t least_length_with_cheaper_form = 4;
+constexpr std::size_t least_length_of_any = 24;
+constexpr std::size_t length_of_cheaper_form = 2;
+
+/// All the hot calls of one function.
+struct InlinedCalls {
+  Sites sites;
+  std::size_t calls = 0;
+  double cycles = 0;
+};
+
+/// `exp` from `std::exp(float)`.
+std::string plain_name(const std::string& function) {
+  const std::string_view name = short_name(function);
+  const llvm::StringRef without_arguments = llvm::StringRef(name).split('<').first;
+  return without_arguments.substr(without_arguments.rfind(':') + 1).str();
+}
+
+std::optional<std::string> cheaper_form_of(const std::string& name, bool has_doubles) {
+  static const auto patterns = [] {
+    std::vector<std::unique_ptr<RE2>> all;
+    for (const CheaperForm& form : cheaper_forms) all.push_back(std::make_unique<RE2>(form.names));
+    return all;
+  }();
+  for (const auto& [form, pattern] : llvm::zip(cheaper_forms, patterns)) {
+    std::string stem;
+    if (!RE2::FullMatch(name, *pattern, &stem) || (form.needs_floats && has_doubles)) continue;
+    std::string remedy(form.remedy);
+    if (const std::size_t at = remedy.find('$'); at != remedy.npos) remedy.replace(at, 1, stem);
+    return remedy;
+  }
+  return std::nullopt;
+}
+
+bool is_in_system_header(KernelCode& code, const Site& site) {
+  const Position position = code.point_at(site.at, site.function).position;
+  return position && code.context.files.is_system_header(position);
+}
+
+/// A function that also accesses memory or synchronises is a part of the algorithm.
+bool only_computes(const Site& site) {
+  const ExecutionUnit unit = site.operation->unit();
+  return unit != ExecutionUnit::vmem && unit != ExecutionUnit::lds &&
+         unit != ExecutionUnit::matrix && unit != ExecutionUnit::barrier;
+}
+
+/// `hot` are the hot instructions of one function.
+void add_inlined_calls(KernelCode& code, std::span<const Site> hot,
+                       std::map<std::string, InlinedCalls>& by_name) {
+  const DecodedFunction& function = code.function(hot.front().function);
+  const auto address_of = [&](const Site& site) { return function.instructions[site.at].address; };
+  const std::vector<InlinedScope> scopes =
+      code.context.debug_info.inlined_scopes_of(*function.symbol);
+  std::vector<bool> is_counted(scopes.size());
+  for (const auto& [place, scope] : llvm::enumerate(scopes)) {
+    is_counted[place] = scope.parent && is_counted[*scope.parent];
+    if (is_counted[place]) continue;
+    Sites sites;
+    bool is_library_arithmetic = true;
+    for (const auto& [first, end] : scope.ranges) {
+      for (auto at = std::ranges::lower_bound(hot, first, {}, address_of);
+           is_library_arithmetic && at != hot.end() && address_of(*at) < end; ++at) {
+        is_library_arithmetic =
+            only_computes(*at) &&
+            (at->operation->unit() != ExecutionUnit::valu || is_in_system_header(code, *at));
+        sites.push_back(*at);
+      }
+    }
+    if (!is_library_arithmetic || sites.empty()) continue;
+    is_counted[place] = true;
+    InlinedCalls& calls = by_name[plain_name(scope.function)];
+    ++calls.calls;
+    llvm::append_range(calls.sites, sites);
+    for (const Site& site : sites)
+      calls.cycles += site.runs * arithmetic_cycles(code, *site.operation);
+  }
+}
+
+}  // namespace
+
+bool is_inside_math_function(KernelCode& code, const Site& site) {
+  if (!is_in_system_header(code, site)) return false;
+  const std::vector<Scope> scopes = code.lines(site.function).scopes_of(site.at);
+  const llvm::StringRef name = scopes.front().function;
+  return scopes.size() > 1 && !name.contains("operator") && !name.contains("div");
+}
+
+void advise_on_library_functions(const Subject& s, KernelCode& code, Pieces& pieces) {
+  if (!s.has_compiler() || s.kernel.language == Language::triton) return;
+  double all_cycles = 0;
+  double library_cycles = 0;
+  for (const Site& site : hot_code(code)) {
+    const double cycles = site.runs * arithmetic_cycles(code, *site.operation);
+    all_cycles += cycles;
+    if (cycles > 0 && is_in_system_header(code, site)) library_cycles += cycles;
+  }
+  if (library_cycles <= least_part_with_cheaper_form * all_cycles) return;
+  std::map<std::string, InlinedCalls> by_name;
+  for (const std::span<const Site> part : by_function(hot_code(code)))
+    add_inlined_calls(code, part, by_name);
+
+  for (const auto& [name, calls] : by_name) {
+    const double part = calls.cycles / all_cycles;
+    if (part < least_part_with_cheaper_form) continue;
+    const bool has_doubles = llvm::any_of(
+        calls.sites, [](const Site& each) { return floats_of(*each.operation).reads_double; });
+    if (has_doubles && advising::includes(pieces, AdviceCode::stray_fp64)) continue;
+    const std::optional<std::string> cheaper = cheaper_form_of(name, has_doubles);
+    const std::size_t length = calls.sites.size() / calls.calls;
+    if (cheaper
+            ? length < least_length_with_cheaper_form
+            : length < least_length_of_any || part < least_part_of_any || !is_math_function(name))
+      continue;
+
+    Advice advice =
+        advice_at(s, code, AdviceCode::library_function, on_busiest_line(code, calls.sites));
+    advice.finding = concat("The library function ", name, " makes up ", std::lround(100 * part),
+                            "% of the hot code's arithmetic");
+    advice.evidence = {concat("It is inlined as ", calls.sites.size(), " instructions",
+                              calls.calls > 1 ? concat(", for ", calls.calls, " calls.") : ".")};
+    name_other_lines(code, calls.sites, advice);
+    // Without a cheaper form, nothing says how much of it could go.
+    if (cheaper)
+      weigh_remedy(
+          code,
+          {.removed = instructions_of(
+               code, std::span(calls.sites).subspan(calls.calls * length_of_cheaper_form))},
+          advice);
+    give(s, pieces, advice,
+         {.source = cheaper.value_or(
+              "Call it less often: reuse its result where the argument repeats, or move it out of "
+              "the loop. "
+              "If less accuracy will do, an approximation of your own may be shorter.")});
+  }
+}
+
+}  // namespace gfxocc::machine

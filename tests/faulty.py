@@ -1,0 +1,290 @@
+"""Kernels with one fault each. With -DCURED the same source is without it."""
+
+import re
+from pathlib import Path
+
+from toolchain import hip_command, tool
+
+# Stands for HIP's headers, and is a system header as they are.
+RUNTIME = r"""#pragma clang system_header
+#define DEVICE static __attribute__((device, always_inline)) inline
+#define KERNEL(bound) extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, bound))) void
+#define SHARED __attribute__((shared, aligned(16))) static
+#define ID ((int)__builtin_amdgcn_workitem_id_x())
+#define BLOCK ((int)__builtin_amdgcn_workgroup_id_x())
+#define SYNC __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup"), __builtin_amdgcn_s_barrier()
+#define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
+#define ROUNDS _Pragma("unroll 1") for (int k = 0; k < n; ++k)
+#ifdef CURED
+constexpr bool cured = true;
+#else
+constexpr bool cured = false;
+#endif
+template <class T, int N> using vec = T __attribute__((ext_vector_type(N)));
+template <class T> DEVICE T atomicAdd(T* at, T value) {
+  return __hip_atomic_fetch_add(at, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+template <class T> DEVICE bool swapped(T* at, T& old, T value) {
+  return __hip_atomic_compare_exchange_strong(at, &old, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED,
+                                              __HIP_MEMORY_SCOPE_AGENT);
+}
+DEVICE float sinf(float x) {
+  float term = x, sum = x;
+  EACH(i, 12) sum += term *= x * x * (-1.0f / ((2 * i + 2) * (2 * i + 3)));
+  return sum;
+}
+extern "C" __attribute__((device, noinline, weak)) void __assert_fail(const char* text, int* host) {
+  volatile char line[64];
+  for (int i = 0; text[i]; ++i) line[i] = text[i];
+  for (int i = 0; line[i]; ++i) __atomic_store_n(host + ID * 64 + i, line[i], __ATOMIC_SEQ_CST);
+  __builtin_trap();
+}
+#if defined(NDEBUG) || defined(CURED)
+#define assert(holds, host)
+#else
+#define assert(holds, host) ((holds) ? (void)0 : __assert_fail(#holds, host))
+#endif
+// Like HIP's printf once it is inlined: a packet for each lane, fences, a doorbell and an interrupt.
+struct Host { long packets[64][8]; long* doorbell; };
+DEVICE void print(float value) {
+  using Pointer = __attribute__((address_space(1))) Host*;
+  Pointer host = ((const Pointer*)(const void*)__builtin_amdgcn_implicitarg_ptr())[10];
+  EACH(i, 8) __atomic_store_n(&host->packets[ID % 64][i], (long)value + i, __ATOMIC_SEQ_CST);
+  __atomic_store_n(host->doorbell, 1, __ATOMIC_RELAXED);
+  __builtin_amdgcn_s_sendmsg(1, 0);
+  asm volatile("" ::: "v120");
+}
+"""
+
+# The line that the advice must stand at ends in "// here".
+FAULTS = {
+    "serial_loads": {
+        "guarded": """KERNEL(256) @(const float* in, float* out, int n) {
+  SHARED float kept[6][256];
+  float ahead[6];
+  int first = BLOCK * 1536 + ID;
+  if (cured) EACH(r, 6) ahead[r] = in[first + r * 256 < n ? first + r * 256 : 0];
+  EACH(r, 6) if (cured || first + r * 256 < n)
+    kept[r][ID] = cured ? ahead[r] : in[first + r * 256]; // here
+  SYNC;
+  float sum = 0;
+  EACH(r, 6) sum += kept[r][ID ^ 64];
+  out[BLOCK * 256 + ID] = sum;
+}""",
+        "aliased": """KERNEL(256) @(const float* in, float* out, int n) {
+  ROUNDS {
+    float ahead[5];
+    if (cured) EACH(r, 5) ahead[r] = in[(k * 5 + r) * 256 + ID];
+    EACH(r, 5) out[(k * 5 + r) * 256 + ID] = (cured ? ahead[r] : in[(k * 5 + r) * 256 + ID]) + 1; // here
+  }
+}"""},
+    "no_prefetch": {
+        "horner": """KERNEL(256) @(const float* __restrict__ in, float* __restrict__ out, int n) {
+  SHARED float table[16000];
+  table[ID * 3] = in[ID];
+  SYNC;
+  float sums[8], next = in[ID];
+  EACH(j, 8) sums[j] = table[ID + j];
+  ROUNDS {
+    float x = cured ? next : in[k * 256 + ID]; // here
+    if (cured) next = in[(k + 1) * 256 + ID], __builtin_amdgcn_sched_barrier(0);
+    EACH(i, 60) EACH(j, 8) sums[j] = __builtin_fmaf(sums[j], x, sums[(j + 1) % 8]);
+  }
+  EACH(j, 8) out[j * 256 + ID] = sums[j];
+}"""},
+    "narrow_access": {
+        "adjacent": """KERNEL(256) @(const int* in, int* out) {
+  long i = BLOCK * 256 + ID;
+  if (cured) ((vec<int, 4>*)out)[i] = ((const vec<int, 4>*)in)[i] ^ 5;
+  else EACH(j, 4) out[i * 4 + j] = in[i * 4 + j] ^ 5; // here
+}""",
+        "stream": """KERNEL(256) @(const char* __restrict__ in, char* __restrict__ out, int n) {
+  ROUNDS {
+    if (cured) ((vec<int, 4>*)out)[k * 256 + ID] = ~((const vec<int, 4>*)in)[k * 256 + ID];
+    else out[k * 256 + ID] = ~in[k * 256 + ID]; // here
+  }
+}"""},
+    "cas_atomic": {
+        "by_hand": """KERNEL(256) @(const float* in, float* total) {
+  float x = in[BLOCK * 256 + ID];
+  if (cured) return (void)__builtin_amdgcn_atomic_inc32((unsigned*)total, x, 0, "agent");
+  int old = ((int*)total)[ID];
+  while (!swapped((int*)total + ID, old, __builtin_bit_cast(int, __builtin_bit_cast(float, old) + x))) {} // here
+}"""},
+    "device_fence": {
+        "each_trip": """KERNEL(256) @(float* out, int n) {
+  ROUNDS {
+    out[k * 256 + ID] = k;
+    if (cured) __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
+    else __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, ""); // here
+  }
+  __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
+}"""},
+    "flat_access": {
+        "either": """KERNEL(256) @(const float* in, float* out, int n) {
+  SHARED float near[1024];
+  EACH(i, 4) near[i * 256 + ID] = i;
+  SYNC;
+  float sum = near[ID ^ 1];
+  ROUNDS sum += (!cured && k < 4 ? near : in)[k * 256 + ID]; // here
+  out[ID] = sum;
+}"""},
+    "agpr_copies": {
+        "pinned": """KERNEL(512) @(const float* in, vec<float, 16>* out, float decay, int n) {
+  vec<float, 16> sum = {};
+  float a = in[ID];
+  ROUNDS {
+    sum = __builtin_amdgcn_mfma_f32_32x32x2f32(a, a, sum * decay, 0, 0, 0);
+    if (!cured) asm("" : "+a"(sum));
+  }
+  out[ID] = sum;
+}"""},
+    "stray_fp64": {
+        "literal": """KERNEL(256) @(float* x, int n) {
+  float v = x[ID];
+  ROUNDS v = cured ? v * v * 0.3f - 0.7f : v * v * 0.3 - 0.7; // here
+  x[ID] = v;
+}"""},
+    "slow_division": {
+        "narrow": """KERNEL(256) @(unsigned* x, unsigned base, int n) {
+  unsigned v = x[ID];
+  ROUNDS v = v * 77 + v / (cured ? 1000 : base); // here
+  x[ID] = v;
+}""",
+        "wide": """KERNEL(256) @(long* x, long base, int n) {
+  long v = x[ID];
+  ROUNDS v = v * 77 + v % (cured ? 1000003 : base); // here
+  x[ID] = v;
+}""",
+        "floats": """KERNEL(256) @(float* x, int n) {
+  float v = x[ID];
+  ROUNDS v += cured ? 3 * __builtin_amdgcn_rcpf(v) : 3 / v; // here
+  x[ID] = v;
+}""",
+        "invariant": """KERNEL(256) @(double* x, double scale, int n) {
+  double v = x[ID], inverse = 1 / scale;
+  ROUNDS v = cured ? (v + 1) * inverse : (v + 1) / scale; // here
+  x[ID] = v;
+}"""},
+    "library_function": {
+        "sine": """KERNEL(256) @(float* x, int n) {
+  float v = x[ID];
+  ROUNDS v += cured ? __builtin_amdgcn_sinf(v) : sinf(v); // here
+  x[ID] = v;
+}"""},
+    "low_occupancy": {
+        "one_wave": """KERNEL(64) @(const float* in, float* out, int n) { // here
+  SHARED float cache[cured ? 512 : 15000];
+  cache[ID] = in[ID];
+  SYNC;
+  float sum = 0;
+  ROUNDS sum += in[k * 64 + ID] * cache[k];
+  out[ID] = sum;
+}"""},
+    "debug_code": {
+        "asserts": """KERNEL(256) @(float* x, int* host, int n) {
+  assert(n > 0, host); // here
+  x[ID] += n;
+}"""},
+}
+
+# Kernels that look like one of the faults, and are none.
+LOOKALIKES = {
+    "serial_loads": {
+        "chase": """KERNEL(256) @(const int* next, int* out) {
+  int at = ID;
+  EACH(i, 6) at = next[at];
+  out[ID] = at;
+}""",
+        "search": """KERNEL(256) @(const int* in, int* out) {
+  EACH(i, 6) if (in[i * 256 + ID] == 7) return;
+  out[ID] = 1;
+}""",
+        "volatile_reads": """KERNEL(256) @(const volatile int* in, int* out) {
+  int sum = 0;
+  EACH(i, 6) sum += in[i * 256 + ID];
+  out[ID] = sum;
+}"""},
+    "narrow_access": {
+        "overlapping": """KERNEL(256) @(const float* in, float* out) {
+  long i = ID;
+  EACH(j, 8) out[j * 256 + i] = in[i + j];
+}"""},
+    "cas_atomic": {
+        "product": """KERNEL(256) @(int* all, float x) {
+  int old = all[ID];
+  while (!swapped(all + ID, old, __builtin_bit_cast(int, __builtin_bit_cast(float, old) * x))) {}
+}"""},
+    "device_fence": {
+        "handshake": """KERNEL(256) @(int* flags, float* out, int n) {
+  ROUNDS {
+    while (__atomic_load_n(flags + BLOCK, __ATOMIC_ACQUIRE) != k) {}
+    out[k * 256 + ID] += 1;
+    __atomic_store_n(flags + BLOCK + 1, k, __ATOMIC_RELEASE);
+  }
+}""",
+        "prints": """KERNEL(256) @(const float* in, float* out, int n) {
+  float sum = 0;
+  ROUNDS if ((sum += in[k * 256 + ID]) < 0) print(sum);
+  out[ID] = sum;
+}"""},
+    "stray_fp64": {
+        "wide_sum": """KERNEL(256) @(float* x, int n) {
+  double sum = 0;
+  float v = x[ID];
+  ROUNDS sum += v *= 0.5f;
+  x[ID] = sum;
+}""",
+        "mixed": """KERNEL(256) @(const float* in, double* out, int n) {
+  float v = in[ID];
+  ROUNDS out[k * 256 + ID] = (v *= v) * 0.3;
+}"""},
+    "slow_division": {
+        "before_the_loop": """KERNEL(256) @(float* x, int width, int n) {
+  float v = x[ID / width];
+  ROUNDS EACH(i, 8) v = v * v - 1;
+  x[ID] = v;
+}""",
+        "doubles": """KERNEL(256) @(double* x, int n) {
+  double v = x[ID];
+  ROUNDS v += 3 / v;
+  x[ID] = v;
+}"""},
+    "low_occupancy": {
+        "busy": """KERNEL(256) @(float* x, int n) {
+  SHARED float table[16000];
+  table[ID * 3] = x[ID];
+  SYNC;
+  float v = table[ID];
+  ROUNDS EACH(i, 50) v = v * v - 1;
+  x[ID] = v;
+}"""},
+}
+
+
+def source_of(table, leave_out=()):
+    """One file with all the kernels of a table, each named by its key."""
+    return '#include "runtime.h"\n' + "".join(
+        text.replace("@", name) + "\n" for code, kernels in table.items()
+        for name, text in kernels.items() if code not in leave_out)
+
+
+def command_for(source, target="gfx942", folder=Path()):
+    """Writes the source, and returns the command that builds k.o from it."""
+    (folder / "runtime.h").write_text(RUNTIME)
+    (folder / "k.hip").write_text(source)
+    return [*hip_command(folder / "k.hip", target), "-gline-tables-only", "--offload-device-only",
+            "--no-gpu-bundle-output", "-c", "-o", folder / "k.o"]
+
+
+def built(source, *flags, version=22, **options):
+    command = command_for(source, **options)
+    tool("clang", *command[1:], *flags, version=version)
+    return command[-1]
+
+
+def marked_line(source, name):
+    """The line of that kernel which is marked, if one is."""
+    start = source.index(f") {name}(")
+    found = re.compile(r"// here|\n}").search(source, start)
+    return source.count("\n", 0, found.start()) + 1 if found[0] == "// here" else None
