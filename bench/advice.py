@@ -16,7 +16,7 @@ from pathlib import Path
 from measure import GFXOCC
 from planted import BOUNDS, LAUNCH, PLANTERS, PRELUDE, Json, Source
 
-NO_FAULT = {"next_level", "sched_strategy"}
+NO_FAULT = {"next_level", "sched_strategy", "no_prefetch"}
 
 
 class Build:

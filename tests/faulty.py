@@ -79,7 +79,7 @@ FAULTS = {
   }
 }"""},
     "no_prefetch": {
-        "horner": """KERNEL(256) @(const float* __restrict__ in, float* __restrict__ out, int n) {
+        "horner": """KERNEL(128) @(const float* __restrict__ in, float* __restrict__ out, int n) {
   SHARED float table[16000];
   table[ID * 3] = in[ID];
   SYNC;
