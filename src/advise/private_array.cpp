@@ -26,13 +26,15 @@ void add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
   const Dialect& dialect = dialect_of(s.kernel);
   const ByteCount registers = ceil_div(bytes, register_bytes);
   Usage in_lds = s.usage;
-  in_lds.lds_bytes += bytes * s.usage.workgroup_size;
+  // Few kernels are launched with all that the default bound allows.
+  if (s.kernel.has_default_bound()) in_lds.workgroup_size = assumed_workgroup_size;
+  in_lds.lds_bytes += bytes * in_lds.workgroup_size;
   // With fewer waves, the next advice would be to take the array out of LDS again.
   const bool fits_lds =
       level(s.unit, in_lds).waves_per_simd >= std::min(s.now.waves_per_simd, 2.0) &&
       level(s.unit, in_lds).workgroups > 0;
   const std::string to_lds = concat("move it to ", dialect.lds, ", a column for each of the ",
-                                    s.usage.workgroup_size, " ", dialect.threads);
+                                    in_lds.workgroup_size, " ", dialect.threads);
 
   const int total =
       s.usage.total_vgprs + static_cast<int>(std::min<ByteCount>(registers, s.unit.max_vgprs));
@@ -47,13 +49,13 @@ void add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
             : concat("Index it only with constants (", dialect.constant_indices,
                      ") and pass its address to no function that is not inlined, so that it can "
                      "stay in registers.",
-                     fits_lds ? concat(" If an index depends on data, ", to_lds, ".") : "");
+                     " If an index depends on data, ", fits_lds ? to_lds : "shrink it until it fits in LDS", ".");
     advice.gives = {.waves_per_simd = s.waves_with(s.with_vgprs(total)), .total_vgprs = total};
     advice.outcome =
         concat("up to ", total, " VGPRs, with ", against_now(s, advice.gives.waves_per_simd));
   } else if (fits_lds) {
     advice.remedy =
-        concat("It is too large for the registers, so ", to_lds, ".", unless_size_is_known(s));
+        concat("It is too large for the registers, so ", to_lds, ".", s.size_is_known() ? "" : " That size is assumed; give the real one with --wg.");
     advice.change.lds_bytes = in_lds.lds_bytes;
     advice.gives = {.waves_per_simd = s.waves_with(in_lds), .lds_bytes = in_lds.lds_bytes};
     advice.outcome = concat(in_lds.lds_bytes, " bytes of LDS, with ",

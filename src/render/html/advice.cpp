@@ -21,7 +21,7 @@ constexpr auto piece_columns = std::to_array<Column<Advice>>({
     {"edit",     [](A a) -> Cell { return std::string_view(a.edit); }},
     {"outcome",  [](A a) -> Cell { return std::string_view(a.outcome); }},
     {"evidence", [](A a) { return Cell::words(a.evidence); }},
-    {"saves",    [](A a) -> Cell { return a.share ? describe_share(*a.share) : ""; }},
+    {"saves",    [](A a) -> Cell { return a.share ? describe_share(a) : ""; }},
     {"is_minor", [](A a) -> Cell { return a.is_minor; }},
 });
 // clang-format on

@@ -6,6 +6,7 @@
 #include "gfxocc/advice.hpp"
 #include "gfxocc/assessment.hpp"
 #include "gfxocc/names.hpp"
+#include "gfxocc/saving.hpp"
 #include "model/words.hpp"
 #include "render/columns/advice.hpp"
 #include "render/text/column_table.hpp"
@@ -38,7 +39,7 @@ void write_piece(Page& page, std::size_t number, const Advice& piece) {
   if (!piece.edit.empty()) facts.emplace_back("   Write", Shown(piece.edit, Tone::good));
   if (!piece.outcome.empty())
     facts.emplace_back("   Gives", formatted("{} ({})", piece.outcome, name_of(piece.basis)));
-  if (piece.share) facts.emplace_back("   Saves", describe_share(*piece.share));
+  if (piece.share) facts.emplace_back("   Saves", describe_share(piece));
   if (!piece.evidence.empty()) facts.emplace_back("   Why", joined(piece.evidence, " "));
   if (page.output().format == Format::markdown)
     for (auto& [label, value] : facts) label = llvm::StringRef(label).ltrim().str();
@@ -132,7 +133,13 @@ void write_family_page(Page& page, std::span<const Kernel> kernels, std::size_t 
 
 }  // namespace
 
-std::string describe_share(double share) {
+std::string describe_share(const Advice& piece) {
+  const double share = *piece.share;
+  if (share < minor_share && !piece.is_minor)
+    return formatted(
+        "under {:.0f}% of the hot code's cycles, but more if memory is slower than assumed or the "
+        "grid leaves wave slots empty (estimated)",
+        100 * minor_share);
   if (share < 0.005) return "next to none of the hot code's cycles (estimated)";
   return formatted("up to about {:.0f}% of the hot code's cycles (estimated)", 100 * share);
 }

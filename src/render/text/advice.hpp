@@ -2,13 +2,13 @@
 
 #include <span>
 
-#include "gfxocc/kernel.hpp"
+#include "gfxocc/advise.hpp"
 #include "render/text/page.hpp"
 
 namespace gfxocc {
 
-/// What a cure could save, as a phrase.
-std::string describe_share(double share);
+/// What its cure could save, as a phrase. It must have a share.
+std::string describe_share(const Advice& piece);
 
 /// A sentence for a kernel without advice. It says that nothing was found only if that is earned.
 std::string describe_silence(const Kernel& kernel);
