@@ -6,6 +6,7 @@ namespace gfxocc::advising {
 namespace {
 
 constexpr double least_gain = 1.125;
+constexpr double least_gain_when_half_full = 1.5;
 
 }  // namespace
 
@@ -39,10 +40,17 @@ bool Subject::is_worth(double waves_per_simd) const {
   const auto resident = largest_cooperative_grid(kernel);
   const bool grid_fits_already = kernel.launch && kernel.launch->grid_workgroups && resident &&
                                  *kernel.launch->grid_workgroups <= *resident;
+  // Few kernels are launched with all that the default bound allows, and smaller workgroups of a
+  // kernel that registers hold back would fill more slots by themselves.
+  double waves_now = now.waves_per_simd;
+  if (kernel.has_default_bound()) {
+    Usage likely = usage;
+    likely.workgroup_size = assumed_workgroup_size;
+    waves_now = std::max(waves_now, level(unit, likely).waves_per_simd);
+  }
   // With most of its slots filled, a SIMD already has others to run while one wave waits.
-  const bool has_enough = 2 * now.waves_per_simd > unit.wave_slots;
-  return waves_per_simd >= least_gain * now.waves_per_simd && !has_enough && !grid_fits_already &&
-         !kernel.lacks_dynamic_lds();
+  const double gain = 2 * waves_now > unit.wave_slots ? least_gain_when_half_full : least_gain;
+  return waves_per_simd >= gain * waves_now && !grid_fits_already && !kernel.lacks_dynamic_lds();
 }
 
 bool Subject::is_hot(double runs) const { return runs > 1 || (runs > 0 && !code.has_hot_loop()); }

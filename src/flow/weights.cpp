@@ -15,6 +15,7 @@
 #include "flow/dataflow.hpp"
 #include "flow/debug_code.hpp"
 #include "flow/polling.hpp"
+#include "flow/remainder.hpp"
 #include "flow/trips.hpp"
 
 namespace gfxocc::machine {
@@ -69,6 +70,7 @@ FunctionWeights weigh_function(const ReachedFunction& reached, double calls,
   for (const auto& [body, trips] : llvm::zip(weights.bodies, weights.trips))
     weights.polls.push_back(!trips && only_polls(function, body));
 
+  const bool is_remainder = has_only_a_remainder_loop(function);
   std::vector<double> runs_of_loop(tree.loops.size());
   weights.runs.resize(graph.blocks.size());
   for (const BlockIndex block : llvm::reverse(graph.postorder)) {
@@ -78,7 +80,8 @@ FunctionWeights weigh_function(const ReachedFunction& reached, double calls,
       const double guess = reached.loop_depth + loop.depth == 1 ? outer_trips : inner_trips;
       const std::optional<std::int64_t> known = weights.trips[*index];
       double trips = known ? std::max(static_cast<double>(*known), 1.0) : guess;
-      if (weights.polls[*index] || loop.depth > budget::loop_depth) trips = 1;
+      if (weights.polls[*index] || (is_remainder && !known) || loop.depth > budget::loop_depth)
+        trips = 1;
       runs_of_loop[*index] =
           std::min((loop.parent ? runs_of_loop[*loop.parent] : calls) * trips, most_runs);
     }

@@ -47,3 +47,9 @@ def test_a_command_needs_no_line_tables_and_a_bound_stands_at_the_declaration():
     command = [word for word in command_for(window(140, bound=1024)) if not word.startswith("-g")]
     assert place_of("lower_workgroup_bound", "--wg", 256, "--", *command) == (
         "k.hip", line_with("void k0("))
+
+
+def test_a_loop_that_only_finishes_the_last_elements_is_not_the_hot_code():
+    path = built(Source("", """if (ID < n / 4) ((float4*)out)[ID] = alpha / ((const float4*)in)[ID];
+  for (int j = n / 4 * 4 + ID; j < n; j += 256) out[j] = alpha / in[j];"""))
+    assert place_of("slow_division", path, "--all") == ("k.hip", line_with("(float4*)out"))

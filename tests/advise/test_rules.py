@@ -202,6 +202,8 @@ def test_assembly_gets_no_directive_that_would_assemble_and_be_wrong():
 
 def test_a_kernel_with_most_slots_filled_is_not_told_to_fill_the_rest():
     assert advice(code_object("k.co", vgprs=66), "--all") == []
+    # It has 4 waves only if it is launched with all of the default bound.
+    assert advice(code_object("k.co", vgprs=66, size=(1, 1024)), "--all") == []
     assert advice(code_object("k.co", size=(1, 1024)), "--wg", 768, "--all") == []
 
 

@@ -31,18 +31,20 @@ Origins origins_of(KernelCode& code, std::span<const Site> accesses) {
 
 std::string cure_of_flat_access(KernelCode& code, const Site& site, const Origins& origins) {
   if (origins.lds)
-    return "The pointer can lead to __shared__ memory as well as elsewhere. Give each kind of "
-           "memory a loop "
-           "or a branch of its own, with its own pointer, and choose between those and not between "
-           "pointers.";
+    return "If the variable or pointer is volatile, that is the cause: drop it, and order the "
+           "accesses with barriers or atomics. Otherwise the pointer can lead to __shared__ memory "
+           "as well as elsewhere. Then give each kind of memory a loop or a branch of its own, and "
+           "choose between those, not between pointers.";
   const std::string_view cast =
       "cast it with __attribute__((address_space(1))), which says that it leads to global memory. "
       "The cast is wrong if it can ever point to __shared__ or local variables.";
   if (origins.parameter)
     return concat("The pointer is a parameter of ", code.callee_name(site.function).view(),
                   ", which is not inlined. Mark that function __forceinline__, or ", cast);
-  return concat(origins.memory ? "The pointer was itself loaded from memory. " : "",
-                "Pass the pointer as an argument of the kernel, or ", cast);
+  return concat(origins.memory ? "The pointer seems to come from memory. " : "",
+                "Pass the pointer as an argument of the kernel, without volatile and without a "
+                "detour through an integer, or ",
+                cast);
 }
 
 }  // namespace
