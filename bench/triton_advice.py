@@ -102,8 +102,9 @@ def triton_advice(scratch: Path) -> None:
               "`scripts/test program` install one")
         return
     with closing(Builder(python, scratch)) as build:
-        for title, flags in (("Without proof", []), ("With --triton", ["--triton", python])):
-            print(title)
+        for proves in (False, True):
+            print("With --triton" if proves else "Without proof")
+            flags = ["--triton", python] if proves else []
             score: Counter[str] = Counter()
             for launch in itertools.chain.from_iterable(map(starts, TARGETS)):
                 follow(launch.with_options(), build, flags, score)

@@ -131,6 +131,19 @@ def gather(x_ptr: tl.tensor, index_ptr: tl.tensor, start: tl.int32) -> None:
 
 
 @triton.jit
+def count_up(lock_ptr: tl.tensor, rounds: tl.int32, LOCKS: tl.constexpr) -> None:
+    """Its loop has a fence either way."""
+    if LOCKS:
+        while tl.atomic_cas(lock_ptr, 0, 1) != 0:
+            pass
+        tl.store(lock_ptr + 1, tl.load(lock_ptr + 1) + rounds)
+        tl.atomic_xchg(lock_ptr, 0)
+    else:
+        for step in range(rounds):
+            tl.atomic_add(lock_ptr + step * 256 + tl.arange(0, 256), 1)
+
+
+@triton.jit
 def triton_poi_fused_copy_0(in_ptr: tl.tensor, out_ptr: tl.tensor, xnumel: tl.int32) -> None:
     """Named as Inductor names its kernels."""
     at = tl.program_id(0) * 2048 + tl.arange(0, 2048)

@@ -46,6 +46,7 @@ struct TritonProgram {
   double largest_block = 0;        ///< In elements.
   std::vector<TritonDot> dots;
   std::optional<TritonPipeline> pipeline;  ///< Of the loop that loads most.
+  std::vector<int> lock_lines;             ///< Those with a `tl.atomic_cas` that a loop repeats.
 };
 
 struct TritonArgument {

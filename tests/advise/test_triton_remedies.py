@@ -79,6 +79,14 @@ def test_no_stages_are_offered_where_a_held_operand_is_too_large(triton_build):
     assert triton_build(launch.with_options(num_stages=1)).figures()["lds_bytes"] > 65536
 
 
+def test_more_warps_fill_the_simds_that_lds_leaves_empty(triton_build):
+    launch = Launch("gemm", "gfx942", {"BM": 64, "BN": 64, "BK": 64},
+                    {"num_warps": 1, "num_stages": 3})
+    [piece] = [each for each in advice_for(triton_build(launch)) if each["code"] == "low_occupancy"]
+    assert waves_of(triton_build(launch)) < 1 and piece["edit"] == "num_warps=4"
+    assert piece["gives"]["waves_per_simd"] == waves_of(triton_build(launch.after(piece)))
+
+
 def test_a_loops_own_stages_outrank_the_option(triton_build):
     [piece] = advice_for(triton_build(Launch("staged_gemm", "gfx942", {"B": 64, "STAGES": 6})))
     assert piece["edit"] is None and "num_stages=6 in the tl.range" in piece["text"]
@@ -114,7 +122,7 @@ def narrow_instructions(entry):
 
 def blamed(entry):
     return [name for piece in advice_for(entry) if piece["code"] == "narrow_access"
-            for name in piece["change"]["aligned_arguments"]]
+            for name in piece["change"].get("aligned_arguments", [])]
 
 
 @pytest.mark.parametrize("name, sizes, options, arguments", [
@@ -142,6 +150,13 @@ def test_the_line_that_rounds_an_argument_widens_the_accesses(triton_build):
     assert "`stride = stride // 8 * 8`" in piece["text"] and "wrong results" in piece["text"]
     assert narrow_instructions(build(8)) < narrow_instructions(build(1))
     assert blamed(build(8)) == []
+
+
+@pytest.mark.parametrize("locks", [0, 1])
+def test_a_lock_keeps_its_fence(triton_build, locks):
+    entry = triton_build(Launch("count_up", "gfx942", {"LOCKS": locks}, element="i32"))
+    assert "buffer_wbl2" in entry.file(".amdgcn").read_text()
+    assert ("device_fence" in [piece["code"] for piece in advice_for(entry)]) == (not locks)
 
 
 def test_inductors_kernels_get_no_line_to_paste(triton_build):

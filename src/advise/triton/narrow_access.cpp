@@ -98,6 +98,11 @@ void cure_narrow_access(Tuning& t, Pieces& pieces) {
   const Subject& s = t.s;
   const Memory* memory = s.kernel.triton ? s.code.memory() : nullptr;
   if (memory == nullptr) return;
+  for (Advice& piece : pieces)
+    if (piece.code == AdviceCode::narrow_access && t.program.has_fixed_layouts)
+      piece.remedy =
+          "Give the layout a size_per_thread that makes 16 bytes along the tensor's contiguous "
+          "axis, and keep the strides and lengths multiples of 16.";
   const NarrowAccesses found = find_narrow_accesses(s, *memory);
   if (found.hottest == nullptr) return;
   const GlobalAccess& hottest = *found.hottest;
@@ -110,10 +115,12 @@ void cure_narrow_access(Tuning& t, Pieces& pieces) {
   if (build != nullptr && found.instructions_in(*build->built.memory) >= instructions) return;
 
   // The general rule has found the same accesses, but not the arguments that are to blame.
-  std::erase_if(pieces, [](const Advice& each) { return each.code == AdviceCode::narrow_access; });
+  const std::optional<Advice> general = take_piece(pieces, {AdviceCode::narrow_access});
   Advice advice{
       .code = AdviceCode::narrow_access, .location = hottest.location, .address = hottest.address};
   s.weigh(advice, Fault::access, hottest.runs, instructions);
+  // It may have seen only some of them, so its share cannot make this minor.
+  if (general && !general->is_minor) advice.share = general->share;
   advice.finding = concat("A global ", name_of(hottest.kind), " moves only ",
                           amount(*hottest.width, "byte"), " a lane", in_loops(hottest.loop_depth));
   advice.evidence = {concat("Triton could not prove its addresses aligned, because ",

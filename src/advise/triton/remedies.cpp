@@ -32,6 +32,15 @@ void reword(Pieces& pieces) {
   }
 }
 
+/// Triton shares an atomic's result through LDS and barriers, so in the machine code a loop that
+/// only waits for a lock looks like work. A lock needs its fence.
+void excuse_locks(const Tuning& t, Pieces& pieces) {
+  std::erase_if(pieces, [&](const Advice& piece) {
+    return piece.code == AdviceCode::device_fence &&
+           std::ranges::count(t.program.lock_lines, piece.location.line) != 0;
+  });
+}
+
 /// PyTorch's Inductor names its kernels `triton_poi_fused_add_0` and the like, or just `triton_`.
 bool is_from_inductor(std::string_view name) {
   constexpr std::array kinds{"triton_poi_", "triton_red_", "triton_per_", "triton_tem_",
@@ -66,6 +75,7 @@ Pieces cured(Tuning& t) {
   for (const auto cure :
        {cure_spills, cure_narrow_access, cure_late_loads, cure_conflicts, cure_few_waves})
     cure(t, pieces);
+  excuse_locks(t, pieces);
   reword(pieces);
   return pieces;
 }

@@ -47,6 +47,11 @@ bool is_safe_to_ask(const Tuning& t, int waves) {
           pressure->at->live.total_vgprs <= t.vgpr_cap(t.options.num_warps, waves));
 }
 
+std::string request_to_try(const std::string& option) {
+  return concat("Triton may get there with ", option,
+                ", but that can spill. `--triton PYTHON` builds it and tells.");
+}
+
 /// False if there is nothing to offer.
 bool estimate_next_level(const Tuning& t, const Changes& levels, Advice& advice) {
   const Subject& s = t.s;
@@ -58,9 +63,7 @@ bool estimate_next_level(const Tuning& t, const Changes& levels, Advice& advice)
     return true;
   }
   if (!t.is_proved() && !levels.empty() && s.now.waves_per_simd <= 1) {
-    offer_by_hand(concat("Triton may get there with ", spelling_of(s.unit, levels.front()),
-                         ", but that can spill. `--triton PYTHON` builds it and tells."),
-                  advice);
+    offer_by_hand(request_to_try(spelling_of(s.unit, levels.front())), advice);
     return true;
   }
   // Blocks are powers of two, so a few registers or bytes cannot be cut by hand.
@@ -88,6 +91,38 @@ void reach_next_level(Tuning& t, std::optional<Advice> advice, Pieces& pieces) {
   pieces.push_back(std::move(*advice));
 }
 
+/// More warps share the same LDS and need fewer registers each. Fewer stages need less LDS, but
+/// with one, the loop would wait for its loads.
+Changes ways_to_fill_simds(const Tuning& t) {
+  Changes changes;
+  const int most = t.can_change_warps() ? std::min(4 * t.options.num_warps, t.most_warps()) : 0;
+  for (int warps = most; warps > t.options.num_warps; warps /= 2)
+    if (!repeats_matrix_work(t, {.num_warps = warps})) changes.push_back({.num_warps = warps});
+  for (const SourceChange& each : t.fewer_stages())
+    if (each.num_stages > 1) changes.push_back(each);
+  return changes;
+}
+
+void fill_simds(Tuning& t, Advice& advice) {
+  const Subject& s = t.s;
+  const Changes ways = ways_to_fill_simds(t);
+  Changes changes = higher_levels(t);
+  const std::string request = changes.empty() ? "" : spelling_of(s.unit, changes.front());
+  changes.insert(changes.end(), ways.begin(), ways.end());
+  if (const Trial* build = build_with_most_waves(t, changes)) return offer_build(t, *build, advice);
+
+  advice.remedy = concat("Take ", smaller_blocks(t), ".");
+  if (t.is_proved()) return;
+  for (const SourceChange& change : ways) {
+    // With more warps than SIMDs, each may have fewer registers, and the kernel may spill.
+    if (change.num_warps > s.unit.simds) continue;
+    const Forecast then = forecast(t, change, s.usage.total_vgprs);
+    if (then.waves_per_simd && s.is_worth(*then.waves_per_simd))
+      return offer_estimate(t, change, then, advice);
+  }
+  if (!request.empty()) advice.remedy += " " + request_to_try(request);
+}
+
 void ask_for_reachable_waves(Tuning& t, Advice advice, Pieces& pieces) {
   const SourceChange change = advice.change;
   const Builds builds = t.builds_of({change});
@@ -107,9 +142,17 @@ void ask_for_reachable_waves(Tuning& t, Advice advice, Pieces& pieces) {
 void cure_few_waves(Tuning& t, Pieces& pieces) {
   std::optional<Advice> next_level = take_piece(pieces, {AdviceCode::next_level});
   std::optional<Advice> unreachable = take_piece(pieces, {AdviceCode::unreachable_waves_per_eu});
+  std::optional<Advice> idle = take_piece(pieces, {AdviceCode::low_occupancy});
   if (has_spills_to_cure(pieces)) return;
   if (unreachable) ask_for_reachable_waves(t, std::move(*unreachable), pieces);
-  if (t.s.now.next) reach_next_level(t, std::move(next_level), pieces);
+  // Where a maximum of waves is all that keeps them out, the next level says how to lift it.
+  if (idle && !t.s.now.limited_by.has(Limiter::padding)) {
+    fill_simds(t, *idle);
+    t.s.rate_by_waves(*idle);
+    pieces.push_back(std::move(*idle));
+  } else if (t.s.now.next) {
+    reach_next_level(t, std::move(next_level), pieces);
+  }
 }
 
 }  // namespace gfxocc::advising::triton

@@ -58,6 +58,7 @@ TritonProgram program_of(const Ir& ir) {
   std::set<NodeIndex> chained_dots;
   for (const auto [index, node] : llvm::enumerate(ir.nodes)) {
     program.largest_block = std::max(program.largest_block, node.type.elements());
+    if (node.name == "tt.atomic_cas" && node.loop) program.lock_lines.push_back(node.line);
     if (!is_dot(node)) continue;
     // The last operand is the accumulator.
     for (const NodeIndex operand : llvm::drop_end(node.operands)) {
