@@ -33,6 +33,10 @@ DEVICE float sinf(float x) {
   EACH(i, 12) sum += term *= x * x * (-1.0f / ((2 * i + 2) * (2 * i + 3)));
   return sum;
 }
+DEVICE unsigned __float2bfloat16(float x) {
+  unsigned bits = __builtin_bit_cast(unsigned, x);
+  return x != x ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
 extern "C" __attribute__((device, noinline, weak)) void __assert_fail(const char* text, int* host) {
   volatile char line[64];
   for (int i = 0; text[i]; ++i) line[i] = text[i];
@@ -44,7 +48,7 @@ extern "C" __attribute__((device, noinline, weak)) void __assert_fail(const char
 #else
 #define assert(holds, host) ((holds) ? (void)0 : __assert_fail(#holds, host))
 #endif
-// Like HIP's printf once it is inlined: a packet for each lane, fences, a doorbell and an interrupt.
+// Like HIP's printf once it is inlined: a packet a lane, fences, a doorbell and an interrupt.
 struct Host { long packets[64][8]; long* doorbell; };
 DEVICE void print(float value) {
   using Pointer = __attribute__((address_space(1))) Host*;
@@ -75,7 +79,8 @@ FAULTS = {
   ROUNDS {
     float ahead[5];
     if (cured) EACH(r, 5) ahead[r] = in[(k * 5 + r) * 256 + ID];
-    EACH(r, 5) out[(k * 5 + r) * 256 + ID] = (cured ? ahead[r] : in[(k * 5 + r) * 256 + ID]) + 1; // here
+    EACH(r, 5)
+      out[(k * 5 + r) * 256 + ID] = (cured ? ahead[r] : in[(k * 5 + r) * 256 + ID]) + 1; // here
   }
 }"""},
     "no_prefetch": {
@@ -107,9 +112,11 @@ FAULTS = {
     "cas_atomic": {
         "by_hand": """KERNEL(256) @(const float* in, float* total) {
   float x = in[BLOCK * 256 + ID];
-  if (cured) return (void)__builtin_amdgcn_atomic_inc32((unsigned*)total, x, 0, "agent");
+  auto* at = (__attribute__((address_space(1))) float*)total + ID;
+  if (cured) return (void)__builtin_amdgcn_global_atomic_fadd_f32(at, x);
   int old = ((int*)total)[ID];
-  while (!swapped((int*)total + ID, old, __builtin_bit_cast(int, __builtin_bit_cast(float, old) + x))) {} // here
+  while (!swapped((int*)total + ID, old, // here
+                  __builtin_bit_cast(int, __builtin_bit_cast(float, old) + x))) {}
 }"""},
     "device_fence": {
         "each_trip": """KERNEL(256) @(float* out, int n) {
@@ -167,6 +174,14 @@ FAULTS = {
   x[ID] = v;
 }"""},
     "library_function": {
+        "rounds": """KERNEL(256) @(float* x, int n) {
+  float v = x[ID];
+  ROUNDS EACH(i, 4) {
+    unsigned bits = cured ? __builtin_bit_cast(unsigned, v) >> 16 : __float2bfloat16(v); // here
+    v = 3 * __builtin_bit_cast(float, bits);
+  }
+  x[ID] = v;
+}""",
         "sine": """KERNEL(256) @(float* x, int n) {
   float v = x[ID];
   ROUNDS v += cured ? __builtin_amdgcn_sinf(v) : sinf(v); // here

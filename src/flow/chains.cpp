@@ -110,7 +110,8 @@ class Chains::Builder {
   void set(int place, Node writer) {
     std::uint32_t& page = table_[place / page_size];
     if (page < first_own_page_) {
-      pages_.push_back(Page(pages_[page]));
+      const Page copy = pages_[page];
+      pages_.push_back(copy);
       page = pages_.size() - 1;
     }
     pages_[page][place % page_size] = writer;

@@ -77,7 +77,7 @@ std::vector<SwapLoop> needless_swap_loops(KernelCode& code) {
 std::string cure_of_swap_loop(const Subject& s, const SwapLoop& loop, Advice& advice) {
   const std::string_view function =
       loop.step == FloatStep::add ? "atomicAdd" : "atomicMin or atomicMax";
-  const std::string by_hand =
+  std::string by_hand =
       concat("If the source has a loop around atomicCAS here, call ", function, " in its place.");
   if (loop.is_in_lds()) return by_hand;
   if (loop.step == FloatStep::add && !loop.is_double() &&

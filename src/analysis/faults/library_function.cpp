@@ -80,6 +80,7 @@ std::string plain_name(const std::string& function) {
 std::optional<std::string> cheaper_form_of(const std::string& name, bool has_doubles) {
   static const auto patterns = [] {
     std::vector<std::unique_ptr<RE2>> all;
+    all.reserve(cheaper_forms.size());
     for (const CheaperForm& form : cheaper_forms) all.push_back(std::make_unique<RE2>(form.names));
     return all;
   }();

@@ -96,9 +96,9 @@ std::optional<AdjacentRun> judge_run(const Subject& s, KernelCode& code, Adjacen
   if (!stride && run.sites.front().operation->unit() == ExecutionUnit::lds) return std::nullopt;
   run.vector_bytes =
       1 << std::countr_zero(static_cast<unsigned>(stride.value_or(0) | widest_vector));
-  run.vector_bytes =
-      std::min<int>(run.vector_bytes, std::bit_floor(static_cast<unsigned>(run.bytes)));
-  return 2 * run.needed() <= std::ssize(run.sites) ? std::optional(run) : std::nullopt;
+  run.vector_bytes = std::min(run.vector_bytes,
+                              static_cast<int>(std::bit_floor(static_cast<unsigned>(run.bytes))));
+  return run.needed() <= std::ssize(run.sites) / 2 ? std::optional(run) : std::nullopt;
 }
 
 std::vector<AdjacentRun> adjacent_runs(const Subject& s, KernelCode& code) {

@@ -111,7 +111,7 @@ void advise_on_prefetch(const Subject& s, KernelCode& code, Pieces& pieces) {
   advice.finding =
       "A loop waits for its loads before it starts the arithmetic that could hide them";
   advice.evidence = {concat(
-      "Each trip issues ", amount(std::ssize(worst->loads), "load"),
+      "Each trip issues ", amount(static_cast<int>(worst->loads.size()), "load"),
       " from global memory, waits, and then computes for about ", worst->cycles, " cycles. ",
       s.now.waves_per_simd <= 1 ? "The SIMD has no other wave to run during the wait."
       : worst->has_barrier

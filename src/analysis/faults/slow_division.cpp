@@ -197,7 +197,7 @@ void advise_on_float_divisions(const Subject& s, KernelCode& code, Pieces& piece
   advice.evidence.insert(
       advice.evidence.begin(),
       concat("Exact rounding makes a division about 11 instructions long, and the hot code has ",
-             amount(std::ssize(divisions.places), "such division"), "."));
+             amount(static_cast<int>(divisions.places.size()), "such division"), "."));
   const std::string_view price = " The last bits of the result may change.";
   const std::string_view invert =
       "Work out 1 / divisor once before the loop, and multiply by that.";

@@ -105,10 +105,11 @@ void advise_on_stray_fp64(const Subject& s, KernelCode& code, Pieces& pieces) {
 
   Advice advice = advice_at(s, code, AdviceCode::stray_fp64, on_busiest_line(code, arithmetic));
   advice.finding = "Floats are converted to double and computed in double precision";
-  advice.evidence = {concat("The hot code has ",
-                            amount(std::ssize(arithmetic), "double-precision instruction"), " and ",
-                            amount(std::ssize(conversions), "conversion"),
-                            ", although the threads load and store no doubles.")};
+  advice.evidence = {
+      concat("The hot code has ",
+             amount(static_cast<int>(arithmetic.size()), "double-precision instruction"), " and ",
+             amount(static_cast<int>(conversions.size()), "conversion"),
+             ", although the threads load and store no doubles.")};
   name_other_lines(code, arithmetic, advice);
   weigh_remedy(code,
                {.removed = instructions_of(code, conversions),
