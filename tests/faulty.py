@@ -178,7 +178,7 @@ FAULTS = {
   float v = x[ID];
   ROUNDS EACH(i, 4) {
     unsigned bits = cured ? __builtin_bit_cast(unsigned, v) >> 16 : __float2bfloat16(v); // here
-    v = 3 * __builtin_bit_cast(float, bits);
+    v = 3 * v + __builtin_bit_cast(float, bits);
   }
   x[ID] = v;
 }""",

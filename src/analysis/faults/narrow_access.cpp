@@ -204,8 +204,10 @@ void advise_on_stream(const Subject& s, KernelCode& code, Pieces& pieces) {
                          " adjacent elements, and move them with ", vector_of(widest_vector),
                          ". The addresses must be multiples of 16 bytes, and the last few elements "
                          "need code of their own."),
-        .triton = concat("Use a block with ", widest_vector / width,
-                         " elements or more for each thread. ", align_for_triton),
+        .triton = concat("Give each thread ", widest_vector / width,
+                         " adjacent elements: use a larger block or a lower num_warps, or in Gluon "
+                         "a larger size_per_thread. ",
+                         align_for_triton),
         .assembly = "Let each lane move 16 adjacent bytes with one instruction."});
 }
 

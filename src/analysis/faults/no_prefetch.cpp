@@ -20,6 +20,8 @@ constexpr std::int64_t least_cycles_to_hide = 400;
 /// With fewer trips, the first, which nothing can hide, is too large a part.
 constexpr int least_trips = 4;
 constexpr double least_share_among_waves = 0.1;
+/// More waves than this, each with enough arithmetic, hide a load even at twice its latency.
+constexpr double most_independent_waves = 4;
 
 struct ExposedLoads {
   Sites loads;
@@ -102,7 +104,7 @@ void advise_on_prefetch(const Subject& s, KernelCode& code, Pieces& pieces) {
       continue;
     if (!worst || work(found) > work(*worst)) worst = std::move(found);
   }
-  if (!worst) return;
+  if (!worst || (!worst->has_barrier && s.now.waves_per_simd > most_independent_waves)) return;
 
   int registers = 0;
   for (const Site& load : worst->loads) registers += load.operation->result().count;
