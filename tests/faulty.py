@@ -35,7 +35,7 @@ DEVICE float sinf(float x) {
 }
 DEVICE unsigned __float2bfloat16(float x) {
   unsigned bits = __builtin_bit_cast(unsigned, x);
-  return x != x ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+  return (bits + 0x7fff + (bits >> 16 & 1)) >> 16 | (x != x) << 6;
 }
 extern "C" __attribute__((device, noinline, weak)) void __assert_fail(const char* text, int* host) {
   volatile char line[64];
