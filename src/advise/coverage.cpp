@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "advise/accesses.hpp"
 #include "advise/dialect.hpp"
 #include "advise/phrases.hpp"
 #include "gfxocc/analysis.hpp"
@@ -19,6 +20,7 @@ struct Unjudged {
 };
 
 GapCode gap_for(const MemoryInstruction& access) {
+  if (access.certainty == Certainty::sampled) return GapCode::arguments;
   if (access.certainty != Certainty::unknown) return GapCode::target;
   switch (access.reason.value_or(Uncertainty::undefined)) {
     case Uncertainty::shape:
@@ -53,7 +55,7 @@ void add_access_gaps(const Subject& s, const Memory& memory, std::vector<Gap>& g
   };
   for (const LdsAccess& each : memory.lds) count(each, each.cost.has_value(), &Unjudged::lds);
   for (const GlobalAccess& each : memory.global)
-    count(each, each.segments.has_value(), &Unjudged::global);
+    count(each, each.segments && !rests_on_guessed_arguments(s, each), &Unjudged::global);
 
   for (const auto& [code, alike] : unjudged) {
     std::vector<std::string> counts;

@@ -46,8 +46,8 @@ std::optional<std::string> premise_of(const GlobalAccess& access) {
                   by.offset ? concat("+", *by.offset) : "", "=N.");
   }
   if (access.certainty == Certainty::sampled)
-    return "That holds for a sample launch with large integer arguments. Give their real values "
-           "with --arg.";
+    return "That holds for a sample launch, in which the integer arguments that --arg does not "
+           "give are large.";
   if (access.reason == Uncertainty::runtime_stride)
     return "That is so unless the stride is small. Give the arguments that set it with --arg.";
   return std::nullopt;
@@ -142,7 +142,7 @@ void advise_on_global_access(const Subject& s, Pieces& pieces) {
   if (memory == nullptr) return;
   std::optional<Footprints> footprints;
   const auto is_strided = [&](const GlobalAccess& each) {
-    if (each.segments < least_segments) return false;
+    if (each.segments < least_segments || rests_on_guessed_arguments(s, each)) return false;
     if (!footprints) footprints = footprints_of(*memory);
     if (leaves_no_gap(*footprints, each)) return false;
     const int factor = s.is_hot(each.runs) ? grave_factor : grave_factor_outside_loops;

@@ -53,7 +53,7 @@ Location users_line(KernelCode& code, const Location& location, std::uint64_t ad
 }
 
 Location declaration_of(KernelCode& code) {
-  const Location definition = code.definition();
+  Location definition = code.definition();
   if (!definition.file) return definition;
   std::string_view name = short_name(code.kernel.demangled.view());
   name = name.substr(0, name.find('<'));

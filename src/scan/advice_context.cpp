@@ -28,6 +28,7 @@ std::vector<std::vector<Kernel*>> by_template(std::span<Kernel> kernels) {
           .push_back(&kernel);
   }
   std::vector<std::vector<Kernel*>> templates;
+  templates.reserve(found.size());
   for (auto& [key, group] : found) templates.push_back(std::move(group));
   return templates;
 }

@@ -102,3 +102,10 @@ def test_a_librarys_summary_adds_up():
     assert shown.startswith("40 of 45 kernels have advice") and in_rows + int(left_out) == 40
     assert re.search(r"mixed +7 of 12 +cannot_launch in 5", shown)
     assert "worth changing in 5 kernels" in shown
+
+
+def test_lanes_that_scatter_only_for_guessed_arguments_are_a_gap():
+    path = built(Source("", "out[ID] = in[ID % (n + 3) * n + ID / (n + 3)];"))
+    found = kernel("advise", path, "--ignore", "slow_division")
+    assert (found["advice"], gaps(found)) == ([], ["arguments"])
+    assert "strided_global" in [each["code"] for each in advice(path, "--arg", "2=512")]

@@ -101,3 +101,10 @@ def test_following_the_advice_again_and_again_ends():
                    for source, edit in zip(sources, edits)]
     assert not any(edits)
     assert [piece for each in found for piece in each["advice"] if "spill" in piece["code"]] == []
+
+
+def test_the_price_of_padding_is_not_inflated_by_an_assumed_launch():
+    body = "SHARED float t[64][32]; t[ID][n % 32] = in[ID]; SYNC out[ID] = t[n][ID % 32];"
+    path = built(Source("", body, bound=1024))
+    [piece] = [each for each in advice(path, "--all") if each["code"] == "lds_conflict"]
+    assert piece["gives"]["lds_bytes"] == 64 * (32 * 4 + piece["change"]["lds_pad_bytes"])

@@ -294,7 +294,15 @@ std::vector<Cure> find_cures(KernelCode& code, std::span<const TalliedAccess> ac
       add_once(std::move(*cure), cures);
     }
   }
-  for (Cure& cure : cures) cure.waves_per_simd = waves_with(kernel, cure.added_bytes);
+  for (Cure& cure : cures) {
+    // A launch that is assumed too large reaches past the end of all the kernel's arrays.
+    if (kernel.lds_bytes > 0 && !kernel.uses_dynamic_lds && !kernel.dynamic_lds_bytes &&
+        cure.array_bytes > kernel.lds_bytes) {
+      cure.array_bytes = *kernel.lds_bytes;
+      cure.added_bytes = ceil_div(cure.array_bytes, cure.row_bytes) * cure.pad_bytes;
+    }
+    cure.waves_per_simd = waves_with(kernel, cure.added_bytes);
+  }
   return cures;
 }
 
