@@ -49,13 +49,15 @@ void add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
             : concat("Index it only with constants (", dialect.constant_indices,
                      ") and pass its address to no function that is not inlined, so that it can "
                      "stay in registers.",
-                     " If an index depends on data, ", fits_lds ? to_lds : "shrink it until it fits in LDS", ".");
+                     " If an index depends on data, ",
+                     fits_lds ? to_lds : "shrink it until it fits in LDS", ".");
     advice.gives = {.waves_per_simd = s.waves_with(s.with_vgprs(total)), .total_vgprs = total};
     advice.outcome =
         concat("up to ", total, " VGPRs, with ", against_now(s, advice.gives.waves_per_simd));
   } else if (fits_lds) {
     advice.remedy =
-        concat("It is too large for the registers, so ", to_lds, ".", s.size_is_known() ? "" : " That size is assumed; give the real one with --wg.");
+        concat("It is too large for the registers, so ", to_lds, ".",
+               s.size_is_known() ? "" : " That size is assumed; give the real one with --wg.");
     advice.change.lds_bytes = in_lds.lds_bytes;
     advice.gives = {.waves_per_simd = s.waves_with(in_lds), .lds_bytes = in_lds.lds_bytes};
     advice.outcome = concat(in_lds.lds_bytes, " bytes of LDS, with ",
