@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "gfxocc/advise.hpp"
+#include "gfxocc/assessment.hpp"
 #include "gfxocc/scan.hpp"
 
 namespace gfxocc {
@@ -63,7 +63,7 @@ std::vector<std::string> advice_on(std::string_view listing, PressureDepth depth
   options.worker.executable = GFXOCC_PROGRAM;
   const Report report = scan({{"k.s", listing}}, options);
   std::vector<std::string> sentences;
-  for (const Advice& piece : *report.kernels.at(0).advice) {
+  for (const Advice& piece : pieces_of(report.kernels.at(0), /*with_minor=*/true)) {
     sentences.push_back(piece.text());
     sentences.insert(sentences.end(), piece.evidence.begin(), piece.evidence.end());
   }
@@ -78,8 +78,8 @@ TEST(PressureDepth, AdviceIsTheSameWhetherOrNotPeaksAreAskedFor) {
   const std::string spilling(parks_a_value);
   const std::string unspilled = replaced(replaced(spilling, "v_accvgpr_write_b32 a0, v0", ""),
                                          "v_accvgpr_read_b32 v1, a0", "");
-  const std::string near_a_level = replaced(replaced(unspilled, "free_vgpr 4", "free_vgpr 97"),
-                                            "ds_read_b128 v[0:3]", "v_mov_b32 v96");
+  const std::string near_a_level = replaced(replaced(unspilled, "free_vgpr 4", "free_vgpr 65"),
+                                            "ds_read_b128 v[0:3]", "v_mov_b32 v64");
   // 16 segments for 4: a fault in a kernel without loops, and none in the set-up for a loop.
   const std::string sets_up = replaced(
       unspilled, "again:", "v_lshlrev_b32 v2, 4, v0\nglobal_load_dword v2, v2, s[0:1]\nagain:");
