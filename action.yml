@@ -13,6 +13,8 @@ inputs:
     description: The fewest waves per SIMD that a kernel may have
   max-spills:
     description: The most VGPR plus SGPR spills that a kernel may have
+  forbid:
+    description: Codes of advice that fail the check, with commas between them, or `all`
   arguments:
     description: Further arguments for `gfxocc check`, one on each line
   sarif-file:
@@ -32,6 +34,7 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_MIN_WAVES: ${{ inputs.min-waves }}
         INPUT_MAX_SPILLS: ${{ inputs.max-spills }}
+        INPUT_FORBID: ${{ inputs.forbid }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_PROGRAM: ${{ inputs.program }}

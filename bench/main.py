@@ -14,7 +14,8 @@ from inputs import library
 from measure import GFXOCC, ROOT
 from memory import coverage, memory
 from pressure import all_pressure, one_kernel, pressure
-from scan import calc, compressed, config, diff, listing, sarif, scan, slow_reader, top, triton
+from scan import (baseline, calc, compressed, config, diff, listing, sarif, scan, slow_reader, top,
+                  triton)
 from triton_advice import triton_advice
 
 
@@ -24,9 +25,9 @@ def html(_: Path) -> None:
 
 # A child's memory counts from that of this process, which `compressed` makes large; so it is last.
 BENCHMARKS = {run.__name__: run for run in (
-    scan, top, sarif, config, slow_reader, diff, calc, listing, triton, pressure, one_kernel,
-    all_pressure, demand, advice, triton_advice, memory, coverage, cycles, growth, html,
-    compressed)}
+    scan, top, sarif, config, slow_reader, diff, baseline, calc, listing, triton, pressure,
+    one_kernel, all_pressure, demand, advice, triton_advice, memory, coverage, cycles, growth,
+    html, compressed)}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(BENCHMARKS):

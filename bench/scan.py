@@ -89,6 +89,15 @@ def diff(folder: Path) -> None:
           f"JSON: {as_json} ({at_most(250, max(table.mebibytes, as_json.mebibytes), 'MiB')})")
 
 
+def baseline(folder: Path) -> None:
+    stored = folder / "baseline.json"
+    command: list[str | Path] = [GFXOCC, "check", library("rocsparse"), "-t", "gfx1030",
+                                 "--baseline", stored]
+    written = cost(*command, "--update-baseline", runs=1)
+    print(f"librocsparse for gfx1030, writing its baseline: {written}; checking it unchanged: "
+          f"{cost(*command, runs=3)}")
+
+
 def slow_reader(_: Path) -> None:
     waiting = cost("sh", "-c", '"$0" "$1" -f json | (sleep 3; cat)', GFXOCC, library("rocsparse"),
                    runs=1)

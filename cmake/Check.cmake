@@ -1,7 +1,7 @@
 # gfxocc_check(TARGET <target> [FILES <path>...] [BASELINE <file>] [CONFIG <file>]
 #              [MIN_WAVES <n>] [MAX_SPILLS <n>] [MAX_SCRATCH <size>] [MAX_VGPRS <n>]
 #              [MAX_SGPRS <n>] [MAX_LDS <size>] [MAX_VGPR_SPILLS <n>] [MAX_LOOP_SPILLS <n>]
-#              [MAX_LDS_WAYS <n>] [OPTIONS <argument>...])
+#              [MAX_LDS_WAYS <n>] [FORBID <code>...] [OPTIONS <argument>...])
 #
 # Adds <target>_gfxocc_check to the default build, which fails when `gfxocc check` does. With
 # BASELINE, building <target>_gfxocc_baseline rewrites that file.
@@ -12,14 +12,14 @@
 function(gfxocc_check)
   set(budgets MIN_WAVES MAX_SPILLS MAX_SCRATCH MAX_VGPRS MAX_SGPRS MAX_LDS MAX_VGPR_SPILLS
               MAX_LOOP_SPILLS MAX_LDS_WAYS)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;BASELINE;CONFIG;${budgets}" "FILES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;BASELINE;CONFIG;${budgets}" "FILES;FORBID;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "gfxocc_check: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   elseif(NOT TARGET "${arg_TARGET}")
     message(FATAL_ERROR "gfxocc_check: TARGET must name a target, not '${arg_TARGET}'")
   endif()
   # An unset variable in place of a value must not drop a budget.
-  foreach(keyword BASELINE CONFIG FILES ${budgets})
+  foreach(keyword BASELINE CONFIG FILES FORBID ${budgets})
     if(keyword IN_LIST ARGV AND "${arg_${keyword}}" STREQUAL "")
       message(FATAL_ERROR "gfxocc_check: ${keyword} needs a value")
     endif()
@@ -32,6 +32,10 @@ function(gfxocc_check)
       string(REPLACE "_" "-" flag ${flag})
       list(APPEND command ${flag} "${arg_${keyword}}")
     endif()
+  endforeach()
+
+  foreach(code IN LISTS arg_FORBID)
+    list(APPEND command --forbid ${code})
   endforeach()
 
   get_target_property(type ${arg_TARGET} TYPE)

@@ -16,6 +16,7 @@ add_option --baseline "$INPUT_BASELINE"
 add_option --config "$INPUT_CONFIG"
 add_option --min-waves "$INPUT_MIN_WAVES"
 add_option --max-spills "$INPUT_MAX_SPILLS"
+add_option --forbid "$INPUT_FORBID"
 add_lines "$INPUT_ARGUMENTS"
 arguments+=(--)
 add_lines "$INPUT_PATHS"

@@ -13,11 +13,12 @@ namespace gfxocc {
 
 struct Finding {
   const Kernel* kernel = nullptr;
-  /// A budget's key in gfxocc.toml, `cannot_launch`, `beyond_allocation`, `regression`,
+  /// A budget's key in gfxocc.toml, `cannot_launch`, `beyond_allocation`, `forbid`, `regression`,
   /// `not_compared`, `added` or `removed`.
   std::string rule;
   std::string message;
   bool is_about_spills = false;
+  Location location{};  ///< Of a fault.
 };
 
 /// A change for the worse as a finding.
@@ -41,6 +42,9 @@ struct CheckResult {
 struct BaselineRules {
   Metrics ignored{};
   EnumSet<Verdict> fail_on{};  ///< `added` and `removed`; a regression always fails.
+  std::vector<std::string> ignored_advice{};
+  /// Codes of advice that fail the gate, with or without a baseline; or `all`. It takes digests.
+  std::vector<std::string> forbidden_advice{};
 };
 
 /// `budgets` override the configuration, except for entries that have a reason. `baseline` may be

@@ -63,21 +63,32 @@ struct CodeChange {
 /// Conflicts are compared if both have `memory`.
 CodeChange compare_code(const Kernel& before, const Kernel& after);
 
-/// Whether a reviewer should see it, for its verdict or for an LDS conflict.
+/// Whether a reviewer should see it, for its verdict or because its code changed.
 inline bool is_worth_showing(const Change& change) {
-  return change.is_noteworthy() || (change.code && !change.code->conflicts.empty());
+  return change.is_noteworthy() || change.identical() == false ||
+         (change.code && !change.code->conflicts.empty());
 }
 
-struct ExplainOptions {
-  bool only_noteworthy = false;  ///< And those with LDS, whose conflicts are in no verdict.
-  Progress progress{};
+/// Whether the code, its resources and its launch are known to be the same.
+bool is_unchanged(const Kernel& before, const Kernel& after);
+
+/// The kernels of a scan that was made with `hash_code`, and what they were read from.
+struct Build {
+  std::span<Kernel> kernels;
+  std::span<const Input> inputs;
 };
+
+/// Gives a digest to both sides of each pair that has changed, and with `wants_all` to every new
+/// kernel. One that is unchanged takes its old digest; the others are read once more, with the
+/// options of their scans. Returns the number of pairs that may have changed and have none.
+std::size_t add_digests(Build before, Build after, const ScanOptions& options,
+                        bool wants_all = false);
 
 /// Sets `Change::code` for the pairs that have code on both sides, unless their `code_hash` and
 /// their launch show them to be the same. It reads their kernels once more, from the inputs and
 /// with the options of the two scans. A pipe cannot be read again. A change in LDS conflicts is
 /// added to the differences, and leaves the verdict as it is.
 void explain_changes(std::span<Change> changes, const Input& before, const Input& after,
-                     const ScanOptions& scan_options, const ExplainOptions& options = {});
+                     const ScanOptions& scan_options);
 
 }  // namespace gfxocc

@@ -52,6 +52,7 @@ struct Assessment;
 struct Code;
 struct CrossReference;
 struct Cycles;
+struct Digest;
 struct LineProfile;
 struct Loops;
 struct MeasuredCode;
@@ -123,7 +124,8 @@ struct Kernel {
 
   // The other results of its machine code, as far as `ScanOptions::pressure` asks for them.
   Location definition;
-  std::optional<std::uint64_t> code_hash;  ///< Of its code's bytes, and those of its callees.
+  std::optional<std::uint64_t>
+      code_hash;  ///< Of its instructions and its callees', wherever they lie.
   std::shared_ptr<const SpillCode> spill_code;
   std::shared_ptr<const RegisterDemand> demand;
   std::shared_ptr<const Loops> loops;
@@ -132,6 +134,7 @@ struct Kernel {
   std::shared_ptr<const CrossReference> cross_reference;  ///< For the HTML page's listing.
 
   std::shared_ptr<const Cycles> cycles;
+  std::shared_ptr<const Digest> digest;          ///< Also from a baseline.
   std::shared_ptr<const Assessment> assessment;  ///< How far `advice` can be trusted to be all.
 
   std::shared_ptr<const ArgumentValues> arguments;  ///< As far as the user has given them.

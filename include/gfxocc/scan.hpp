@@ -76,6 +76,7 @@ struct PressureOptions {
   bool cross_reference = false;            ///< That of `Kernel`, at the depth `instructions`.
   bool hash_code = false;                  ///< `Kernel::code_hash`.
   bool cycles = false;                     ///< `Kernel::cycles`.
+  bool digest = false;                     ///< `Kernel::digest`.
 };
 
 struct ScanOptions {
@@ -117,7 +118,7 @@ struct ScanOptions {
   /// Whether the results that are asked for take every kernel's instructions.
   [[nodiscard]] bool decodes_all_code() const {
     return advise || pressure.depth >= PressureDepth::peaks ||
-           pressure.memory != MemoryDepth::none || pressure.cycles;
+           pressure.memory != MemoryDepth::none || pressure.cycles || pressure.digest;
   }
 };
 

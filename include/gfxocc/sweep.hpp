@@ -26,10 +26,12 @@ struct IdleSetting {
 struct Standing {
   std::size_t group = 0;  ///< Equal for those that are compared.
   int rank = 0;           ///< From 1. Equal results share one; 0 for a real build.
-  /// Nothing in its group beats it, and it is the first with its result.
+  /// Nothing in its group beats it, nor does other work and stays unbeaten; and it is the first
+  /// with its result.
   bool best = false;
   std::optional<std::string> same_as{};  ///< The label of the first, if that is another.
   std::vector<IdleSetting> no_effect{};
+  std::optional<std::string> why_best{};
 };
 
 enum class VariantKind : std::uint8_t {
@@ -42,7 +44,7 @@ struct Variant {
   std::vector<std::pair<std::string, std::string>> settings;
   std::vector<Kernel> kernels;
   std::optional<std::string> error;
-  /// No other variant has as many waves and spills that weigh as little, and is better in one.
+  /// As `Standing::best`, for all its kernels together.
   bool best = false;
   std::optional<double> waves;        ///< Per SIMD, of its kernel with the fewest.
   std::optional<int> spills;          ///< Of all its kernels.

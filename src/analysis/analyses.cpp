@@ -1,12 +1,12 @@
 #include "analysis/analyses.hpp"
 
-#include <llvm/Support/xxhash.h>
-
 #include "advise/assess.hpp"
 #include "advise/coverage.hpp"
 #include "analysis/cross_reference/cross_reference.hpp"
 #include "analysis/cycles/cycles.hpp"
 #include "analysis/cycles/savings.hpp"
+#include "analysis/digest/code_hash.hpp"
+#include "analysis/digest/digest.hpp"
 #include "analysis/faults/rules.hpp"
 #include "analysis/loops/loops.hpp"
 #include "analysis/memory/memory.hpp"
@@ -18,7 +18,6 @@
 #include "analysis/spills/moves.hpp"
 #include "analysis/spills/spills.hpp"
 #include "analysis/users_line.hpp"
-#include "isa/word_scan.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc::machine {
@@ -75,14 +74,6 @@ class FactsOnDemand final : public advising::CodeFacts {
   KernelCode& code_;
 };
 
-std::uint64_t hash_of(KernelCode& code) {
-  std::uint64_t hash = llvm::xxh3_64bits(code.symbol.code);
-  if (!may_call(*code.kernel.compiled_for, code.symbol.code)) return hash;
-  for (const ReachedFunction& callee : llvm::drop_begin(code.calls().functions))
-    hash = (hash * 31) + llvm::xxh3_64bits(callee.function->symbol->code);
-  return hash;
-}
-
 void keep_results(KernelCode& code, const ScanOptions& options, Kernel& kernel) {
   using enum MemoryDepth;
   const PressureOptions& kept = options.pressure;
@@ -90,7 +81,11 @@ void keep_results(KernelCode& code, const ScanOptions& options, Kernel& kernel) 
   if (kept.memory == accesses) kernel.memory = code.keep<describe_memory<accesses>>();
   if (kept.memory == lanes) kernel.memory = code.keep<describe_memory<lanes>>();
   if (kept.locate_kernels) kernel.definition = code.definition();
-  if (kept.hash_code) kernel.code_hash = hash_of(code);
+  if (kept.hash_code) kernel.code_hash = hash_code(code);
+  if (kept.digest && kernel.occupancy) {
+    FactsOnDemand facts(code);
+    kernel.digest = std::make_shared<const Digest>(digest_of(code, facts));
+  }
   if (kept.profile_lines) kernel.line_profiles = code.keep<profile_lines>();
   if ((kept.depth == PressureDepth::spills && may_spill(kernel)) ||
       ((kept.search_scratch || options.advise) && kernel.uses_scratch()))

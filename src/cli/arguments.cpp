@@ -280,6 +280,16 @@ void check_arguments(Command& command) {
             "Also fail on kernels that the baseline lacks, or that only it has",
             [&options](Verdict verdict) { options.baseline_rules.fail_on.add(verdict); })
       ->delimiter(',');
+  Choices<std::string> codes{{"all", "all"}};
+  for (const AdviceKind& each : advice_kinds) codes.emplace_back(each.name, each.name);
+  Kind<std::string> forbidden = one_of(codes);
+  forbidden.name = "CODE";
+  command
+      .each("--forbid", forbidden, "Fail for advice of these codes, or of any with `all`",
+            [&options](const std::string& code) {
+              options.baseline_rules.forbidden_advice.push_back(code);
+            })
+      ->delimiter(',');
   command.value("--min-waves", budgets.min_waves, waves_per_simd(),
                 "Fail below this many waves per SIMD on the hardware");
   command.value("--max-spills", budgets.max_spills, number(0),

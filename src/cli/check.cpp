@@ -58,6 +58,31 @@ bool has_loop_budget(const Budgets& budgets, const Config& config) {
          });
 }
 
+/// Decodes as little as the gate allows: against a baseline with digests, only what has changed.
+Report scan_for_gate(const Options& options, const ScanOptions& scan, Report* baseline) {
+  const bool forbids = !options.baseline_rules.forbidden_advice.empty() ||
+                       llvm::any_of(scan.config.entries, [](const ConfigEntry& entry) {
+                         return !entry.forbidden_advice.empty();
+                       });
+  const auto has_digest = [](const Kernel& kernel) { return kernel.digest != nullptr; };
+  const auto is_pipe = [](const Input& input) {
+    return !llvm::sys::fs::is_regular_file(input.path) && !llvm::sys::fs::is_directory(input.path);
+  };
+  const bool is_stored = baseline != nullptr && llvm::any_of(baseline->kernels, has_digest);
+  const bool reads_again = is_stored && llvm::none_of(options.inputs, is_pipe);
+
+  const Report none;
+  ScanOptions first = for_new_side(scan, baseline != nullptr ? *baseline : none, options.format);
+  first.search_all_code = !reads_again;
+  first.pressure.digest = !reads_again && (is_stored || forbids || options.update_baseline);
+  Report report = scan_with_progress(options.inputs, first);
+  if (baseline == nullptr) return report;
+  const Input old_input{options.baseline};
+  digest_changes({baseline->kernels, {&old_input, 1}}, {report.kernels, options.inputs}, scan,
+                 reads_again);
+  return report;
+}
+
 void say_kernels(Verdict verdict, std::span<const Change> changes) {
   constexpr std::size_t most_named = 20;
   const std::size_t count = std::ranges::count(changes, verdict, &Change::verdict);
@@ -88,7 +113,7 @@ void say_outcome(const CheckResult& result) {
 Exit run_check(const Options& options) {
   check_usage(options);
   ScanOptions scan = configured(options);
-  scan.search_all_code = true;
+  scan.pressure.hash_code = !options.baseline.empty();
   const bool compares = !options.baseline.empty() && !options.update_baseline;
   Report baseline =
       compares ? scan_with_progress({{options.baseline}}, for_old_side(scan)) : Report();
@@ -99,14 +124,16 @@ Exit run_check(const Options& options) {
       llvm::any_of(scan.config.entries,
                    [](const ConfigEntry& entry) { return entry.budgets.max_lds_ways.has_value(); }))
     scan.pressure.memory = MemoryDepth::costs;
-  Report report = scan_with_progress(options.inputs, for_new_side(scan, baseline, options.format));
+  Report report = scan_for_gate(options, scan, compares ? &baseline : nullptr);
   // What was skipped may have held the very kernel that fails.
   for (std::vector<Error>* unread : {&report.skipped, &baseline.errors, &baseline.skipped})
     llvm::append_range(report.errors, *unread);
   report.skipped.clear();
 
-  const CheckResult result = check(report, scan.config, options.budgets,
-                                   compares ? &baseline : nullptr, options.baseline_rules);
+  BaselineRules rules = options.baseline_rules;
+  rules.ignored_advice = scan.ignored_advice;
+  const CheckResult result =
+      check(report, scan.config, options.budgets, compares ? &baseline : nullptr, rules);
   if (options.update_baseline && report.errors.empty()) update_baseline(options, scan, report);
 
   const bool was_read = write_output(options, [&](const Output& output) {

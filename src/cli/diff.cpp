@@ -12,7 +12,7 @@ namespace gfxocc::cli {
 Exit run_diff(const Options& options) {
   ScanOptions scan = configured(options);
   scan.pressure.hash_code = true;
-  const Report before = scan_with_progress({options.inputs.front()}, for_old_side(scan));
+  Report before = scan_with_progress({options.inputs.front()}, for_old_side(scan));
   Report after =
       scan_with_progress({options.inputs.back()}, for_new_side(scan, before, options.format));
   after.errors.insert(after.errors.begin(), before.errors.begin(), before.errors.end());
@@ -24,14 +24,18 @@ Exit run_diff(const Options& options) {
 
   // Against a side that could not be read at all, every kernel would pass for added or removed.
   const bool has_both_sides = !before.kernels.empty() && !after.kernels.empty();
-  std::vector<Change> changes = has_both_sides ? diff(before.kernels, after.kernels, scan.config,
-                                                      options.baseline_rules.ignored)
-                                               : std::vector<Change>();
+  const std::span inputs(options.inputs);
+  digest_changes({before.kernels, inputs.first(1)}, {after.kernels, inputs.last(1)}, scan, false);
+  std::vector<Change> changes = has_both_sides
+                                    ? diff(before.kernels, after.kernels, scan.config,
+                                           options.baseline_rules.ignored, scan.ignored_advice)
+                                    : std::vector<Change>();
   const bool is_for_people = options.format == Format::table || options.format == Format::markdown;
   if (is_for_people || options.format == Format::json || options.format == Format::html) {
     ProgressLine progress("Comparing kernel");
-    explain_changes(changes, options.inputs.front(), options.inputs.back(), scan,
-                    {is_for_people && !options.all, progress.callback()});
+    ScanOptions again = scan;
+    again.progress = progress.callback();
+    explain_changes(changes, inputs.front(), inputs.back(), again);
   }
   if (has_both_sides || options.output_path.empty())
     write_output(options, [&](const Output& output) {

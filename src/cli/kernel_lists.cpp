@@ -105,6 +105,21 @@ ScanOptions for_new_side(ScanOptions scan, const Report& old, Format format) {
   return scan;
 }
 
+void digest_changes(Build before, Build after, ScanOptions scan, bool wants_all) {
+  std::size_t without = 0;
+  {
+    ProgressLine progress("Judging part");
+    scan.progress = progress.callback();
+    without = add_digests(before, after, scan, wants_all);
+  }
+  if (without > 0)
+    say("note",
+        formatted("the faults and the hot code of {} were not compared. That takes the code "
+                  "of both builds in files, or a baseline that this version of gfxocc has "
+                  "written with `check --update-baseline`",
+                  counted(without, "kernel")));
+}
+
 Report scan_with_progress(const std::vector<Input>& inputs, ScanOptions options) {
   ProgressLine progress("Reading part");
   options.progress = progress.callback();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "gfxocc/code_change.hpp"
 #include "render/kernel_stream.hpp"
 
 namespace gfxocc::cli {
@@ -12,6 +13,9 @@ ScanOptions configured(const Options& options);
 /// Set to look into the code only as far as a comparison and its format need.
 ScanOptions for_old_side(ScanOptions scan);
 ScanOptions for_new_side(ScanOptions scan, const Report& old, Format format);
+
+/// `add_digests`, with its progress and a note on the kernels that get none.
+void digest_changes(Build before, Build after, ScanOptions scan, bool wants_all);
 
 /// Scans with progress on the terminal.
 Report scan_with_progress(const std::vector<Input>& inputs, ScanOptions options);

@@ -8,7 +8,9 @@
 
 namespace gfxocc::cli {
 
-Exit run_scan(const Options& options) {
+Exit run_scan(const Options& given) {
+  Options options = given;
+  options.scan.pressure.hash_code = options.format == Format::json;
   return list_kernels(options, options.arrangement.by_family ? write_families : write_report,
                       {.columns = kernel_columns(), .is_row = true});
 }

@@ -7,6 +7,7 @@
 #include "compare/lds_ways.hpp"
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
+#include "gfxocc/digest.hpp"
 #include "gfxocc/names.hpp"
 #include "model/note_code.hpp"
 #include "model/spill_weight.hpp"
@@ -69,10 +70,15 @@ struct Terms {
   Budgets budgets;
   bool allow_regression = false;
   std::vector<std::string> reasons;
+  std::vector<std::string> ignored_advice;
+  std::vector<std::string> forbidden_advice;
 };
 
-Terms terms_of(const std::vector<const ConfigEntry*>& entries, const Budgets& given) {
-  Terms terms{.budgets = given};
+Terms terms_of(const std::vector<const ConfigEntry*>& entries, const Budgets& given,
+               const BaselineRules& rules) {
+  Terms terms{.budgets = given,
+              .ignored_advice = rules.ignored_advice,
+              .forbidden_advice = rules.forbidden_advice};
   for (const ConfigEntry* entry : entries) {
     Budgets own = entry->budgets;
     if (entry->reason.empty()) {
@@ -85,6 +91,8 @@ Terms terms_of(const std::vector<const ConfigEntry*>& entries, const Budgets& gi
       terms.reasons.push_back(entry->reason);
     }
     overlay(terms.budgets, own);
+    llvm::append_range(terms.ignored_advice, entry->ignored_advice);
+    llvm::append_range(terms.forbidden_advice, entry->forbidden_advice);
     terms.allow_regression = entry->allow_regression.value_or(terms.allow_regression);
   }
   return terms;
@@ -148,6 +156,26 @@ void check_ceiling(K kernel, const Ceiling& ceiling, ByteCount most,
     findings.push_back({&kernel, std::string(ceiling.rule), message, counts_spills});
 }
 
+void check_faults(K kernel, const Terms& terms, std::vector<Finding>& findings) {
+  if (terms.forbidden_advice.empty()) return;
+  if (!kernel.digest)
+    return findings.push_back({&kernel, "forbid",
+                               "the input has no machine code that can be read, so the forbidden "
+                               "advice cannot be checked"});
+  const bool forbids_all = llvm::is_contained(terms.forbidden_advice, "all");
+  for (const KnownFault& fault : kernel.digest->faults) {
+    const auto& [name, summary] = advice_kinds.at(static_cast<std::size_t>(fault.code));
+    if (fault.is_minor || llvm::is_contained(terms.ignored_advice, name) ||
+        !(forbids_all || llvm::is_contained(terms.forbidden_advice, name)))
+      continue;
+    findings.push_back({.kernel = &kernel,
+                        .rule = "forbid",
+                        .message = formatted("{} [{}]; `gfxocc advise` says what to change",
+                                             fault.finding.empty() ? summary : fault.finding, name),
+                        .location = fault.location});
+  }
+}
+
 void check_entry_in_doubt(K kernel, const ConfigEntry& entry, std::vector<Finding>& findings) {
   const auto add = [&](std::string_view rule) {
     findings.push_back(
@@ -159,12 +187,14 @@ void check_entry_in_doubt(K kernel, const ConfigEntry& entry, std::vector<Findin
   if (entry.budgets.min_waves) add("min_waves");
   for (const Ceiling& ceiling : ceilings)
     if (entry.budgets.*ceiling.budget) add(ceiling.rule);
+  if (!entry.forbidden_advice.empty()) add("forbid");
 }
 
-std::string names_of(Metrics metrics) {
+std::string names_of(Metrics metrics, std::span<const AdviceCode> codes = {}) {
   std::vector<llvm::StringRef> names;
   for (const Metric metric : all_metrics)
     if (metrics.has(metric)) names.emplace_back(name_of(metric));
+  for (const AdviceCode code : codes) names.emplace_back(name_of(code));
   return llvm::join(names, ",");
 }
 
@@ -204,12 +234,16 @@ void reject_unrelated_baseline(const std::vector<Change>& changes, const Report&
 
 Finding regression_finding(const Change& change) {
   std::string message = formatted("{}: {}", name_of(change.verdict), change.reason());
-  if (!change.lost.has(Metric::waves))
-    message += formatted("; to accept such changes, pass --ignore {}", names_of(change.lost));
+  if (const std::string names = names_of(change.lost, change.findings_lost);
+      !names.empty() && !change.lost.has(Metric::waves))
+    message += formatted("; to accept such changes, pass --ignore {}", names);
   const bool is_about_spills = change.lost.has(Metric::vgpr_spills) ||
                                change.lost.has(Metric::sgpr_spills) ||
                                change.lost.has(Metric::loop_spills);
-  return {change.after, "regression", message, is_about_spills};
+  return {change.after, "regression", message, is_about_spills,
+          change.findings_lost.empty()
+              ? Location()
+              : change.after->digest->find(change.findings_lost.front())->location};
 }
 
 CheckResult check(const Report& report, const Config& config, const Budgets& budgets,
@@ -218,7 +252,8 @@ CheckResult check(const Report& report, const Config& config, const Budgets& bud
   CheckResult result;
   std::unordered_map<const Kernel*, const Change*> regressions;
   if (baseline != nullptr) {
-    result.changes = diff(baseline->kernels, report.kernels, config, rules.ignored);
+    result.changes =
+        diff(baseline->kernels, report.kernels, config, rules.ignored, rules.ignored_advice);
     for (const Change& change : *result.changes) {
       if (change.is_regression() || !change.undecided.empty())
         regressions[change.after] = &change;
@@ -231,7 +266,7 @@ CheckResult check(const Report& report, const Config& config, const Budgets& bud
 
   const ConfigMatcher matcher(config);
   for (K kernel : report.kernels) {
-    const Terms terms = terms_of(matcher.entries_for(kernel), budgets);
+    const Terms terms = terms_of(matcher.entries_for(kernel), budgets, rules);
     for (const Note& note : kernel.input_notes)
       if (is(note, NoteCode::beyond_allocation))
         result.findings.push_back({&kernel, note.code, note.text});
@@ -239,6 +274,7 @@ CheckResult check(const Report& report, const Config& config, const Budgets& bud
     for (const Ceiling& ceiling : ceilings)
       if (const Count most = terms.budgets.*ceiling.budget)
         check_ceiling(kernel, ceiling, *most, result.findings);
+    check_faults(kernel, terms, result.findings);
     for (const ConfigEntry* entry : matcher.entries_in_doubt(kernel))
       check_entry_in_doubt(kernel, *entry, result.findings);
 

@@ -7,15 +7,6 @@
 namespace gfxocc {
 namespace {
 
-bool has_lds(const Kernel& kernel) { return kernel.lds_bytes > 0 || kernel.uses_dynamic_lds; }
-
-bool is_identical(const Change& change) {
-  const auto identity = [](const Kernel& kernel) {
-    return std::tuple(kernel.code_hash, resources_of(kernel), kernel.workgroup_size, kernel.shape);
-  };
-  return change.before->code_hash && identity(*change.before) == identity(*change.after);
-}
-
 /// One side of each change, as it was read again with its code.
 std::vector<std::optional<Kernel>> measure(llvm::ArrayRef<Change*> changes,
                                            const Kernel* Change::* side, const Input& input,
@@ -31,19 +22,19 @@ std::vector<std::optional<Kernel>> measure(llvm::ArrayRef<Change*> changes,
 }  // namespace
 
 void explain_changes(std::span<Change> changes, const Input& before, const Input& after,
-                     const ScanOptions& scan_options, const ExplainOptions& options) {
+                     const ScanOptions& scan_options) {
   std::vector<Change*> chosen;
   for (Change& change : changes)
-    if (change.before != nullptr && change.after != nullptr && !is_identical(change) &&
-        (!options.only_noteworthy || change.is_noteworthy() || has_lds(*change.after)) &&
-        can_reread(*change.before, before) && can_reread(*change.after, after))
+    if (change.before != nullptr && change.after != nullptr &&
+        !is_unchanged(*change.before, *change.after) && can_reread(*change.before, {&before, 1}) &&
+        can_reread(*change.after, {&after, 1}))
       chosen.push_back(&change);
   std::ranges::sort(chosen, {}, &Change::after);  // In input order, so a batch needs few objects.
 
   // The results of a whole library would not fit in memory at once.
   const std::size_t batch_size = std::max<std::size_t>(1024, chosen.size() / 64);
   for (std::size_t done = 0; done < chosen.size(); done += batch_size) {
-    if (options.progress) options.progress(done, chosen.size());
+    if (scan_options.progress) scan_options.progress(done, chosen.size());
     const auto batch = llvm::ArrayRef(chosen).drop_front(done).take_front(batch_size);
     for (const auto& [change, old_code, new_code] :
          llvm::zip(batch, measure(batch, &Change::before, before, scan_options),

@@ -10,7 +10,7 @@ std::vector<Change> changes_to_name(const CheckResult& result) {
   std::vector<Change> changes;
   if (result.changes)
     std::ranges::copy_if(*result.changes, std::back_inserter(changes), [](const Change& change) {
-      return change.changes_names() || !change.ignored.empty();
+      return change.changes_names() || change.has_ignored();
     });
   return changes;
 }
@@ -34,6 +34,7 @@ std::vector<const Finding*> gravest(std::span<const Finding> findings, std::size
 }
 
 Location source_of(const Finding& finding) {
+  if (finding.location.file) return finding.location;
   const std::span<const Spill> spills = spills_of(*finding.kernel);
   return finding.is_about_spills && !spills.empty() && spills.front().location.file
              ? spills.front().location

@@ -17,7 +17,8 @@ std::vector<Finding> regression_findings(std::span<const Change> changes);
 /// All findings in their order, or if there are more than `most`, those of the gravest rules.
 std::vector<const Finding*> gravest(std::span<const Finding> findings, std::size_t most);
 
-/// The line of the deepest spill for a finding on spills, else the kernel's own.
+/// Its own line if it has one, that of the deepest spill for a finding on spills, or else the
+/// kernel's.
 Location source_of(const Finding& finding);
 
 }  // namespace gfxocc

@@ -21,13 +21,17 @@ inline constexpr auto check_rules = std::to_array<Rule>({
      "Its descriptor allocates too few, so it computes wrong results. Raise .amdhsa_next_free_vgpr "
      "or .amdhsa_next_free_sgpr."},
     {"regression", "The kernel is worse than in the baseline",
-     "It has fewer waves, more spills or more scratch. If that is intended, accept it with "
+     "It has fewer waves, more spills, more scratch or a new fault. If that is intended, accept it "
+     "with "
      "--update-baseline."},
     {"not_compared", "The kernel cannot be compared with the baseline",
      "One side does not give a value that may have got worse. Pass the code object, or leave the "
      "value out with --ignore."},
     {"min_waves", "Fewer waves per SIMD than the budget",
      "Too few waves fit, or the input does not tell how many. `gfxocc explain` shows the limit."},
+    {"forbid", "The kernel has a fault that is forbidden",
+     "`gfxocc advise` says what to change. To allow the fault in one kernel, give its entry in "
+     "gfxocc.toml an `ignore`."},
     {"max_loop_spills", "More spills to scratch inside loops than the budget",
      "Such a spill goes to memory on every trip. `gfxocc pressure` shows the loop and the cause."},
     {"max_vgpr_spills", "More VGPR spills than the budget",

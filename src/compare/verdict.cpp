@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "compare/digests.hpp"
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/diff.hpp"
@@ -65,8 +66,8 @@ int from_depth(const SpillsByDepth& counts, int least) {
 
 class Comparison {
  public:
-  Comparison(K before, K after, Metrics ignored)
-      : before_(before), after_(after), ignored_(ignored) {}
+  Comparison(K before, K after, Metrics ignored, std::span<const std::string> ignored_advice)
+      : before_(before), after_(after), ignored_(ignored), ignored_advice_(ignored_advice) {}
 
   Change run() && {
     if (before_.occupancy && after_.occupancy)
@@ -75,8 +76,13 @@ class Comparison {
       compare_resources();
     // A loss at one size or in one resource is a loss, whatever another gains.
     gained_ = gained_ && change_.lost.empty();
-    compare_cost(Metric::vgpr_spills, "VGPR spills", before_.vgpr_spills, after_.vgpr_spills);
-    compare_cost(Metric::sgpr_spills, "SGPR spills", before_.sgpr_spills, after_.sgpr_spills);
+    weigh_waves_against_reuse();
+    compare_faults();
+    // Without scratch, VGPRs are spilled to AGPRs.
+    compare_spills(
+        Metric::vgpr_spills, "VGPR spills", &Kernel::vgpr_spills,
+        before_.uses_scratch() || after_.uses_scratch() ? nullptr : &HotCode::agpr_copies);
+    compare_spills(Metric::sgpr_spills, "SGPR spills", &Kernel::sgpr_spills, &HotCode::lane_copies);
     compare_callee_spills();
     compare_cost(Metric::scratch, "scratch", before_.scratch_bytes, after_.scratch_bytes);
     compare_stack();
@@ -84,7 +90,7 @@ class Comparison {
     if (before_.spills() && after_.spills())
       change_.spills_added = *after_.spills() - *before_.spills();
 
-    if (!change_.lost.empty())
+    if (!change_.lost.empty() || !change_.findings_lost.empty() || has_lost_reuse_)
       change_.verdict = gained_ && change_.waves_kept > 0 ? Verdict::mixed : Verdict::worse;
     else if (gained_)
       change_.verdict = Verdict::better;
@@ -108,6 +114,60 @@ class Comparison {
 
   void leave_undecided(Metric metric) {
     if (!ignored_.has(metric)) change_.undecided.add(metric);
+  }
+
+  [[nodiscard]] bool has_digests() const { return before_.digest && after_.digest; }
+
+  /// A larger tile takes more registers, and needs fewer waves. Its size decides nothing by itself.
+  void weigh_waves_against_reuse() {
+    if (!has_digests()) return;
+    const HotCode& before = before_.digest->hot;
+    const HotCode& after = after_.digest->hot;
+    const int reuse = compare_reuse(before, after);
+    has_lost_reuse_ = reuse < 0 && gained_;
+    if (!has_lost_reuse_ && !(reuse > 0 && change_.lost.has(Metric::waves))) return;
+    gained_ = true;
+    change_.differences.push_back(
+        formatted("in return, {} for each byte loaded {:.3g} → {:.3g}",
+                  before.unit == WorkUnit::bytes_stored ? "bytes stored" : "FLOPs",
+                  before.work_per_byte, after.work_per_byte));
+  }
+
+  void compare_faults() {
+    if (!has_digests()) {
+      if (change_.identical() == true && launch_fingerprint(before_) == launch_fingerprint(after_))
+        change_.findings_added = change_.findings_removed.emplace();
+      return;
+    }
+    change_.findings_added = faults_beyond(*after_.digest, *before_.digest);
+    change_.findings_removed = faults_beyond(*before_.digest, *after_.digest);
+    const bool is_paid_for = !change_.lost.empty();
+    for (const AdviceCode code : *change_.findings_removed)
+      gained_ |= counts(code, is_paid_for ? "in return, it no longer has" : "it no longer has");
+    for (const AdviceCode code : *change_.findings_added)
+      if (counts(code, "it now has")) change_.findings_lost.push_back(code);
+  }
+
+  /// Notes a fault that came or went, and says whether it has a say in the verdict.
+  bool counts(AdviceCode code, std::string_view change) {
+    const bool is_ignored = llvm::is_contained(ignored_advice_, name_of(code));
+    change_.has_ignored_findings |= is_ignored;
+    change_.differences.push_back(
+        formatted("{} {}{}", change, name_of(code), is_ignored ? " (ignored)" : ""));
+    return !is_ignored;
+  }
+
+  /// A spill to another register costs only its `copies`, so it counts where the hot code has them.
+  void compare_spills(Metric metric, std::string_view label, std::optional<int> Kernel::* spills,
+                      double HotCode::* copies) {
+    const Count before = before_.*spills;
+    const Count after = after_.*spills;
+    if (copies == nullptr || !has_digests() || !before || !after || before == after ||
+        compare_for_work(before_.digest->hot, after_.digest->hot, copies) ==
+            (after > before ? 1 : -1))
+      return compare_cost(metric, label, before, after);
+    change_.differences.push_back(formatted("{} {} → {}, with no {} copies in the hot code", label,
+                                            *before, *after, after > before ? "more" : "fewer"));
   }
 
   void compare_cost(Metric metric, std::string_view label, Count before, Count after) {
@@ -289,21 +349,27 @@ class Comparison {
   K before_;
   K after_;
   Metrics ignored_;
+  std::span<const std::string> ignored_advice_;
   Change change_{&before_, &after_};
   bool gained_ = false;
+  bool has_lost_reuse_ = false;
 };
 
 }  // namespace
 
 std::string Change::reason() const {
-  std::string text = differences.empty() ? "unchanged" : llvm::join(differences, "; ");
+  std::string text = llvm::join(differences, "; ");
+  if (differences.empty()) text = "unchanged";
+  if (differences.empty() && identical())
+    text = *identical() ? "identical code" : "other code, with the same counts";
   if (!unknown.empty())
     text += "; not compared, as they are not known on both sides: " + llvm::join(unknown, ", ");
   return pairing.empty() ? text : formatted("{} ({})", text, pairing);
 }
 
-Change compare(const Kernel& before, const Kernel& after, Metrics ignored) {
-  return Comparison(before, after, ignored).run();
+Change compare(const Kernel& before, const Kernel& after, Metrics ignored,
+               std::span<const std::string> ignored_advice) {
+  return Comparison(before, after, ignored, ignored_advice).run();
 }
 
 }  // namespace gfxocc

@@ -177,6 +177,13 @@ bool may_call(const Target& target, std::string_view code) {
   return any_word(code, std::array{swap, call, left_out}, [](std::size_t) { return true; });
 }
 
+bool may_name_distances(const Target& target, std::string_view code) {
+  const auto [swap, call] = calls(target.generation);
+  // In every generation `s_getpc_b64` is two opcodes before `s_swappc_b64`.
+  const Pattern get_pc{swap.mask, swap.value - (2 << 8)};
+  return any_word(code, std::array{get_pc, call}, [](std::size_t) { return true; });
+}
+
 bool may_access_lds_or_call(const Target& target, std::string_view code) {
   const int generation = target.generation;
   const auto [swap, call] = calls(generation);

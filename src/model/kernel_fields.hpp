@@ -23,6 +23,14 @@ inline constexpr auto has_cu_mode = [](K k) {
   return k.compiled_for != nullptr && k.compiled_for->architecture->modes == Modes::cu_or_wgp;
 };
 
+/// As text, since JSON's numbers have too few bits.
+inline std::string hexadecimal(std::uint64_t hash) {
+  std::string digits(16, '0');
+  for (auto digit = digits.rbegin(); hash != 0; hash >>= 4)
+    *digit++ = "0123456789abcdef"[hash & 15];
+  return digits;
+}
+
 template <auto Member>
 constexpr auto need(std::string_view key) {
   return derived(key, [](K k) { return k.occupancy->next->needs.*Member; }).optional();
@@ -131,6 +139,7 @@ inline constexpr std::tuple kernel{
     derived("language", [](K k) { return name_of(k.language); }, [](K k) { return k.language != Language::unknown; }),
     stored<&Kernel::callee_vgpr_spills>("callee_vgpr_spills").optional(),
     stored<&Kernel::callee_sgpr_spills>("callee_sgpr_spills").optional(),
+    derived("code_hash", [](K k) { return hexadecimal(*k.code_hash); }, [](K k) { return k.code_hash.has_value(); }).optional().in_baseline(),
 };
 // clang-format on
 

@@ -1,6 +1,7 @@
 #include "read/saved_scan.hpp"
 
 #include "gfxocc/analysis.hpp"
+#include "gfxocc/digest.hpp"
 #include "model/kernel_fields.hpp"
 #include "model/note_code.hpp"
 #include "read/objects/descriptor.hpp"
@@ -92,6 +93,29 @@ void read_saved_notes(const JsonObject& json, Kernel& kernel) {
   }
 }
 
+/// Null for one that other rules have made.
+std::shared_ptr<const Digest> read_digest(const JsonObject& json) {
+  if (json.size("rules") != rules_fingerprint) return nullptr;
+  Digest digest{.launch = static_cast<std::uint32_t>(json.size("launch").value_or(0))};
+  for (const bool is_minor : {false, true})
+    for (const std::string_view name : json.strings(is_minor ? "minor" : "findings")) {
+      const std::optional<AdviceCode> code = advice_code_named(name);
+      if (!code) fail(R"(in its JSON, "{}" is no code of advice)", name);
+      digest.faults.push_back({*code, is_minor});
+    }
+  std::ranges::sort(digest.faults, {}, &KnownFault::code);
+
+  const JsonObject hot = json.object("hot_code");
+  digest.hot.is_loop = hot.boolean("is_loop").value_or(false);
+  const auto* unit = std::ranges::find(work_unit_names, hot.string("unit"));
+  if (unit != work_unit_names.end())
+    digest.hot.unit = static_cast<WorkUnit>(unit - work_unit_names.begin());
+  for_each_figure([&](const char* key, auto member) {
+    if (const std::optional<double> value = hot.number(key)) digest.hot.*member = *value;
+  });
+  return std::make_shared<const Digest>(std::move(digest));
+}
+
 Language language_named(std::optional<std::string_view> name) {
   for (const Language language :
        {Language::hip, Language::opencl, Language::openmp, Language::triton, Language::assembly})
@@ -109,6 +133,10 @@ Kernel read_kernel(const JsonObject& json, const Kernel& previous) {
       kernel.workgroup_size_from <= SizeSource::launch || kernel.dynamic_lds_bytes;
   read_compiler(json.object("compiler"), kernel);
   read_saved_notes(json, kernel);
+  if (const auto digits = json.string("code_hash"))
+    if (llvm::StringRef(*digits).getAsInteger(16, kernel.code_hash.emplace()))
+      fail(R"(in its JSON, "code_hash" is not a hexadecimal number)");
+  kernel.digest = read_digest(json.object("digest"));
   kernel.language = language_named(json.string("language"));
   if (const JsonObject launch = json.object("launch"); launch.has("dispatches"))
     kernel.launch = std::make_shared<const Launch>(

@@ -2,12 +2,14 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "compare/digests.hpp"
 #include "compare/review.hpp"
 #include "gfxocc/advice.hpp"
 #include "gfxocc/code_change.hpp"
 #include "gfxocc/names.hpp"
 #include "model/note_code.hpp"
 #include "render/columns/code_change.hpp"
+#include "render/columns/digest.hpp"
 #include "render/columns/kernel.hpp"
 #include "render/data/json_document.hpp"
 #include "render/data/sarif.hpp"
@@ -57,6 +59,26 @@ constexpr Column<Change> side(std::string_view key) {
           .has = [](const Change& c) { return c.*Side != nullptr; }};
 }
 
+template <std::optional<std::vector<AdviceCode>> Change::* Codes>
+Cell advice_codes(const Change& change) {
+  if (!(change.*Codes)) return {};
+  Cell::Words names;
+  for (const AdviceCode code : *(change.*Codes)) names.push_back(name_of(code));
+  return names;
+}
+
+void append_hot_code_change(const Change& change, Buffer& out) {
+  out += R"({"before":)";
+  append_hot_code(change.before->digest->hot, out);
+  out += R"(,"after":)";
+  append_hot_code(change.after->digest->hot, out);
+  const CyclesOrder order = compare_cycles(*change.before, *change.after);
+  constexpr std::array names{"fewer", "alike", "more"};
+  out += R"(,"estimated_cycles":)";
+  (order.why_not.empty() ? Cell(names.at(order.sign + 1)) : Cell()).append_json(out);
+  out += '}';
+}
+
 constexpr auto change_columns = after_identity(std::to_array<Column<Change>>({
     {"verdict", [](const Change& c) -> Cell { return name_of(c.verdict); }, "VERDICT", Fit::left,
      show_verdict},
@@ -67,6 +89,13 @@ constexpr auto change_columns = after_identity(std::to_array<Column<Change>>({
      .presence = Presence::if_known,
      .append_json = append_code_change,
      .has = [](const Change& c) { return c.code != nullptr; }},
+    {"identical", [](const Change& c) -> Cell { return c.identical(); }},
+    {"findings_added", advice_codes<&Change::findings_added>},
+    {"findings_removed", advice_codes<&Change::findings_removed>},
+    {.key = "hot_code",
+     .presence = Presence::if_known,
+     .append_json = append_hot_code_change,
+     .has = [](const Change& c) { return c.has_hot_code(); }},
 }));
 
 constexpr auto finding_columns = after_identity(std::to_array<Column<Finding>>({
@@ -107,6 +136,10 @@ std::string tally(std::span<const Change> changes) {
   for (const Verdict verdict : all_verdicts)
     if (const auto count = std::ranges::count(changes, verdict, &Change::verdict))
       counts.push_back(formatted("{} {}", count, name_of(verdict)));
+  const auto identical = std::ranges::count_if(changes, [](const Change& change) {
+    return change.verdict == Verdict::same && change.identical() == true;
+  });
+  if (identical > 0) counts.back() += formatted(" ({} with identical code)", identical);
   return llvm::join(counts, ", ");
 }
 

@@ -50,6 +50,7 @@ constexpr auto standing_columns = std::to_array<Column<Standing>>({
          [](S s, Buffer& out) {
            append_json_objects<IdleSetting>(idle_columns, s.no_effect, out);
          }},
+    {"why_best", [](S s) -> Cell { return s.why_best; }},
 });
 
 Cell basis_of(V variant) {
@@ -120,9 +121,10 @@ void write_caveats(Page& page, std::span<const Variant> variants) {
         Tone::warning);
   }
   page.paragraph(
-      "best: for this kernel and target, no other variant gives more waves without worse spills, "
-      "or lighter spills without fewer waves. Scratch in a loop weighs most, SGPRs in lanes least. "
-      "More waves is not always faster, so time these on a GPU.",
+      "best: for this kernel and target, no other variant has fewer faults or, for the same work, "
+      "fewer estimated cycles, more waves or lighter spills at no cost. None is best among "
+      "variants "
+      "that do different work for each byte loaded. Time them on a GPU.",
       Tone::faint);
   const auto has_bound = [](V variant) {
     return llvm::is_contained(llvm::make_first_range(variant.settings), "bound");

@@ -50,14 +50,27 @@ bool truth(Node node) {
 }
 
 /// A list of names, or one text with commas between them as on the command line.
-void read_ignored(Node node, ConfigEntry& entry) {
+std::vector<std::string> name_list(Node node) {
+  std::vector<std::string> names;
   if (const toml::array* list = node.as_array()) {
-    for (Node item : *list) read_ignored(item, entry);
-    return;
+    for (Node item : *list) llvm::append_range(names, name_list(item));
+    return names;
   }
-  const std::string names = text(node);
-  for (const llvm::StringRef given : llvm::split(names, ',')) {
-    const std::string name = given.trim().lower();
+  const std::string all = text(node);
+  for (const llvm::StringRef name : llvm::split(all, ',')) names.push_back(name.trim().lower());
+  return names;
+}
+
+void read_forbidden(Node node, ConfigEntry& entry) {
+  entry.forbidden_advice = name_list(node);
+  for (const std::string& name : entry.forbidden_advice)
+    if (name != "all" && !advice_code_named(name))
+      throw UsageError(formatted("'{}' is not `all`, or a code of advice such as {}", name,
+                                 name_of(AdviceCode::lds_conflict)));
+}
+
+void read_ignored(Node node, ConfigEntry& entry) {
+  for (const std::string& name : name_list(node)) {
     const auto* metric =
         llvm::find_if(all_metrics, [&](Metric each) { return name == name_of(each); });
     if (metric != all_metrics.end())
@@ -66,7 +79,7 @@ void read_ignored(Node node, ConfigEntry& entry) {
       entry.ignored_advice.push_back(name);
     else
       throw UsageError(formatted(
-          "'{}' is not one of {}, or a code of advice such as {}", given.str(),
+          "'{}' is not one of {}, or a code of advice such as {}", name,
           llvm::join(llvm::map_range(all_metrics,
                                      [](Metric each) { return llvm::StringRef(name_of(each)); }),
                      ", "),
@@ -114,6 +127,7 @@ constexpr auto keys = std::to_array<Key>({
     {"max_lds_ways",     [](Node n, ConfigEntry& e) { e.budgets.max_lds_ways = count(n, 1); }},
     {"allow_regression", [](Node n, ConfigEntry& e) { e.allow_regression = truth(n); }},
     {"ignore",           read_ignored},
+    {"forbid",           read_forbidden},
     {"reason",           [](Node n, ConfigEntry& e) { e.reason = text(n); }},
 });
 // clang-format on

@@ -19,9 +19,7 @@ bool is_same(const Kernel& left, const Kernel& right) {
   return identity(left) == identity(right) && resources_of(left) == resources_of(right);
 }
 
-}  // namespace
-
-bool can_reread(const Kernel& kernel, const Input& input) {
+bool is_from(const Kernel& kernel, const Input& input) {
   if (kernel.compiled_for == nullptr) return false;
   if (input.bytes) return kernel.file.view() == input.path;
   const std::string_view file = kernel.file.view();
@@ -29,13 +27,19 @@ bool can_reread(const Kernel& kernel, const Input& input) {
          input.path != "-" && fs::is_regular_file(file);
 }
 
-std::vector<std::optional<Kernel>> reread(std::span<const Kernel* const> kernels,
-                                          std::span<const Input> inputs, ScanOptions options) {
+}  // namespace
+
+bool can_reread(const Kernel& kernel, std::span<const Input> inputs) {
+  return llvm::any_of(inputs, [&](const Input& input) { return is_from(kernel, input); });
+}
+
+void reread(std::span<const Kernel* const> kernels, std::span<const Input> inputs,
+            ScanOptions options, const std::function<void(std::size_t, const Kernel&)>& take) {
   std::multimap<std::string_view, std::size_t> by_name;
   std::map<std::string_view, Input> files;
   for (const auto [index, kernel] : llvm::enumerate(kernels)) {
     const auto input = std::ranges::find_if(
-        inputs, [&](const Input& each) { return kernel != nullptr && can_reread(*kernel, each); });
+        inputs, [&](const Input& each) { return kernel != nullptr && is_from(*kernel, each); });
     if (input == inputs.end()) continue;
     by_name.emplace(kernel->name.view(), index);
     files.try_emplace(kernel->file.view(), Input{kernel->file.str(), input->bytes});
@@ -48,13 +52,15 @@ std::vector<std::optional<Kernel>> reread(std::span<const Kernel* const> kernels
   };
   const auto is_wanted = [&](const Kernel& kernel) { return !originals_of(kernel).empty(); };
 
-  std::vector<std::optional<Kernel>> result(kernels.size());
+  std::vector<bool> is_taken(kernels.size());
   const auto keep = [&](const std::vector<Kernel>& found) {
     for (const Kernel& kernel : found)
       for (const std::size_t index : originals_of(kernel))
-        if (!result[index]) result[index] = kernel;
+        if (!is_taken[index]) {
+          is_taken[index] = true;
+          take(index, kernel);
+        }
   };
-  options.progress = nullptr;
   options.pressure.only = is_wanted;
   // Addresses depend on the shape, so traces stay, and with them nothing can be streamed.
   if (options.traces.empty()) {
@@ -66,6 +72,14 @@ std::vector<std::optional<Kernel>> reread(std::span<const Kernel* const> kernels
   }
   const auto again = llvm::make_second_range(files);
   if (!files.empty()) keep(scan({again.begin(), again.end()}, options).kernels);
+}
+
+std::vector<std::optional<Kernel>> reread(std::span<const Kernel* const> kernels,
+                                          std::span<const Input> inputs, ScanOptions options) {
+  std::vector<std::optional<Kernel>> result(kernels.size());
+  options.progress = nullptr;
+  reread(kernels, inputs, std::move(options),
+         [&](std::size_t index, const Kernel& again) { result[index] = again; });
   return result;
 }
 

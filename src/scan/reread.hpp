@@ -10,12 +10,17 @@
 
 namespace gfxocc {
 
-/// Whether a kernel was read from this input, and can be again. One from a saved scan names the
-/// file that was scanned then.
-bool can_reread(const Kernel& kernel, const Input& input);
+/// Whether a kernel was read from one of these inputs, and can be again. One from a saved scan
+/// names the file that was scanned then.
+bool can_reread(const Kernel& kernel, std::span<const Input> inputs);
 
-/// Each kernel with the analyses of `options.pressure`; absent if it is null, or cannot be read
-/// again. The inputs and the other options must be those that gave the kernels.
+/// Calls `take` with the place of each kernel that can be read again, and with that kernel as it
+/// has the analyses of `options.pressure`. The inputs and the other options must be those that gave
+/// it.
+void reread(std::span<const Kernel* const> kernels, std::span<const Input> inputs,
+            ScanOptions options, const std::function<void(std::size_t, const Kernel&)>& take);
+
+/// The same as a list, in which a kernel is absent if it is null or cannot be read again.
 std::vector<std::optional<Kernel>> reread(std::span<const Kernel* const> kernels,
                                           std::span<const Input> inputs, ScanOptions options);
 

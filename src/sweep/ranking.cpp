@@ -31,7 +31,10 @@ std::optional<Score> sum_up(Variant& variant) {
   variant.waves = lowest.occupancy->waves_per_simd;
   if (variant.waves == 0 || !variant.spills) return std::nullopt;
   Score score{lowest.resident_work_items()};
-  for (const Kernel& kernel : variant.kernels) score.spills += SpillWeight(kernel);
+  for (const Kernel& kernel : variant.kernels) {
+    score.spills += SpillWeight(kernel);
+    score.kernels.push_back(&kernel);
+  }
   return score;
 }
 
@@ -52,16 +55,21 @@ void rank_variants(std::vector<Variant>& variants) {
     scores.push_back(variant.kind == VariantKind::tried ? score : std::nullopt);
   }
 
-  using Place = std::tuple<VariantKind, bool, bool, bool, std::pair<SpillWeight, double>>;
+  std::vector<const Score*> rivals;
+  for (const std::optional<Score>& score : scores)
+    if (score) rivals.push_back(&*score);
+  std::vector<Placing> placings;
+  placings.reserve(scores.size());
+  for (const std::optional<Score>& score : scores)
+    placings.push_back(score ? placing_of(*score, rivals) : Placing());
+
+  using Place = std::tuple<VariantKind, bool, bool, bool, decltype(Placing::order)>;
   std::multimap<Place, Variant> ranked;
   for (std::size_t at = 0; at < variants.size(); ++at) {
     Variant& variant = variants[at];
-    const Score score = scores[at].value_or(Score());
-    variant.best = scores[at] && !was_ignored(variant) &&
-                   std::ranges::none_of(
-                       scores, [&](const auto& other) { return other && other->beats(score); });
+    variant.best = placings[at].why_best && !was_ignored(variant);
     const Place place(variant.kind, variant.error.has_value(), !scores[at], !variant.best,
-                      score.order());
+                      placings[at].order);
     ranked.emplace(place, std::move(variant));
   }
   variants.clear();

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "compare/digests.hpp"
 #include "gfxocc/family.hpp"
 #include "gfxocc/names.hpp"
 #include "sweep/ranking.hpp"
@@ -18,6 +19,7 @@ struct Entrant {
   const Kernel* kernel;
   Standing* standing;
   std::optional<Score> score;
+  Placing placing{};
   std::size_t first = 0;  ///< The entrant that stands for its result.
 };
 
@@ -56,10 +58,17 @@ std::vector<Contest> contests_of(std::vector<Variant>& variants) {
   return contests;
 }
 
+/// Builds with the same counts can still differ in these.
+std::pair<std::vector<AdviceCode>, double> faults_and_tile(const Kernel& kernel) {
+  if (!kernel.digest) return {};
+  return {faults_beyond(*kernel.digest, Digest()), kernel.digest->hot.work_per_byte};
+}
+
 void fold_equal_results(Contest& contest) {
   const auto result_of = [](const Kernel& kernel) {
     return std::tuple(kernel.name.view(), kernel.variant.view(), resources_of(kernel),
                       kernel.workgroup_size, kernel.dynamic_lds_bytes, SpillWeight(kernel),
+                      faults_and_tile(kernel),
                       kernel.occupancy ? kernel.occupancy->waves_per_simd : -1);
   };
   // A setting that the compiler ignored must not stand for one that it followed.
@@ -76,17 +85,24 @@ void fold_equal_results(Contest& contest) {
 void mark_best(Contest& contest, std::size_t axis_count) {
   // Forcing what gains neither waves nor spills is not worth timing.
   const auto is_plainer = [&](const Entrant& one, const Entrant& other) {
-    return &one < &other && one.score == other.score && one.variant != other.variant &&
+    return &one < &other && one.score->ties(*other.score) &&
+           other.score->advantage_over(*one.score).empty() && one.variant != other.variant &&
            one.kernel->variant.view() == other.kernel->variant.view() &&
            llvm::ArrayRef(one.variant->settings).take_front(axis_count) ==
                llvm::ArrayRef(other.variant->settings).take_front(axis_count);
   };
-  for (Entrant& each : contest)
+  std::vector<const Score*> scores;
+  for (const Entrant& each : contest)
+    if (each.score && !each.standing->same_as) scores.push_back(&*each.score);
+  for (Entrant& each : contest) {
+    if (!each.score || each.standing->same_as) continue;
+    each.placing = placing_of(*each.score, scores);
     each.standing->best =
-        each.score && !each.standing->same_as &&
-        std::ranges::none_of(contest, [&](const Entrant& other) {
-          return other.score && (other.score->beats(*each.score) || is_plainer(other, each));
+        each.placing.why_best && std::ranges::none_of(contest, [&](const Entrant& other) {
+          return other.score && is_plainer(other, each);
         });
+    if (each.standing->best) each.standing->why_best = each.placing.why_best;
+  }
 }
 
 void give_ranks(Contest& contest) {
@@ -94,8 +110,7 @@ void give_ranks(Contest& contest) {
   for (Entrant& each : contest)
     if (!each.standing->same_as) firsts.push_back(&each);
   std::ranges::sort(firsts, {}, [](const Entrant* each) {
-    return std::tuple(!each->score, !each->standing->best, each->score.value_or(Score()).order(),
-                      each);
+    return std::tuple(!each->score, !each->standing->best, each->placing.order, each);
   });
   for (const auto [index, each] : llvm::enumerate(firsts))
     each->standing->rank = static_cast<int>(index) + 1;

@@ -128,7 +128,7 @@ class Sweeper {
     each_.jobs = 1;
     each_.progress = nullptr;
     each_.stream = nullptr;
-    each_.pressure.search_scratch = true;
+    each_.pressure.search_scratch = each_.pressure.hash_code = each_.pressure.digest = true;
   }
 
   std::vector<Variant> run() {

@@ -38,9 +38,10 @@ __global__ void spills(float* p, int n) { crowd(p, n); }
 __global__ THREADS(64) void conflicts(float* p) { collide(p); }
 __global__ THREADS(64) void dynamic(float* p) { borrow(p); }
 """
-BUDGETS = {"spills": {"max_spills": 0, "max_vgpr_spills": 0, "max_loop_spills": 0, "max_scratch": 0},
-           "conflicts": {"max_lds_ways": 1, "max_lds": 1024},
-           "dynamic": {"max_lds": 1024, "min_waves": 1}}
+BUDGETS = {
+    "spills": {"max_spills": 0, "max_vgpr_spills": 0, "max_loop_spills": 0, "max_scratch": 0},
+    "conflicts": {"max_lds_ways": 1, "max_lds": 1024},
+    "dynamic": {"max_lds": 1024, "min_waves": 1}}
 
 
 def guises(place):

@@ -15,7 +15,7 @@ LINES = "-gline-tables-only"
 
 
 def tile(column, output, *flags, above=""):
-    """Every layout takes the same LDS, and the verdict stays."""
+    """Every layout takes the same LDS."""
     return build([f"""{above}__attribute__((shared)) float tile[256 * 32];
         tile[x] = data[x];
         __builtin_amdgcn_s_barrier();
@@ -26,7 +26,6 @@ def conflicts(*arguments):
     found = report("diff", *arguments)
     jsonschema.validate(found, json.loads((ROOT / "docs/schema.json").read_text()))
     [change] = found["changes"]
-    assert change["verdict"] == "same"
     return [(each["before"]["ways"], each["after"]["ways"])
             for each in change["code"]["conflicts"]]
 
@@ -48,12 +47,13 @@ def test_one_that_only_moves_is_no_news():
     old = tile("x * 32", "old.o", LINES)
     new = tile("x * 32", "new.o", LINES, above='asm volatile("s_nop 0");\n\n\n')
     assert conflicts(old, new) == []
-    assert "k0" not in run("diff", old, new).stdout
+    assert "conflict" not in run("diff", old, new).stdout.lower()
 
 
 def test_one_that_turns_unknown_has_not_gone():
     old, new = tile("x * 32", "old.o", LINES), tile("x * n", "new.o", LINES)
     assert conflicts(old, new) == [(32, None)]
+    assert report("diff", old, new)["changes"][0]["verdict"] == "same"
     assert "32-way → ? (runtime_stride)" in run("diff", old, new).stdout
 
 

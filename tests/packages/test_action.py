@@ -42,6 +42,7 @@ def test_baseline_configuration_and_arguments_are_passed_on():
     assert "regression" in run_action({"paths": "new", "baseline": "old.json"}, exit=1)
     assert "max_vgprs" in run_action({"paths": "new", "config": "rules.toml"}, exit=1)
     assert "max_sgprs" in run_action({"paths": "new", "arguments": "--max-sgprs\n1\n"}, exit=1)
+    assert "forbid" in run_action({"paths": "old.json", "forbid": "all"}, exit=1)
 
 
 def test_inputs_stay_text():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from program import codes, kernel, kernels, note, placeless, report, run
+from program import codes, kernel, kernels, note, placeless, report, run, without
 from toolchain import EXAMPLES, code_object, handwritten_kernel, hip, ir_function, llc, tool
 
 
@@ -174,7 +174,7 @@ def test_what_llvm_cannot_assemble_scans_from_its_directives(old, new):
             assert read["notes"].pop()["code"] == "hidden_code"
             assembled["notes"] = [each for each in assembled["notes"]
                                   if each["code"] != "hidden_code"]
-        assert placeless(read) == placeless(assembled)
+        assert without(placeless(read), "code_hash") == without(placeless(assembled), "code_hash")
 
 
 def test_a_target_that_only_newer_llvms_know():

@@ -22,10 +22,14 @@ def summary(variant):
 
 
 def assert_best_are_unbeaten(found):
-    scores = [summary(variant) for variant in found]
-    for variant, (waves, spills) in zip(found, scores):
+    """Spills in a loop are a fault, which no number of waves makes up for."""
+    rivals = [variant for variant in found if variant["loop_spills"] == 0]
+    scores = [summary(variant) for variant in rivals]
+    assert 0 < len(rivals) < len(found)
+    for variant in found:
+        waves, spills = summary(variant)
         beaten = any(w >= waves and s <= spills and (w, s) != (waves, spills) for w, s in scores)
-        assert variant["best"] == (not beaten)
+        assert variant["best"] == (variant in rivals and not beaten)
     assert [v["best"] for v in found] == sorted((v["best"] for v in found), reverse=True)
 
 
@@ -52,7 +56,7 @@ def test_ir_at_each_level():
     assert len(found) == 5
     assert all(summary(v)[0] >= int(v["settings"]["waves"]) for v in found)
     assert_best_are_unbeaten(found)
-    assert "not always faster" in run("sweep", module, "--waves", "2").stdout
+    assert "Time them on a GPU" in run("sweep", module, "--waves", "2").stdout
 
 
 def test_values_reach_the_command_as_they_are():

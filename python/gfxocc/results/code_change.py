@@ -8,6 +8,39 @@ class CodeTotals(Record):
     demand: int | None
 
 
+class HotCode(Record):
+    """One trip of one wave through the code that does most of the work."""
+
+    is_loop: bool
+    unit: str
+    work: float
+    instructions: float
+    global_loads: float
+    global_load_bytes: float
+    lds_accesses: float
+    lds_bytes: float
+    waits: float
+    agpr_copies: float
+    lane_copies: float
+    work_per_byte: float
+    unknown_lds: float
+    unknown_global: float
+    busy_matrix: float | None
+    busy_valu: float | None
+    busy_lds: float | None
+    busy_vmem: float | None
+    cycles: float | None
+    cycles_fast_memory: float | None
+    cycles_slow_memory: float | None
+    cycles_worst_addresses: float | None
+
+
+class HotCodeChange(Record):
+    before: HotCode
+    after: HotCode
+    estimated_cycles: str | None
+
+
 class LineFacts(Record):
     """A source line in one build."""
 

@@ -127,6 +127,7 @@ class Kernel(Record):
     language: str | None
     callee_vgpr_spills: int | None
     callee_sgpr_spills: int | None
+    code_hash: str | None
     pressure: Pressure | None
     memory: Memory | None
     cycles: Cycles | None

@@ -1,5 +1,5 @@
 from .._record import Record
-from .code_change import CodeChange
+from .code_change import CodeChange, HotCodeChange
 from .kernel import Kernel
 
 
@@ -60,6 +60,10 @@ class Change(Record):
     before: Kernel | None
     after: Kernel | None
     code: CodeChange | None
+    identical: bool | None
+    findings_added: list[str] | None
+    findings_removed: list[str] | None
+    hot_code: HotCodeChange | None
 
 
 class ReadError(Record):

@@ -148,9 +148,9 @@ class Simd {
       Time earliest = never;
       for (std::size_t wave = 0; wave < next_.size(); ++wave) {
         const Time time = std::max(next_[wave].ready, of(gates_, next_[wave].gate));
-        if (time >= earliest) continue;
-        earliest = time;
-        first = wave;
+        // Which wave is next is hard to predict, so this is written to need no branch.
+        first += (wave - first) * static_cast<std::size_t>(time < earliest);
+        earliest = std::min(earliest, time);
       }
       now_ = earliest;
       issue(first);

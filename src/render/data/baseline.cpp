@@ -1,28 +1,50 @@
 #include "model/note_code.hpp"
+#include "render/columns/digest.hpp"
 #include "render/columns/from_fields.hpp"
 #include "render/comparisons.hpp"
 #include "render/data/json_document.hpp"
-#include "support/format.hpp"
 
 namespace gfxocc {
 namespace {
 
-/// Of the notes, only this one is a fact that the counts do not hold.
-constexpr Column<Kernel> dynamic_lds_note{
-    .key = "notes",
-    .presence = Presence::if_known,
-    .append_json =
-        [](const Kernel&, Buffer& out) {
-          out += formatted(R"([{{"code":"{}"}}])", name_of(NoteCode::dynamic_lds_unknown));
-        },
-    .has = [](const Kernel& kernel) { return kernel.lacks_dynamic_lds(); }};
+/// These notes are facts that the counts do not hold, and that the gate reads.
+std::vector<Note> stored_notes(const Kernel& kernel) {
+  std::vector<Note> kept;
+  if (kernel.lacks_dynamic_lds()) kept.push_back(make_note(NoteCode::dynamic_lds_unknown, ""));
+  for (const Note& note : kernel.input_notes)
+    if (is(note, NoteCode::hidden_code) || is(note, NoteCode::beyond_allocation))
+      kept.push_back(note);
+  return kept;
+}
+
+constexpr auto stored_note_columns = std::to_array<Column<Note>>({
+    {"code", [](const Note& note) -> Cell { return std::string_view(note.code); }},
+    {.key = "text",
+     .get = [](const Note& note) -> Cell { return std::string_view(note.text); },
+     .presence = Presence::if_known,
+     .has = [](const Note& note) { return !note.text.empty(); }},
+});
+
+constexpr auto baseline_columns = std::to_array<Column<Kernel>>({
+    {.key = "notes",
+     .presence = Presence::if_known,
+     .append_json =
+         [](const Kernel& kernel, Buffer& out) {
+           append_json_objects<Note>(stored_note_columns, stored_notes(kernel), out);
+         },
+     .has = [](const Kernel& kernel) { return !stored_notes(kernel).empty(); }},
+    {.key = "digest",
+     .presence = Presence::if_known,
+     .append_json = [](const Kernel& kernel, Buffer& out) { append_digest(*kernel.digest, out); },
+     .has = [](const Kernel& kernel) { return kernel.digest != nullptr; }},
+});
 
 }  // namespace
 
 void write_baseline(const Output& output, std::span<const Kernel> kernels) {
   const auto& kept = columns_of<fields::kernel, FieldSet::baseline>;
   std::vector columns(kept.begin(), kept.end());
-  columns.push_back(dynamic_lds_note);
+  columns.insert(columns.end(), baseline_columns.begin(), baseline_columns.end());
   JsonDocument document(output);
   document.list<Kernel>("kernels", columns, kernels);
   document.finish({});

@@ -88,7 +88,7 @@ void write_reports(Json& json, const Kernel& kernel, const Change* change) {
     json.attribute("pressure", blocks_of([&](Page& page) { write_findings(page, kernel); }));
   if (kernel.memory)
     json.attribute("memory", blocks_of([&](Page& page) { write_accesses(page, kernel); }));
-  if (change != nullptr && change->code)
+  if (change != nullptr && (change->code || change->has_hot_code()))
     json.attribute("change",
                    blocks_of([&](Page& page) { write_code_changes(page, {change, 1}, 0); }));
 }

@@ -6,6 +6,7 @@
 #include "gfxocc/names.hpp"
 #include "render/escape.hpp"
 #include "render/text/column_table.hpp"
+#include "render/text/hot_code.hpp"
 #include "render/text/memory/words.hpp"
 #include "render/text/pressure/loop_tables.hpp"
 #include "render/text/pressure/words.hpp"
@@ -112,11 +113,13 @@ std::string loop_sentence(const LoopChange& change) {
 }
 
 void write_code_change(Page& page, const Change& change, std::size_t rows) {
-  const CodeChange& code = *change.code;
   page.section(formatted("{} on {}",
                          shortened(printable(display_name(*change.after)), widest_title),
                          full_target(*change.after)));
-  Facts facts{{"Peak VGPRs", from_to(code.before.peak, code.after.peak)}};
+  Facts facts = hot_code_facts(*change.before, *change.after);
+  if (!change.code) return page.facts(facts);
+  const CodeChange& code = *change.code;
+  facts.emplace_back("Peak VGPRs", from_to(code.before.peak, code.after.peak));
   if (code.before.demand && code.after.demand && (code.before.spills || code.after.spills))
     facts.emplace_back("With spills", from_to(*code.before.demand, *code.after.demand));
   page.facts(facts);
@@ -158,8 +161,9 @@ void write_code_changes(Page& page, std::span<const Change> changes, std::size_t
   std::size_t bytes = 0;
   for (const Change& change : changes) {
     const CodeChange* code = change.code.get();
-    if (code == nullptr || (code->lines.empty() && code->loops.empty() && code->conflicts.empty()))
-      continue;
+    const bool has_details =
+        code != nullptr && !(code->lines.empty() && code->loops.empty() && code->conflicts.empty());
+    if (!has_details && !change.has_hot_code()) continue;
     if (output.format == Format::markdown && !output.show_all) bytes += bytes_of(change, output);
     const bool fits = output.show_all || (shown < most_kernels && bytes <= markdown_bytes);
     ++(fits ? shown : hidden);

@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "compare/digests.hpp"
 #include "gfxocc/names.hpp"
 #include "render/columns/kernel.hpp"
 #include "render/text/column_table.hpp"
@@ -119,23 +120,39 @@ VariantRows::VariantRows(std::span<const Variant> variants, bool is_unfolded)
     if (standing->same_as) copies[{standing->group, standing->rank}].push_back(variant);
   const bool has_estimates = std::ranges::any_of(variants, &Variant::is_estimate);
 
+  std::map<std::size_t, const Kernel*> firsts;
+  bool has_tiles = false;
   for (const auto& [variant, kernel, standing] : rows) {
     if (standing->same_as && !is_unfolded) continue;
     kernels.push_back(*kernel);
     kernels.back().file = kernels.back().member = {};  // The settings say where it is from.
     labels.emplace_back(variant->label(), standing->best ? Tone::good : Tone::plain);
+    const Digest none;
+    const Digest& digest = kernel->digest ? *kernel->digest : none;
+    std::vector<llvm::StringRef> codes;
+    for (const AdviceCode code : faults_beyond(digest, none)) codes.emplace_back(name_of(code));
+    faults.emplace_back(llvm::join(codes, ", "), Tone::warning);
+    const Kernel* first = firsts.try_emplace(standing->group, kernel).first->second;
+    has_tiles |= first->digest && kernel->digest && !has_same_tile(*first, *kernel);
+    reuse.emplace_back(digest.hot.work_per_byte > 0 ? formatted("{:.3g}", digest.hot.work_per_byte)
+                                                    : "");
+    reasons.emplace_back(standing->why_best.value_or(""));
     if (has_estimates)
       bases.push_back(variant->is_estimate ? Shown("estimated", Tone::warning) : Shown("compiled"));
     equals.emplace_back(is_unfolded ? standing->same_as.value_or("")
                                     : folded_labels(copies[{standing->group, standing->rank}]),
                         Tone::faint);
   }
+  if (!has_tiles) reuse.clear();
 }
 
 void VariantRows::add_to(Table& table) const {
   add_column(table, {"VARIANT"}, Presence::always, labels);
   add_column(table, {"BASIS"}, Presence::always, bases);
   add_columns<Kernel>(table, kernel_columns(), kernels);
+  add_column(table, {"WORK/BYTE", Fit::right}, Presence::if_known, reuse);
+  add_column(table, {"FAULTS"}, Presence::if_known, faults);
+  add_column(table, {"BEST FOR"}, Presence::if_known, reasons);
   add_column(table, {"SAME RESULT"}, Presence::if_known, equals);
 }
 

@@ -19,6 +19,9 @@ struct VariantRows {
   std::vector<Kernel> kernels;
   std::vector<Shown> labels;  ///< By kernel; those of the best results have the good tone.
   std::vector<Shown> bases;
+  std::vector<Shown> reuse;  ///< Empty unless some variants differ in it.
+  std::vector<Shown> faults;
+  std::vector<Shown> reasons;
   std::vector<Shown> equals;
   Table idle_settings;
   Table failures;
