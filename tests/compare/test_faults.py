@@ -28,7 +28,8 @@ __global__ THREADS(256) void k(const float* __restrict__ in, float* __restrict__
   __builtin_amdgcn_s_barrier();
   float sum = has('l') ? 3 : 5;
   _Pragma("unroll 1") for (unsigned i = 0; i < n; ++i)
-    sum += in[has('s') ? ID * 512 + i : i * 256 + ID] * tile[ID % 64 * (has('c') ? 32 : 1) + i % 32];
+    sum += in[has('s') ? ID * 512 + i : i * 256 + ID] *
+           tile[ID % 64 * (has('c') ? 32 : 1) + i % 32];
   out[ID] = sum;
 }
 """
@@ -149,7 +150,7 @@ TILED = """__global__ THREADS(256) void k(const float* __restrict__ a, const flo
 def test_waves_that_are_given_up_for_a_larger_tile_are_a_trade():
     small, large = (compile_hip(TILED, "gfx942", f"-DSIDE={side}", output=f"{side}.o")
                     for side in (2, 10))
-    assert kernel(large)["occupancy"]["waves_per_simd"] < kernel(small)["occupancy"]["waves_per_simd"]
+    assert kernel(large)["occupancy"]["workgroups"] < kernel(small)["occupancy"]["workgroups"]
     found = change(small, large)
     # 2 × side² FLOPs for 2 × side floats.
     assert found["verdict"] == "mixed" and "FLOPs for each byte loaded 0.5 → 2.5" in found["reason"]
