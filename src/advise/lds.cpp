@@ -119,7 +119,7 @@ Advice about_conflict(const Subject& s, const LdsGroup& group, const Cures& cure
   if (padding == nullptr && swizzle == nullptr) {
     advice.remedy = remedy_without_cure(pair);
     advice.gives.lds_cycles = group.ideal;
-    advice.outcome = concat("at best ", group.ideal, " cycles instead of ", group.cost);
+    advice.outcome = concat("at best ", amount(group.ideal, "cycle"), " instead of ", group.cost);
     return advice;
   }
   take_cure(s, padding != nullptr ? *padding : *swizzle, advice);
@@ -142,7 +142,7 @@ Advice about_misalignment(const Subject& s, const LdsGroup& group) {
   advice.remedy = concat("Make the array's start, its rows and any padding multiples of ",
                          alignment, " bytes, or access it in narrower pieces.");
   advice.gives.lds_cycles = group.ideal;
-  advice.outcome = concat("at best ", group.ideal, " cycles instead of ", group.cost);
+  advice.outcome = concat("at best ", amount(group.ideal, "cycle"), " instead of ", group.cost);
   s.rate(advice, {.ideal_accesses = group.addresses});
   return advice;
 }

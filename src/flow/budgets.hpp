@@ -38,7 +38,7 @@ inline constexpr std::size_t path_steps = 65'536;
 /// Instructions up to which a callee, or all the trips of a loop, are part of the trip around them.
 inline constexpr int repeated_steps = 4096;
 /// Instructions of all waves that one run measures, as far as 2 to 8 trips of each allow.
-inline constexpr std::size_t simulated_steps = 65'536;
+inline constexpr std::size_t simulated_steps = 16'384;
 
 // Past these the addresses are still followed, but less closely. An access that suffers from it is
 // `up_to` or `unknown`, and gives the reason.

@@ -13,7 +13,6 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "flow/chains.hpp"
-#include "isa/names.hpp"
 #include "isa/ordering.hpp"
 
 namespace gfxocc::machine {
@@ -135,9 +134,10 @@ std::vector<Purposes> purposes_by_block(const CallTree& calls, const ReachedFunc
 }  // namespace
 
 std::optional<DebugKind> debug_kind_of(const FunctionSymbol& function) {
-  if (starts(function.name, {"__assert_fail", "__assertfail", "_wassert"}))
+  const auto begins = [&](std::string_view prefix) { return function.name.starts_with(prefix); };
+  if (begins("__assert_fail") || begins("__assertfail") || begins("_wassert"))
     return DebugKind::assertion;
-  if (starts(function.name, {"__ockl_printf_", "__ockl_fprintf_", "__printf_alloc"}))
+  if (begins("__ockl_printf_") || begins("__ockl_fprintf_") || begins("__printf_alloc"))
     return DebugKind::printing;
   return std::nullopt;
 }

@@ -17,6 +17,7 @@ struct Alteration {
   bool is_hidden = false;
   bool is_widened = false;
   int width = 0;  ///< Bytes for each lane, of an access that others are merged into.
+  bool operator==(const Alteration&) const = default;
 };
 
 using Alterations = llvm::DenseMap<const Instruction*, Alteration>;

@@ -37,16 +37,21 @@ class Trial {
     return llvm::none_of(alterations_, [&](const auto& each) { return may_run(each.first); });
   }
 
-  double share(const Doubt& doubt = {}) {
+  /// A share that is surely below `negligible` is given as its upper bound, which takes no run of
+  /// the cured code. Unrolled code can have hundreds of such conflicts.
+  double share(const Doubt& doubt, double negligible) {
     const auto waves = [&](double all) {
       return doubt.halves_waves && all > 1 ? std::ceil(all / 2) : all;
     };
     double before = 0;
-    double after = 0;
-    for (std::size_t trip = 0; trip < trips_.size(); ++trip) {
+    for (std::size_t trip = 0; trip < trips_.size(); ++trip)
       before += cycles(trip, {waves(waves_before_), doubt.latency_factor}, /*is_cured=*/false);
+    if (waves_after_ == waves_before_ && bank_cycles_saved_ &&
+        *bank_cycles_saved_ < negligible * before)
+      return *bank_cycles_saved_ / before;
+    double after = 0;
+    for (std::size_t trip = 0; trip < trips_.size(); ++trip)
       after += cycles(trip, {waves(waves_after_), doubt.latency_factor}, is_altered_[trip]);
-    }
     return std::clamp(1 - (after / before), 0.0, 1.0);
   }
 
@@ -59,6 +64,12 @@ class Trial {
       const StepFacts& facts = model_.facts(trip)[step];
       rests_on_unknown_ = rests_on_unknown_ || facts.issue.is_guess ||
                           (found->second.is_ideal && facts.has_unknown_address);
+      if (bank_cycles_saved_ && found->second == Alteration{.is_ideal = true} &&
+          each.operation().unit() == ExecutionUnit::lds)
+        *bank_cycles_saved_ += trips_[trip].runs * std::max(facts.cost - facts.ideal_cost, 0) *
+                               model_.rules().shared.simds;
+      else
+        bank_cycles_saved_.reset();
     }
   }
 
@@ -94,6 +105,8 @@ class Trial {
   double waves_after_;
   std::vector<bool> is_altered_;  ///< By trip.
   bool rests_on_unknown_ = false;
+  /// For each wave, over all runs. Absent if the remedy does more than to end bank conflicts.
+  std::optional<double> bank_cycles_saved_ = 0;
 };
 
 /// The part of an instruction's measured time that an alteration takes away.
@@ -132,8 +145,10 @@ Saving saving_of(KernelCode& code, const Remedy& remedy) {
     return measured_saving(code, *model, remedy);
   Trial trial(code, *model, remedy);
   if (!trial.can_tell()) return {};
-  const double share = trial.share();
-  const auto stays_minor = [&](const Doubt& doubt) { return trial.share(doubt) < minor_share; };
+  const double share = trial.share({}, minor_share / 5);
+  const auto stays_minor = [&](const Doubt& doubt) {
+    return trial.share(doubt, minor_share) < minor_share;
+  };
   return {share, share < minor_share && llvm::all_of(doubts, stays_minor)};
 }
 

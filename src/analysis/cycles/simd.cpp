@@ -9,6 +9,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <bit>
 #include <deque>
 #include <limits>
 
@@ -142,18 +143,26 @@ class Simd {
                     std::clamp<std::size_t>(budget::simulated_steps / events, 2, 8));
   }
 
+  [[nodiscard]] Time time_of(std::size_t wave) const {
+    return std::max(next_[wave].ready, of(gates_, next_[wave].gate));
+  }
+
+  /// This search is most of the model's work. The bits of times that are not negative sort as the
+  /// times do, so with a wave's number in the lowest bits it is one minimum, without a branch.
+  [[nodiscard]] std::size_t earliest_wave() const {
+    constexpr std::uint64_t number_bits = 63;
+    std::uint64_t earliest = UINT64_MAX;
+    for (std::size_t wave = 0; wave < next_.size(); ++wave)
+      earliest =
+          std::min(earliest, (std::bit_cast<std::uint64_t>(time_of(wave)) & ~number_bits) | wave);
+    return earliest & number_bits;
+  }
+
   void run_until(std::size_t trips) {
     while (trips_ < trips) {
-      std::size_t first = 0;
-      Time earliest = never;
-      for (std::size_t wave = 0; wave < next_.size(); ++wave) {
-        const Time time = std::max(next_[wave].ready, of(gates_, next_[wave].gate));
-        // Which wave is next is hard to predict, so this is written to need no branch.
-        first += (wave - first) * static_cast<std::size_t>(time < earliest);
-        earliest = std::min(earliest, time);
-      }
-      now_ = earliest;
-      issue(first);
+      const std::size_t wave = earliest_wave();
+      now_ = time_of(wave);
+      issue(wave);
     }
   }
 
