@@ -2,6 +2,7 @@
 // target's name, a line break and the code.
 #include "analysis/analyses.hpp"
 #include "analysis/kernel_code.hpp"
+#include "gfxocc/analysis.hpp"
 #include "harness.hpp"
 
 void gfxocc::fuzz(std::string_view bytes) {

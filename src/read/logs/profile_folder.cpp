@@ -20,24 +20,24 @@ constexpr std::array profile_names{
     R"(results(_[^.]*)?\.csv)",               // rocprof v1 and v2
 };
 
-namespace fs = std::filesystem;
+namespace disk = std::filesystem;
 
 /// Absent if the folder cannot be opened.
-std::optional<std::vector<fs::path>> entries_of(const fs::path& folder) {
+std::optional<std::vector<disk::path>> entries_of(const disk::path& folder) {
   std::error_code error;
-  std::vector<fs::path> entries;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+  std::vector<disk::path> entries;
+  for (disk::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error))
     entries.push_back(entry->path());
   std::ranges::sort(entries);
   return error ? std::nullopt : std::optional(entries);
 }
 
-std::vector<std::string> best_of_dispatches(const std::vector<fs::path>& entries) {
+std::vector<std::string> best_of_dispatches(const std::vector<disk::path>& entries) {
   std::vector<std::string> files;
   for (const char* pattern : profile_names) {
     const RE2 name(pattern, RE2::Latin1);
-    for (const fs::path& entry : entries)
+    for (const disk::path& entry : entries)
       if (RE2::FullMatch(entry.filename().string(), name)) files.push_back(entry.string());
     if (!files.empty()) break;
   }
@@ -45,17 +45,18 @@ std::vector<std::string> best_of_dispatches(const std::vector<fs::path>& entries
 }
 
 /// A traced dispatch is both in stats_NAME.csv and in NAME/code.json.
-bool is_profile_of_code(const fs::path& file) {
+bool is_profile_of_code(const disk::path& file) {
   const std::string name = file.filename().string();
   if (name.starts_with("stats_ui_output") && name.ends_with(".csv")) return true;
-  const fs::path folder = file.parent_path();
+  const disk::path folder = file.parent_path();
   std::error_code error;
   return name == "code.json" &&
-         !fs::exists(folder.parent_path() / ("stats_" + folder.filename().string() + ".csv"),
-                     error);
+         !disk::exists(folder.parent_path() / ("stats_" + folder.filename().string() + ".csv"),
+                       error);
 }
 
-void add_profiles(const fs::path& folder, bool needs_dispatches, std::vector<std::string>& files) {
+void add_profiles(const disk::path& folder, bool needs_dispatches,
+                  std::vector<std::string>& files) {
   const auto entries = entries_of(folder);
   if (!entries) {
     // The reader then says why the folder cannot be opened.
@@ -68,8 +69,8 @@ void add_profiles(const fs::path& folder, bool needs_dispatches, std::vector<std
     needs_dispatches = own.empty();
   }
   std::error_code error;
-  for (const fs::path& entry : *entries) {
-    if (fs::is_directory(fs::symlink_status(entry, error)))
+  for (const disk::path& entry : *entries) {
+    if (disk::is_directory(disk::symlink_status(entry, error)))
       add_profiles(entry, needs_dispatches, files);
     else if (is_profile_of_code(entry))
       files.push_back(entry.string());
@@ -80,12 +81,12 @@ void add_profiles(const fs::path& folder, bool needs_dispatches, std::vector<std
 
 std::vector<std::string> profiles_at(const std::string& path) {
   std::error_code error;
-  if (path == "-" || !fs::is_directory(path, error)) return {path};
+  if (path == "-" || !disk::is_directory(path, error)) return {path};
   std::vector<std::string> files;
   add_profiles(path, /*needs_dispatches=*/true, files);
   // The folder of one dispatch was named, so the table beside it was not read.
-  if (const fs::path own = fs::path(path) / "code.json";
-      fs::exists(own, error) && !is_profile_of_code(own))
+  if (const disk::path own = disk::path(path) / "code.json";
+      disk::exists(own, error) && !is_profile_of_code(own))
     files.push_back(own.string());
   return files;
 }
