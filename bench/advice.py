@@ -67,9 +67,11 @@ class Score:
 
 
 def follow_first_advice(faulty: list[Source], target: str, path: Path, score: Score,
-                        knows_launch: bool) -> None:
+                        knows_launch: bool, with_minor: bool) -> None:
     build = Build(faulty, target, path)
-    kernels = build.kernels("advise", *([] if knows_launch else [str(build.listing)]))
+    launch = ["--wg", str(LAUNCH)] if knows_launch else []
+    kernels = build.kernels("advise", *launch, *(["--all"] if with_minor else []),
+                            str(build.listing))
     firsts = [next(iter(kernel["advice"]), None) for kernel in kernels]
     before = build.faults(faulty)
     edited = [source.following(first) if first else source for source, first in zip(faulty, firsts)]
@@ -117,12 +119,13 @@ def check_proofs(sources: list[Source], target: str, path: Path, score: Score) -
 
 
 def try_target(target: str, seed: int, each: int, folder: Path, score: Score,
-               proofs: int = 0) -> None:
+               proofs: int = 0, with_minor: bool = False) -> None:
     """`each` kernels of every fault; the first `proofs` about registers are also proved."""
     rng = random.Random(f"{seed} {target}")
     twins = [pair for _ in range(each) for plant in PLANTERS if (pair := plant(target, rng))]
     path = folder / f"{target}.hip"
-    follow_first_advice([faulty for faulty, _ in twins], target, path, score, seed % 2 == 0)
+    follow_first_advice([faulty for faulty, _ in twins], target, path, score, seed % 2 == 0,
+                        with_minor)
     count_false_alarms([clean for _, clean in twins], target, path, score)
     if proofs:
         hungry = [source for pair in twins for source in pair if source.fault in ("bound", "waves")]

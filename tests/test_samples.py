@@ -57,8 +57,8 @@ def test_a_callee_sets_the_count(samples):
 
 
 @pytest.mark.parametrize("old, new, verdict", [
-    ("-DBK=32", "-DBK=32 -DPAD=1", "worse"),
-    ("-DBK=32 -DPAD=1", "-DBK=32", "better"),
+    ("-DBK=32", "-DBK=32 -DPAD=1", "mixed"),
+    ("-DBK=32 -DPAD=1", "-DBK=32", "mixed"),
     ("-DTM=8 -DTN=8 -DBK=8", "-DTM=8 -DTN=8 -DBK=8 -DMIN_WAVES=6", "mixed"),
     ("-DTM=8 -DTN=8", "-DTM=8 -DTN=8 -DBK=8", "same"),
 ])

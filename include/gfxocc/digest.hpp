@@ -84,17 +84,10 @@ constexpr void for_each_figure(const auto& visit) {
   visit("cycles_worst_addresses", &HotCode::cycles_worst_addresses);
 }
 
-/// Tells the rules of this version from those of another. A fault that an older one could not find
-/// must not pass for new, so its digests are not used.
-inline constexpr std::uint32_t rules_fingerprint = [] {
-  std::uint32_t hash = 0;
-  for (const AdviceKind& kind : advice_kinds)
-    for (const char letter : kind.name) hash = (hash * 31) + static_cast<unsigned char>(letter);
-  return hash;
-}();
-
 struct Digest {
   std::vector<KnownFault> faults;  ///< In the order of their codes.
+  /// The codes that the version which stored it had no rule for. It is not known to lack those.
+  std::vector<AdviceCode> unjudged;
   HotCode hot;
   std::uint32_t launch = 0;  ///< The `launch_fingerprint` of the kernel that it was made for.
 

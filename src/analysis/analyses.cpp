@@ -93,6 +93,7 @@ void keep_results(KernelCode& code, const ScanOptions& options, Kernel& kernel) 
   if (kept.cycles) kernel.cycles = describe_cycles(code);
   if (kept.depth >= PressureDepth::peaks) {
     kernel.pressure = code.keep<measure_pressure>();
+    note_lack_of_lines(code);
     kernel.spill_code = code.keep<list_spills>();
     kernel.loops = code.keep<describe_loops>();
     kernel.demand = code.keep<measure_demand>();

@@ -163,6 +163,12 @@ void check_faults(K kernel, const Terms& terms, std::vector<Finding>& findings) 
                                "the input has no machine code that can be read, so the forbidden "
                                "advice cannot be checked"});
   const bool forbids_all = llvm::is_contained(terms.forbidden_advice, "all");
+  for (const AdviceCode code : kernel.digest->unjudged)
+    if (forbids_all || llvm::is_contained(terms.forbidden_advice, name_of(code)))
+      findings.push_back(
+          {&kernel, "forbid",
+           formatted("it was saved before there was a rule for {}, so that cannot be checked",
+                     name_of(code))});
   for (const KnownFault& fault : kernel.digest->faults) {
     const auto& [name, summary] = advice_kinds.at(static_cast<std::size_t>(fault.code));
     if (fault.is_minor || llvm::is_contained(terms.ignored_advice, name) ||

@@ -39,6 +39,7 @@ std::vector<AdviceCode> faults_beyond(const Digest& one, const Digest& other) {
   if (other.find(AdviceCode::unoptimised) != nullptr) return codes;
   for (const KnownFault& fault : one.faults)
     if (!fault.is_minor && !is_about_counts(fault.code) && other.find(fault.code) == nullptr &&
+        !llvm::is_contained(other.unjudged, fault.code) &&
         !may_be_hidden(fault.code, one.hot, other.hot))
       codes.push_back(fault.code);
   return codes;

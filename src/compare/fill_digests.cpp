@@ -43,7 +43,8 @@ std::size_t add_digests(Build before, Build after, const ScanOptions& options, b
     Kernel& kernel = *own(after.kernels, pair.after);
     bool is_wanted = wants_all;
     if (pair.before != nullptr && is_unchanged(*pair.before, kernel)) {
-      if (pair.before->digest) take_digest(*pair.before, kernel);
+      if (pair.before->digest && pair.before->digest->unjudged.empty())
+        take_digest(*pair.before, kernel);
     } else if (pair.before != nullptr) {
       const bool can_read = !pair.before->digest && can_reread(*pair.before, before.inputs);
       if (can_read) old_kernels.push_back(own(before.kernels, pair.before));

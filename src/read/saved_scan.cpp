@@ -93,16 +93,15 @@ void read_saved_notes(const JsonObject& json, Kernel& kernel) {
   }
 }
 
-/// Null for one that other rules have made.
+/// Codes that only a later version knows are passed over.
 std::shared_ptr<const Digest> read_digest(const JsonObject& json) {
-  if (json.size("rules") != rules_fingerprint) return nullptr;
+  if (!json.has("launch")) return nullptr;
   Digest digest{.launch = static_cast<std::uint32_t>(json.size("launch").value_or(0))};
   for (const bool is_minor : {false, true})
-    for (const std::string_view name : json.strings(is_minor ? "minor" : "findings")) {
-      const std::optional<AdviceCode> code = advice_code_named(name);
-      if (!code) fail(R"(in its JSON, "{}" is no code of advice)", name);
-      digest.faults.push_back({*code, is_minor});
-    }
+    for (const std::string_view name : json.strings(is_minor ? "minor" : "findings"))
+      if (const auto code = advice_code_named(name)) digest.faults.push_back({*code, is_minor});
+  for (const std::string_view name : json.strings("unjudged"))
+    if (const auto code = advice_code_named(name)) digest.unjudged.push_back(*code);
   std::ranges::sort(digest.faults, {}, &KnownFault::code);
 
   const JsonObject hot = json.object("hot_code");
@@ -114,6 +113,19 @@ std::shared_ptr<const Digest> read_digest(const JsonObject& json) {
     if (const std::optional<double> value = hot.number(key)) digest.hot.*member = *value;
   });
   return std::make_shared<const Digest>(std::move(digest));
+}
+
+/// `known` are the rules of the version that wrote the digests.
+void mark_newer_rules(std::span<const std::string_view> known, std::span<Kernel> kernels) {
+  std::vector<AdviceCode> newer;
+  for (const AdviceKind& kind : advice_kinds)
+    if (std::ranges::count(known, kind.name) == 0) newer.push_back(*advice_code_named(kind.name));
+  for (Kernel& kernel : kernels) {
+    if (!kernel.digest || newer.empty()) continue;
+    Digest digest = *kernel.digest;
+    digest.unjudged.insert(digest.unjudged.end(), newer.begin(), newer.end());
+    kernel.digest = std::make_shared<const Digest>(std::move(digest));
+  }
 }
 
 Language language_named(std::optional<std::string_view> name) {
@@ -227,6 +239,7 @@ void open_saved_scan(const Part& part, Contents& contents) {
 
   if (fault) std::rethrow_exception(fault);
   std::ignore = json.objects("kernels");  // Refuses anything but a list.
+  mark_newer_rules(json.strings("rules"), kernels);
   contents.kernels = std::move(kernels);
   if (json.has("functions")) contents.functions.emplace();
   for (const JsonObject& item : json.objects("functions"))

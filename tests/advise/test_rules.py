@@ -21,7 +21,8 @@ def codes_of(pieces):
 @pytest.mark.parametrize("target", ["gfx906", "gfx942", "gfx1100"])
 def test_following_the_first_advice_removes_a_planted_fault(target, tmp_path):
     score = Score()
-    try_target(target, 2 if target == "gfx942" else 3, 1, tmp_path, score)
+    # A planted fault may cost next to nothing. It must be found and cured all the same.
+    try_target(target, 2 if target == "gfx942" else 3, 1, tmp_path, score, with_minor=True)
     assert score.planted.total() >= 4 and score.clean >= 4
     assert score.misses == score.false_alarms == []
 

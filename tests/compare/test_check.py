@@ -123,7 +123,7 @@ def test_updating_the_baseline():
     run("check", *build, *update)
     text = Path("base.json").read_text()
     assert [k["name"] for k in json.loads(text)["kernels"]] == ["a", "m", "z"]
-    assert "/" not in text and len(text) < 3200
+    assert "/" not in text and len(text) < 4000
     assert kernel("base.json", "-k", "z")["occupancy"] == kernel("a.co", "-k", "z")["occupancy"]
     assert rules(*build, "--baseline", "base.json") == []
 

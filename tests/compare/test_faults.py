@@ -113,10 +113,17 @@ def test_an_edit_that_reached_the_code_is_shown():
 def test_a_baseline_without_digests_is_compared_by_its_counts_with_one_note():
     stored = json.loads(Path(baseline(build(""))).read_text())
     faulty = build("s")
-    for dated in ({"digest": None, "code_hash": None}, {"digest": {"rules": 1}}):
-        Path("old.json").write_text(json.dumps(
-            stored | {"kernels": [each | dated for each in stored["kernels"]]}))
-        assert run("check", faulty, "--baseline", "old.json").stderr.count("--update-baseline") == 1
+    Path("old.json").write_text(json.dumps(stored | {"kernels": [
+        each | {"digest": None, "code_hash": None} for each in stored["kernels"]]}))
+    assert run("check", faulty, "--baseline", "old.json").stderr.count("--update-baseline") == 1
+
+
+def test_a_fault_is_not_new_if_the_baseline_had_no_rule_for_it():
+    stored = json.loads(Path(baseline(build(""))).read_text())
+    stored["rules"].remove("strided_global")
+    Path("old.json").write_text(json.dumps(stored))
+    run("check", build("s"), "--baseline", "old.json")
+    run("check", build("c"), "--baseline", "old.json", exit=1)
 
 
 def test_forbid():

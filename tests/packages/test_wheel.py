@@ -110,8 +110,9 @@ def test_from_triton_gives_the_advice_and_the_cycles_of_the_cache(candidates):
     assert candidates[2][2]["advice"][0]["code"] == "relax_waves_per_eu"
 
 
-def test_from_triton_proves_its_advice_on_request(scripts, triton_variables):
-    assert execute(scripts / "python", "-c", PROVE, env=triton_variables).strip() == "compiled"
+def test_from_triton_proves_its_advice_on_request(scripts, triton_variables, tmp_path):
+    own_cache = triton_variables | {"TRITON_CACHE_DIR": str(tmp_path)}
+    assert execute(scripts / "python", "-c", PROVE, env=own_cache).strip() == "compiled"
 
 
 def test_a_triton_cache_scans_with_the_jsons_lds_and_workgroup_size(candidates, triton_variables):

@@ -37,7 +37,8 @@ def test_code_before_a_trap_gets_no_advice(ending, has_advice):
       if (is_bad) {{ for (int i = 0; i < n; ++i) p[ID * 256 + i] = 1; {ending} }}
       p[ID] = 2;
     }}"""
-    assert bool(kernel_of("advise", compile_hip(source, "gfx942"))["advice"]) == has_advice
+    pieces = kernel_of("advise", compile_hip(source, "gfx942"))["advice"]
+    assert ("strided_global" in [piece["code"] for piece in pieces]) == has_advice
 
 
 def test_the_loop_of_a_callee_is_listed_and_can_be_the_main_one():

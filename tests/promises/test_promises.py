@@ -61,6 +61,16 @@ def test_stored_scans_load_whole(name):
         assert_kept(old, new)
 
 
+def test_the_stored_digests_load_whole():
+    stored = json.loads((HERE / "baseline-digests.json").read_text())["kernels"]
+    run("check", HERE / "baseline-digests.json", "--baseline", "again.json", "--update-baseline")
+    for old, new in zip(stored, json.loads(Path("again.json").read_text())["kernels"], strict=True):
+        assert old["code_hash"] == new["code_hash"]
+        assert old["digest"].items() <= new["digest"].items()
+    found = report("check", HERE / "baseline-digests.json", "--forbid", "lds_conflict", exit=1)
+    assert ["transpose" in each["name"] for each in found["findings"]] == [True]
+
+
 def test_the_stored_configuration_loads_whole():
     arguments = ["check", HERE / "scan-1.json", "--baseline", HERE / "baseline-1.json",
                  "--config", HERE / "gfxocc.toml"]

@@ -9,9 +9,11 @@ const diff = () => ["diff", oldBuild(), newBuild()];
 inBrowsers(
   "a diff names its sides, has whole reasons and sorts verdicts by gravity",
   async (reader) => {
-    const { changes } = report(diff());
+    // One kernel is then better, so that the order of gravity is not that of the alphabet.
+    const words = [...diff(), "--ignore", "lds_conflict"];
+    const { changes } = report(words);
     const verdicts = changes.map(({ verdict }) => verdict);
-    await reader.visit(html(diff()));
+    await reader.visit(html(words));
     assert.equal(await reader.text(".origin"), "Old old.hipfb against new new.hipfb");
     assert.deepEqual(await reader.column("VERDICT"), verdicts);
     assert.deepEqual(
@@ -92,12 +94,15 @@ inBrowsers("a check's page leads with its findings", async (reader) => {
     await reader.text("h1"),
     `Check failed with ${findings.length} findings: ${kernels.length} kernels`,
   );
-  assert.deepEqual(await reader.column("VERDICT"), ["failed", "passed", "passed"]);
+  assert.deepEqual(await reader.column("VERDICT"), ["failed", "failed", "passed"]);
   assert.match(await reader.text(".origin"), /--baseline old.hipfb/);
   await reader.click(".kernels td a");
   assert.equal(
     await reader.text(".findings p"),
-    findings.map(({ message, rule }) => `${rule}: ${message}`).join("\n"),
+    findings
+      .filter(({ name }) => name === findings[0].name)
+      .map(({ message, rule }) => `${rule}: ${message}`)
+      .join("\n"),
   );
   assert.ok(await reader.isShown(".change"));
   assert.ok(await reader.isShown(".key.before"));

@@ -106,7 +106,6 @@ Pressure measure_pressure(KernelCode& code) {
   pressure.calling = calling_of(code.calls());
   pressure.approximate = !analysed.approximations.empty();
   for (const Approximation each : analysed.approximations) note_approximation(code, each);
-  note_lack_of_lines(code);
   return pressure;
 }
 

@@ -1,5 +1,6 @@
 #include "render/columns/digest.hpp"
 
+#include "render/columns/column.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc {
@@ -15,7 +16,12 @@ void append_hot_code(const HotCode& hot, Buffer& out) {
 }
 
 void append_digest(const Digest& digest, Buffer& out) {
-  out += formatted(R"({{"rules":{},"launch":{})", rules_fingerprint, digest.launch);
+  out += formatted(R"({{"launch":{})", digest.launch);
+  if (!digest.unjudged.empty()) {
+    out += R"(,"unjudged":)";
+    append_json_array(digest.unjudged, out,
+                      [&](AdviceCode code) { Cell(name_of(code)).append_json(out); });
+  }
   for (const bool is_minor : {false, true}) {
     Cell::Words codes;
     for (const KnownFault& fault : digest.faults)

@@ -47,6 +47,10 @@ void write_baseline(const Output& output, std::span<const Kernel> kernels) {
   columns.insert(columns.end(), baseline_columns.begin(), baseline_columns.end());
   JsonDocument document(output);
   document.list<Kernel>("kernels", columns, kernels);
+  // A later version has more rules, and must not take what those find for new faults.
+  document.list("rules", advice_kinds.size(), [](std::size_t index, Buffer& out) {
+    Cell(advice_kinds.at(index).name).append_json(out);
+  });
   document.finish({});
 }
 
