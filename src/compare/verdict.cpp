@@ -125,7 +125,8 @@ class Comparison {
     const HotCode& after = after_.digest->hot;
     const int reuse = compare_reuse(before, after);
     has_lost_reuse_ = reuse < 0 && gained_;
-    if (!has_lost_reuse_ && !(reuse > 0 && change_.lost.has(Metric::waves))) return;
+    const bool has_won_reuse = reuse > 0 && change_.lost.has(Metric::waves);
+    if (!has_lost_reuse_ && !has_won_reuse) return;
     gained_ = true;
     change_.differences.push_back(
         formatted("in return, {} for each byte loaded {:.3g} → {:.3g}",

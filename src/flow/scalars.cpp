@@ -51,7 +51,7 @@ void Scalars::erase(int first, int end, bool keeps_addresses) {
   if (known_.empty() || known_.back().first < first) return;
   llvm::erase_if(known_, [&](const std::pair<int, Scalar>& each) {
     return each.first >= first && each.first < end &&
-           !(keeps_addresses && each.second.kind == address);
+           (!keeps_addresses || each.second.kind != address);
   });
 }
 

@@ -110,7 +110,7 @@ std::shared_ptr<const Digest> read_digest(const JsonObject& json) {
   if (unit != work_unit_names.end())
     digest.hot.unit = static_cast<WorkUnit>(unit - work_unit_names.begin());
   for_each_figure([&](const char* key, auto member) {
-    if (const std::optional<double> value = hot.number(key)) digest.hot.*member = *value;
+    if (hot.has(key)) digest.hot.*member = hot.number(key).value_or(0);
   });
   return std::make_shared<const Digest>(std::move(digest));
 }
