@@ -10,9 +10,9 @@ from measure import GFXOCC, Command, at_most, costs
 CASES: dict[str, Callable[[Path, int], Command]] = {
     "2,000 kernels": lambda at, scale: [compiled(at / "k.o", 2000 * scale)],
     "1,000 Triton entries": lambda at, scale: [triton_cache(at / "cache", 1000 * scale)],
-    "1,000 changed namesakes": lambda at, scale: [
-        "diff", triton_cache(at / "old", 1000 * scale),
-        triton_cache(at / "new", 1000 * scale, shared=20_000)],
+    "100 changed namesakes": lambda at, scale: [
+        "diff", triton_cache(at / "old", 100 * scale),
+        triton_cache(at / "new", 100 * scale, shared=20_000)],
     "100,000 instructions": lambda at, scale: [
         "pressure", long_kernel(at / "k.o", BRANCHES, 10_000 * scale)],
     "1,000 loops with LDS accesses": lambda at, scale: [

@@ -12,9 +12,9 @@ namespace fs = llvm::sys::fs;
 
 bool is_same(const Kernel& left, const Kernel& right) {
   const auto identity = [](const Kernel& kernel) {
-    return std::tuple(kernel.target.view(), kernel.target_features.view(), kernel.file.view(),
-                      kernel.member.view(), kernel.variant.view(), kernel.workgroup_size,
-                      kernel.shape.value_or(Shape()), kernel.dynamic_lds_bytes);
+    return std::tuple(kernel.target.view(), kernel.target_features.view(), kernel.variant.view(),
+                      kernel.workgroup_size, kernel.shape.value_or(Shape()),
+                      kernel.dynamic_lds_bytes);
   };
   return identity(left) == identity(right) && resources_of(left) == resources_of(right);
 }
@@ -35,18 +35,22 @@ bool can_reread(const Kernel& kernel, std::span<const Input> inputs) {
 
 void reread(std::span<const Kernel* const> kernels, std::span<const Input> inputs,
             ScanOptions options, const std::function<void(std::size_t, const Kernel&)>& take) {
-  std::multimap<std::string_view, std::size_t> by_name;
+  // A Triton cache has thousands of kernels of one name.
+  const auto place_of = [](const Kernel& kernel) {
+    return std::array{kernel.name.view(), kernel.file.view(), kernel.member.view()};
+  };
+  std::multimap<std::array<std::string_view, 3>, std::size_t> by_place;
   std::map<std::string_view, Input> files;
   for (const auto [index, kernel] : llvm::enumerate(kernels)) {
     const auto input = std::ranges::find_if(
         inputs, [&](const Input& each) { return kernel != nullptr && is_from(*kernel, each); });
     if (input == inputs.end()) continue;
-    by_name.emplace(kernel->name.view(), index);
+    by_place.emplace(place_of(*kernel), index);
     files.try_emplace(kernel->file.view(), Input{kernel->file.str(), input->bytes});
   }
   const auto originals_of = [&](const Kernel& kernel) {
     llvm::SmallVector<std::size_t, 1> indices;
-    for (auto [at, end] = by_name.equal_range(kernel.name.view()); at != end; ++at)
+    for (auto [at, end] = by_place.equal_range(place_of(kernel)); at != end; ++at)
       if (is_same(*kernels[at->second], kernel)) indices.push_back(at->second);
     return indices;
   };
