@@ -22,8 +22,7 @@ inline constexpr auto check_rules = std::to_array<Rule>({
      "or .amdhsa_next_free_sgpr."},
     {"regression", "The kernel is worse than in the baseline",
      "It has fewer waves, more spills, more scratch or a new fault. If that is intended, accept it "
-     "with "
-     "--update-baseline."},
+     "with --update-baseline."},
     {"not_compared", "The kernel cannot be compared with the baseline",
      "One side does not give a value that may have got worse. Pass the code object, or leave the "
      "value out with --ignore."},

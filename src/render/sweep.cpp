@@ -123,8 +123,7 @@ void write_caveats(Page& page, std::span<const Variant> variants) {
   page.paragraph(
       "best: for this kernel and target, no other variant has fewer faults or, for the same work, "
       "fewer estimated cycles, more waves or lighter spills at no cost. None is best among "
-      "variants "
-      "that do different work for each byte loaded. Time them on a GPU.",
+      "variants that do different work for each byte loaded. Time them on a GPU.",
       Tone::faint);
   const auto has_bound = [](V variant) {
     return llvm::is_contained(llvm::make_first_range(variant.settings), "bound");

@@ -14,7 +14,7 @@ inBrowsers(
     const { changes } = report(words);
     const verdicts = changes.map(({ verdict }) => verdict);
     await reader.visit(html(words));
-    assert.equal(await reader.text(".origin"), "Old old.hipfb against new new.hipfb");
+    assert.match(await reader.text(".origin"), /^Old old.hipfb against new new.hipfbWith --ignore/);
     assert.deepEqual(await reader.column("VERDICT"), verdicts);
     assert.deepEqual(
       await reader.texts("[data-sentence=REASON]"),

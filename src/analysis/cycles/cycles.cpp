@@ -37,14 +37,11 @@ void assume(KernelCode& code, std::string text) {
 
 void note_conditions(KernelCode& code, CycleModel& model) {
   const Latencies& latency = model.rules().latency;
-  assume(
-      code,
-      formatted(
-          "The estimate takes {} cycles for every load from global memory, {} for LDS and {} for a "
-          "scalar load. It assumes that the grid fills every wave slot, and that the other SIMDs "
-          "do "
-          "the same work. It knows nothing of caches or bandwidth.",
-          latency.vmem, latency.lds, latency.smem));
+  assume(code,
+         formatted("The estimate takes {} cycles for every load from global memory, {} for LDS and "
+                   "{} for a scalar load. It assumes that the grid fills every wave slot, and that "
+                   "the other SIMDs do the same work. It knows nothing of caches or bandwidth.",
+                   latency.vmem, latency.lds, latency.smem));
   const double waves = model.as_launched().waves_per_simd;
   if (!code.kernel.occupancy)
     assume(code,

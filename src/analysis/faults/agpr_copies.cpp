@@ -37,10 +37,9 @@ std::string cure_of_copies(const Subject& s, KernelCode& code, const Site& copy)
                   "each result. ",
                   hoist, ".");
   return "The accumulators would fit into VGPRs. If inline assembly pins them with the constraint "
-         "\"a\", "
-         "write \"v\" or drop it. Otherwise ask for at least 2 waves per SIMD, with the second "
-         "argument of "
-         "__launch_bounds__: compilers before clang 22 then keep accumulators in VGPRs.";
+         "\"a\", write \"v\" or drop it. Otherwise ask for at least 2 waves per SIMD, with the "
+         "second argument of __launch_bounds__: compilers before clang 22 then keep accumulators "
+         "in VGPRs.";
 }
 
 }  // namespace

@@ -113,8 +113,7 @@ void advise_on_cas_atomics(const Subject& s, KernelCode& code, Pieces& pieces) {
       worst.is_double() ? "double" : "float", " is done by a compare-and-swap loop");
   advice.evidence = {
       concat("The loop tries again whenever another thread has changed the value, so it slows down "
-             "sharply "
-             "when many threads update one address. ",
+             "sharply when many threads update one address. ",
              s.kernel.compiled_for->name, " has a single instruction for this operation.")};
   Sites swaps;
   for (const SwapLoop& each : loops) swaps.push_back(each.swap);

@@ -191,8 +191,7 @@ void advise_on_library_functions(const Subject& s, KernelCode& code, Pieces& pie
     give(s, pieces, advice,
          {.source = cheaper.value_or(
               "Call it less often: reuse its result where the argument repeats, or move it out of "
-              "the loop. "
-              "If less accuracy will do, an approximation of your own may be shorter.")});
+              "the loop. If less accuracy will do, an approximation of your own may be shorter.")});
   }
 }
 

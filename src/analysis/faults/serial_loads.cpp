@@ -143,22 +143,18 @@ Remedies cures_of_serial_loads(const Series& series) {
   if (is_cause(series.after_guard)) {
     remedies.source =
         "Each load stands under a condition of its own, so the compiler cannot start the next one "
-        "early. "
-        "First load all the values into local variables without conditions, with an index that is "
-        "always "
-        "valid, such as min(i, n - 1). Then apply the conditions where the values are used.";
+        "early. First load all the values into local variables without conditions, with an index "
+        "that is always valid, such as min(i, n - 1). Then apply the conditions where the values "
+        "are used.";
   } else if (is_cause(series.after_store)) {
     remedies.source =
         "A store lies between each load and the next, and the compiler must assume that it changes "
-        "what "
-        "that load reads. If it does not, load all the values into local variables before the "
-        "first "
-        "store, or mark pointers to separate arrays __restrict__.";
+        "what that load reads. If it does not, load all the values into local variables before the "
+        "first store, or mark pointers to separate arrays __restrict__.";
   } else {
     remedies.source =
         "Load all the values into local variables first, and put __builtin_amdgcn_sched_barrier(0) "
-        "after "
-        "the loads, so that the compiler leaves them together.";
+        "after the loads, so that the compiler leaves them together.";
   }
   remedies.source += price;
   if (is_cause(series.after_store))

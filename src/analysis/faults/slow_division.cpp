@@ -172,12 +172,10 @@ void advise_on_integer_divisions(const Subject& s, KernelCode& code, Pieces& pie
   const std::string_view narrower =
       divisions.has_wide ? "Use 32-bit integers if the values fit. " : "";
   give(s, pieces, advice,
-       {.source = concat(
-            narrower,
-            "Make the divisor a constant, for example a template parameter. If the division takes "
-            "an "
-            "index apart, let a grid of two or three dimensions supply the coordinates, or count "
-            "them up from trip to trip."),
+       {.source = concat(narrower,
+                         "Make the divisor a constant, for example a template parameter. If the "
+                         "division takes an index apart, let a grid of two or three dimensions "
+                         "supply the coordinates, or count them up from trip to trip."),
         .triton =
             concat(narrower, "Make the divisor a tl.constexpr, or divide once before the loop."),
         .assembly = "Have the host work out a multiplier and a shift for the divisor."});

@@ -117,9 +117,8 @@ void advise_on_stray_fp64(const Subject& s, KernelCode& code, Pieces& pieces) {
                advice);
   std::string remedy =
       "Give each literal its f, as in 0.5f, call the float form of each math function, and convert "
-      "a "
-      "double argument or constant to float once. The warning -Wdouble-promotion finds the places. "
-      "The results are then rounded in single precision.";
+      "a double argument or constant to float once. The warning -Wdouble-promotion finds the "
+      "places. The results are then rounded in single precision.";
   // The flag would also change the literals of the host's code, where there is any.
   if (s.kernel.language == Language::opencl &&
       offer_flags(s, advice, {"-cl-single-precision-constant"}))

@@ -40,9 +40,8 @@ void check_options(const std::vector<Axis>& axes, const TritonBuild& entry) {
     if (!metadata.has(axis.name.c_str()) || is_result || llvm::any_of(axis.name, llvm::isUpper))
       throw UsageError(formatted(
           "--set {}: this entry has no such option. Triton has num_warps, num_stages, "
-          "waves_per_eu, "
-          "matrix_instr_nonkdim and kpack, among others. A constexpr is folded into the entry, so "
-          "to vary one, sweep your script with TRITON_CACHE_DIR={{out}}",
+          "waves_per_eu, matrix_instr_nonkdim and kpack, among others. A constexpr is folded into "
+          "the entry, so to vary one, sweep your script with TRITON_CACHE_DIR={{out}}",
           axis.name));
     if (has_fixed_layouts && axis.name == "num_warps")
       throw UsageError("--set num_warps: the layouts of a Gluon kernel fix its warps");
