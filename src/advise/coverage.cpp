@@ -39,7 +39,7 @@ std::string_view help_for(GapCode code) {
   if (code == GapCode::shape) return "Give it with --wg, as in --wg 32x8.";
   if (code == GapCode::arguments)
     return "If a kernel argument sets that, give its value with --arg, as in --arg 2=4096.";
-  return "No flag can supply that; `gfxocc memory` lists each access.";
+  return "No option of gfxocc helps with that; `gfxocc memory` lists each access.";
 }
 
 void add_access_gaps(const Subject& s, const Memory& memory, std::vector<Gap>& gaps) {

@@ -57,7 +57,9 @@ Exit run_advise(const Options& given) {
   options.scan.advise = true;
   const bool has_command = !options.compiler_command.empty();
   if (has_command == !options.inputs.empty() || (has_command && !options.build_folder.empty()))
-    throw UsageError("advice is on `PATH...`, on `-- COMMAND...` or on `-p BUILD SOURCE...`");
+    throw UsageError(
+        "give advise exactly one of these: compiled files, `--` and then your compile command, or "
+        "`-p BUILD` and source files");
   const bool has_compiler = has_command || !options.build_folder.empty();
   const bool has_triton = !options.triton_python.empty();
   if (has_compiler && has_triton)

@@ -87,7 +87,7 @@ CyclesOrder compare_cycles(const Kernel& before, const Kernel& after) {
                        in_run(&HotCode::cycles_worst_addresses) == sign;
   if (is_firm || sign == 0) return {sign};
   return {.why_not =
-              "the order depends on the latency of memory, or on addresses that are not known"};
+              "which build is ahead depends on the latency of memory, or on unknown addresses"};
 }
 
 }  // namespace gfxocc

@@ -29,6 +29,7 @@ std::string describe_change(const Cure& cure) {
   if (cure.kind == Cure::Kind::padding)
     return concat(
         "pad each row of ", array, ", now ", cure.row_bytes, " bytes, by ", cure.pad_bytes,
+        " bytes",
         cure.keeps_sweeps ? ", and keep contiguous the accesses that run through all of it" : "");
   const std::string swizzle = concat("column ^ (row % ", cure.swizzle_rows, ")");
   return concat(cure.swizzled_rows == 0 ? concat("index ", array, " with ", swizzle)

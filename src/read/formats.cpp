@@ -4,6 +4,7 @@
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Support/Path.h>
 
 #include "read/containers/containers.hpp"
 #include "read/containers/stream.hpp"
@@ -87,6 +88,11 @@ void object_if_meant_as_code(const Part& part) {
   if (const auto reason = why_not_code(part.place.name(), part.bytes)) throw Skipped(*reason);
 }
 
+bool is_named_as_source(const Part& part) {
+  return llvm::is_contained<llvm::StringRef>({".hip", ".cu", ".cpp", ".cc", ".cxx", ".c", ".cl"},
+                                             llvm::sys::path::extension(part.place.name()));
+}
+
 void open_unrecognised(const Part& part, Contents& contents) {
   if (part.place.role == Role::promised)
     fail("its container lists it as GPU code, but its {} bytes are not a code object",
@@ -94,7 +100,7 @@ void open_unrecognised(const Part& part, Contents& contents) {
   if (part.place.role == Role::found) return object_if_meant_as_code(part);
   if (part.bytes.size() == 0) fail("{}", refusals::empty);
   open_embedded(part, contents);
-  contents.why_empty = refusals::unrecognised;
+  contents.why_empty = is_named_as_source(part) ? refusals::source : refusals::unrecognised;
 }
 
 /// A saved scan's kernels keep the files that they came from.

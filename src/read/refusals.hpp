@@ -33,6 +33,9 @@ inline constexpr std::string_view other_json =
     "it is JSON, but not a scan that gfxocc saved; save one with `gfxocc PATH -o FILE.json`";
 inline constexpr std::string_view empty =
     "it is empty; check the build step that should have written it";
+inline constexpr std::string_view source =
+    "it is source code, and gfxocc reads what a compiler makes of that; pass the object file, or "
+    "have it compiled, as in `gfxocc advise -- hipcc -O3 -c FILE`";
 inline constexpr std::string_view unrecognised =
     "it holds no AMD GPU code that gfxocc recognises; pass a code object, a program or library "
     "built with --offload-arch=gfxNNN, assembly, LLVM IR or a log of kernel-resource-usage remarks";

@@ -162,12 +162,11 @@ Memory describe_memory_at(KernelCode& code, MemoryDepth depth) {
   }
   if (const auto sampled =
           std::ranges::count(memory.global, Certainty::sampled, &GlobalAccess::certainty))
-    code.note(
-        NoteCode::assumed_in_addresses,
-        formatted("No formula was found for {} of the {} global accesses. They are judged by one "
-                  "wave of a made-up launch, in which every integer argument that --arg does "
-                  "not give is large.",
-                  sampled, memory.global.size()));
+    code.note(NoteCode::assumed_in_addresses,
+              formatted("The addresses of {} of the {} global accesses could not be worked out for "
+                        "all launches. They are judged by one wave of a made-up launch, in which "
+                        "every integer argument is large unless --arg gives its value.",
+                        sampled, memory.global.size()));
   if (depth == MemoryDepth::costs) return memory;
   std::vector<TalliedAccess> accesses;
   for (const auto& [access, tally] : llvm::zip(memory.lds, tallies))

@@ -121,7 +121,7 @@ void write_code_change(Page& page, const Change& change, std::size_t rows) {
   const CodeChange& code = *change.code;
   facts.emplace_back("Peak VGPRs", from_to(code.before.peak, code.after.peak));
   if (code.before.demand && code.after.demand && (code.before.spills || code.after.spills))
-    facts.emplace_back("With spills", from_to(*code.before.demand, *code.after.demand));
+    facts.emplace_back("VGPRs needed", from_to(*code.before.demand, *code.after.demand));
   page.facts(facts);
   const std::size_t lines = std::min(code.lines.size(), rows);
   page.table(line_table(std::span(code.lines).first(lines)));

@@ -77,7 +77,7 @@ std::string headline(const Cycles& cycles) {
                                   share_text(waiting.issue)));
   if (cycles.busy && cycles.busy->busiest() > 0.9 && sentences.size() > 1)
     sentences.emplace_back(
-        "That pipe sets the pace, so only less work for it would shorten the trip.");
+        "The busiest pipe sets the pace, so only less work for it would shorten the trip.");
   return llvm::join(sentences, " ");
 }
 

@@ -51,13 +51,13 @@ std::string describe_conflict(const LdsAccess& access) {
   const std::string start =
       formatted("{} {} LDS", place_of(access), verbs.at(static_cast<std::size_t>(access.kind)));
   const std::string cycles =
-      formatted("{}{} cycles for {}", bound_of(access), cost.cycles, cost.ideal_cycles);
+      formatted("{}{} cycles instead of {}", bound_of(access), cost.cycles, cost.ideal_cycles);
   if (!cost.collision)
     return formatted(
         "{} misaligned, so a lane at a time: {}; each address must be a multiple of {}.", start,
         cycles, std::bit_ceil(static_cast<unsigned>(*access.width)));
   const Collision& pair = *cost.collision;
-  return formatted("{} {}, {}; lanes {} and {} {}, both on bank {} ({} rule).", start,
+  return formatted("{} {}, {}; lanes {} and {} {}, both on bank {} (the bank rule is {}).", start,
                    ways_of(access).text, cycles, pair.lanes[0], pair.lanes[1],
                    pair.bytes_apart == 0
                        ? "have one address"
