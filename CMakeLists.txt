@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(gfxocc VERSION 0.1.0 LANGUAGES C CXX
-        DESCRIPTION "Static occupancy and register-pressure analyser for AMD GPU kernels")
+        DESCRIPTION "Static analyser that finds what to change in compiled AMD GPU kernels")
 
 option(GFXOCC_TOOL "Build the readers and the gfxocc program, which need LLVM 22"
        ${PROJECT_IS_TOP_LEVEL})

@@ -35,8 +35,9 @@ if(PROJECT_IS_TOP_LEVEL)
          CPACK_PACKAGE_FILE_NAME)
   set(CPACK_PACKAGE_CONTACT "The gfxocc developers")
   string(CONCAT CPACK_PACKAGE_DESCRIPTION
-         "Tells how many waves of a compiled kernel fit on an AMD GPU, and what limits\n"
-         "them. It needs no GPU, ROCm or LLVM. The C++ library is included.")
+         "gfxocc finds register spills, LDS bank conflicts, uncoalesced accesses and\n"
+         "whatever limits occupancy, names their source lines, and proves a cure with\n"
+         "your compiler. It needs no GPU, ROCm or LLVM. The C++ library is included.")
   set(CPACK_STRIP_FILES ON)
   set(CPACK_VERBATIM_VARIABLES ON)
   set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/DebianLayout.cmake)

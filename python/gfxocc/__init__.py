@@ -1,4 +1,4 @@
-"""How many waves of an AMD GPU kernel fit on the hardware, and what limits them."""
+"""Reads compiled AMD GPU kernels, and finds their spills, conflicts, waits and occupancy."""
 
 from ._banks import BankCost, bank_cost
 from ._calc import calc

@@ -18,6 +18,9 @@ class Command {
  public:
   Command(CLI::App* app, Options& options) : options(options), app_(app) {}
 
+  /// The heading in `--help` of the options that are declared from here on.
+  void heading(const std::string& text) { app_->option_defaults()->group(text); }
+
   /// A later value overrides an earlier one.
   template <class Value, class Destination>
   CLI::Option* value(const std::string& names, Destination& destination, const Kind<Value>& kind,
@@ -59,7 +62,7 @@ class Command {
   }
 
   void inputs() {
-    input("PATH", "Files or folders; - is standard input")
+    input("PATH", "Objects, programs, libraries, packages or folders; - is standard input")
         ->expected(-1)
         ->allow_extra_args()
         ->required();
@@ -99,10 +102,11 @@ void output_arguments(Command& command, const Choices<Format>& formats,
                       const char* help_for_all = "Show every row and kernel, also in a terminal") {
   Options& options = command.options;
   const Kind<Format> kind = one_of(formats);
+  command.heading("Output");
   const CLI::Option* format =
       command.value("-f,--format", options.format, kind,
-                    "The output format; default: by the extension of -o, else table");
-  command.each("-o,--output", text("FILE"), "Write to this file, all or nothing",
+                    "The format; by default the extension of -o decides, or it is a table");
+  command.each("-o,--output", text("FILE"), "Write to this file in place of standard output",
                [&options, kind, format](const std::string& path) {
                  options.output_path = path == "-" ? "" : path;
                  if (format->count() == 0) options.format = format_by_extension(path, kind);
@@ -130,56 +134,53 @@ Kind<std::string> source_dir() {
 
 void reading_arguments(Command& command) {
   ScanOptions& scan = command.options.scan;
+  command.heading("Which kernels");
   command.each(
-      "-t,--target", devices(), "Only this target or product; supplied to inputs that name none",
+      "-t,--target", devices(),
+      "Only code for this GPU, such as gfx942 or MI300X; also the GPU of a log",
       [&scan](const std::vector<std::string>& names) { llvm::append_range(scan.targets, names); });
   command.value("-k,--kernel", scan.kernel, text("REGEX"),
-                "Only kernels whose mangled or demangled name has a match");
-  command.each("--exclude", text("REGEX"), "Leave out kernels whose name has a match; repeatable",
+                "Only kernels whose mangled or demangled name contains a match");
+  command.each("--exclude", text("REGEX"),
+               "Leave out kernels whose name matches; you can repeat it",
                [&all = scan.exclude](const std::string& pattern) {
                  if (pattern.empty()) return;
                  all = all.empty() ? pattern : formatted("(?:{})|(?:{})", all, pattern);
                });
-  command.each("--wg", workgroup(), "Work-items per workgroup at launch, or their shape",
+  command.heading("How they are launched");
+  command.each("--wg", workgroup(),
+               "The workgroup (block) size, such as 256, or its shape, such as 16x16",
                [&scan](Workgroup given) { std::tie(scan.workgroup_size, scan.shape) = given; });
   command.value("--wave", scan.wave_size, wave_size(),
                 "Lanes in a wave, for logs and other inputs that do not say");
-  command.value("--dynamic-lds", scan.dynamic_lds_bytes, size(), "LDS added at launch");
+  command.value("--dynamic-lds", scan.dynamic_lds_bytes, size(),
+                "The LDS (shared memory) that the launch adds, such as 32k");
   command.list("--arg", scan.arguments, argument_value(),
-               "A kernel argument's value, by name or by position from 0");
+               "The value of a kernel argument, by its name or its position from 0");
   command.list("--trace", scan.traces, text("FILE"),
-               "A rocprof file or folder: real launches, a thread trace or PC samples");
+               "A profile from rocprof, with launches, a thread trace or PC samples");
   command.value("--config", command.options.config_path, path("FILE"),
-                "Launch facts and budgets; default: the nearest gfxocc.toml");
+                "Read launch sizes and limits from this file, not the nearest gfxocc.toml");
   command.flag("--no-config", command.options.no_config, "Do not look for gfxocc.toml");
+  command.heading("Reading");
   command.list("--source-dir", scan.pressure.source_dirs, source_dir(),
                "Look for source files here, or replace the start of their paths");
   command.flag("--no-source", command.options.no_source, "Put no source text in any output");
   command.value("--llvm", scan.llvm, llvm_version(),
-                "The LLVM release for the compiler's answer; default: the input's producer");
+                "Give the occupancy that this LLVM would print; default: the input's own");
   command.value("-j,--jobs", scan.jobs, number(0, 1024),
                 "Threads to work on; default: one per core");
-  command
-      .value("--max-depth", scan.limits.depth, number(1, 256),
-             "The deepest nesting of containers; default 16")
-      ->group("Limits");
-  command
-      .value("--max-unpacked", scan.limits.unpacked, size(),
-             "The most bytes to unpack from one file; default 64G")
-      ->group("Limits");
-  command
-      .value("--max-ratio", scan.limits.ratio, number(1),
-             "The highest ratio of unpacked to packed size; default 500")
-      ->group("Limits");
-  command
-      .value("--time-limit", scan.worker.seconds, number(1),
-             "Seconds that LLVM may spend on one listing or module")
-      ->group("Limits");
-  command
-      .value(
-          "--memory-limit", scan.worker.memory, size(),
-          "Memory that LLVM may take for one listing or module; default 1G, more for large inputs")
-      ->group("Limits");
+  command.heading("Limits");
+  command.value("--max-depth", scan.limits.depth, number(1, 256),
+                "The deepest nesting of archives and bundles; default 16");
+  command.value("--max-unpacked", scan.limits.unpacked, size(),
+                "The most bytes to unpack from one file; default 64G");
+  command.value("--max-ratio", scan.limits.ratio, number(1),
+                "The highest ratio of unpacked to packed size; default 500");
+  command.value("--time-limit", scan.worker.seconds, number(1),
+                "Seconds that LLVM may spend on one file of assembly or IR");
+  command.value("--memory-limit", scan.worker.memory, size(),
+                "Memory that LLVM may take for one such file; default 1G or more");
 }
 
 void arrangement_arguments(Command& command) {
@@ -188,16 +189,17 @@ void arrangement_arguments(Command& command) {
   for (const Limiter limiter : all_limiters) limiters.emplace_back(name_of(limiter), limiter);
   Choices<std::string> keys;
   for (const std::string& key : sort_keys()) keys.emplace_back(key, key);
+  command.heading("Which kernels");
   command
       .list("--limiter", arrangement.limiters, one_of(limiters),
             "Only kernels whose waves this resource limits")
       ->delimiter(',');
   command.flag("--spilling", arrangement.only_spilling, "Only kernels that spill VGPRs or SGPRs");
   command.flag("--scratch", arrangement.only_with_scratch,
-               "Only kernels that use scratch, for spills or anything else");
+               "Only kernels that use scratch memory, for spills or anything else");
   command.value("--sort", arrangement.sort, one_of(keys),
-                "The order of the rows, worst first for numbers; default: input order");
-  command.value("--top", arrangement.top, number(1), "Only the first N rows");
+                "Order the kernels by this, the worst first; default: as in the input");
+  command.value("--top", arrangement.top, number(1), "Only the first N kernels in that order");
 }
 
 void kernel_list_arguments(Command& command, const Choices<Format>& formats) {
@@ -210,29 +212,34 @@ void kernel_list_arguments(Command& command, const Choices<Format>& formats) {
 void mode_arguments(Command& command) {
   Calculation& calculation = command.options.calculation;
   command.value("--wg", calculation.workgroup_size, workgroup_range(),
-                "Work-items per workgroup; default 256");
+                "The workgroup (block) size; default 256");
   command.value("--wave", calculation.mode.wave_size, wave_size(),
                 "Lanes in a wave; default: 32 where there is a choice");
   command.flag("--cu-mode", calculation.mode.cu_mode,
-               "Workgroups live on a CU, not on a WGP (-mcumode)");
+               "Each workgroup runs on one CU and not on a WGP, as with -mcumode");
 }
 
 void calc_arguments(Command& command) {
   Calculation& calculation = command.options.calculation;
-  command.value("-t,--target", calculation.target, text("TARGET"), "A target or product")
+  command
+      .value("-t,--target", calculation.target, text("TARGET"), "The GPU, such as gfx942 or MI300X")
       ->required();
-  command.value("--vgprs", calculation.vgprs, number(0), "Architectural VGPRs");
+  command.value("--vgprs", calculation.vgprs, number(0),
+                "Vector registers (VGPRs), without the AGPRs");
   command.value("--agprs", calculation.agprs, number(0), "Accumulation registers (AGPRs)");
-  command.value("--sgprs", calculation.sgprs, number(0), "SGPRs in all, as compilers report them");
-  command.value("--lds", calculation.lds_bytes, size(), "Static LDS per workgroup");
-  command.value("--dynamic-lds", calculation.dynamic_lds_bytes, size(), "LDS added at launch");
+  command.value("--sgprs", calculation.sgprs, number(0),
+                "Scalar registers (SGPRs), as compilers report them");
+  command.value("--lds", calculation.lds_bytes, size(),
+                "The LDS (shared memory) that the kernel declares, such as 16k");
+  command.value("--dynamic-lds", calculation.dynamic_lds_bytes, size(),
+                "The LDS that the launch adds");
   mode_arguments(command);
   command.value("--waves-per-eu", calculation.waves_per_eu, waves_per_eu(),
-                "As amdgpu_waves_per_eu; applies the compiler's padding");
+                "Pad the registers as the compiler would for this amdgpu_waves_per_eu");
   command.value("--dynamic-vgpr-block", calculation.dynamic_vgpr_block,
                 one_of<int>({{"0", 0}, {"16", 16}, {"32", 32}}), "Block size of dynamic VGPRs");
   command.value("--llvm", calculation.llvm, llvm_version(),
-                "The LLVM release for the compiler's answer; default 22");
+                "Give the occupancy that this LLVM would print; default 22");
   output_arguments(command, with_html(common_formats()));
 }
 
@@ -261,8 +268,8 @@ void ignore_argument(Command& command, const std::string& help) {
 
 void ignored_changes_argument(Command& command) {
   ignore_argument(command,
-                  "Changes that decide no verdict: waves, vgpr_spills, sgpr_spills, scratch, "
-                  "dynamic_stack, loop_spills, or a code of advice");
+                  "Do not judge by these changes: waves, vgpr_spills, sgpr_spills, scratch, "
+                  "dynamic_stack, loop_spills, or the code of a rule of advice");
 }
 
 void check_arguments(Command& command) {
@@ -270,14 +277,14 @@ void check_arguments(Command& command) {
   Budgets& budgets = options.budgets;
   command.inputs();
   command.value("--baseline", options.baseline, path("PATH"),
-                "Fail on kernels that are worse than in this saved scan or build");
+                "Fail on kernels that are worse than in this baseline or earlier build");
   command.flag("--update-baseline", options.update_baseline,
-               "Rewrite the baseline from this build");
+               "Write this build into the file of --baseline");
   ignored_changes_argument(command);
   command
       .each("--fail-on",
             one_of<Verdict>({{"added", Verdict::added}, {"removed", Verdict::removed}}),
-            "Also fail on kernels that the baseline lacks, or that only it has",
+            "Also fail on kernels that were added or removed since the baseline",
             [&options](Verdict verdict) { options.baseline_rules.fail_on.add(verdict); })
       ->delimiter(',');
   Choices<std::string> codes{{"all", "all"}};
@@ -285,7 +292,7 @@ void check_arguments(Command& command) {
   Kind<std::string> forbidden = one_of(codes);
   forbidden.name = "CODE";
   command
-      .each("--forbid", forbidden, "Fail for advice of these codes, or of any with `all`",
+      .each("--forbid", forbidden, "Fail on advice from these rules, or from any rule with `all`",
             [&options](const std::string& code) {
               options.baseline_rules.forbidden_advice.push_back(code);
             })
@@ -299,7 +306,7 @@ void check_arguments(Command& command) {
   command.value("--max-loop-spills", budgets.max_loop_spills, number(0),
                 "Fail above this many scratch spill instructions inside loops");
   command.value("--max-lds-ways", budgets.max_lds_ways, number(1),
-                "Fail on a worse LDS bank conflict, or one that cannot be decided");
+                "Fail if over N lanes take turns at an LDS bank, or if that is unknown");
   command.value("--max-scratch", budgets.max_scratch, size(),
                 "Fail above this much scratch per lane");
   command.value("--max-vgprs", budgets.max_vgprs, number(0),
@@ -320,22 +327,21 @@ Kind<std::string> python_program() {
 
 /// For a command that runs the user's compiler.
 void build_arguments(Command& command) {
+  command.heading("Options");
   command.value("--triton", command.options.triton_python, python_program(),
-                "Build entries of Triton's cache again, with the Triton of this Python");
-  command
-      .value("--build-time-limit", command.options.scan.worker.build_seconds, number(1),
-             "Seconds that one build may take; default: no limit, or 60 with --triton")
-      ->group("Limits");
+                "Compile the changes to Triton's kernels with the Triton of this Python");
+  command.heading("Limits");
+  command.value("--build-time-limit", command.options.scan.worker.build_seconds, number(1),
+                "Seconds that one build may take; default: no limit, or 60 with --triton");
 }
 
 void sweep_arguments(Command& command) {
   Options& options = command.options;
-  command.input("FILE",
-                "LLVM IR to compile for each level of --waves, or an entry of Triton's cache");
+  command.input("FILE", "In place of a command: LLVM IR, or an entry of Triton's cache");
   command.list("--set", options.axes, axis(),
-               "Values for {NAME} in the command that follows --, or for an option of Triton");
+               "Try these values for {NAME} in your command, or for an option of Triton");
   command
-      .each("--waves", range(".."), "Minima of waves per SIMD to force, such as 1..8 or 2,4",
+      .each("--waves", range(".."), "Try these minimums of waves per SIMD, such as 1..8 or 2,4",
             [&options](Range levels) {
               for (int waves = levels.min; waves <= levels.max; ++waves)
                 options.waves.push_back(waves);
@@ -343,7 +349,7 @@ void sweep_arguments(Command& command) {
       ->delimiter(',');
   command
       .list("--bound", options.bounds, number(1, max_workgroup_size),
-            "Largest workgroup sizes to force, such as 256,512")
+            "Try these bounds on the workgroup size, such as 256,512")
       ->delimiter(',');
   reading_arguments(command);
   build_arguments(command);
@@ -351,20 +357,21 @@ void sweep_arguments(Command& command) {
 }
 
 void advise_arguments(Command& command) {
-  command.input("PATH", "Files or folders; with -p, source files")
+  command.input("PATH", "Compiled files or folders; with -p, source files")
       ->expected(-1)
       ->allow_extra_args();
   command.value("-p,--build", command.options.build_folder, path("DIR"),
-                "Prove the advice with the commands of this folder's compile_commands.json");
+                "Take the compile commands from this folder's compile_commands.json");
   command.value("--explain", command.options.explained_rule, advice_code(),
-                "Only say what this rule finds, why that costs, and how to cure it");
-  ignore_argument(command, "Give no advice of these codes, such as next_level,workgroup_size");
+                "Explain one rule, such as lds_conflict: its cost and its cure");
+  ignore_argument(command, "Give no advice from these rules, such as next_level,workgroup_size");
   reading_arguments(command);
   build_arguments(command);
   arrangement_arguments(command);
   Choices<Format> formats = gate_formats();
   formats.emplace_back("diagnostics", Format::diagnostics);
-  output_arguments(command, with_html(formats), "Show every kernel, and also the minor advice");
+  output_arguments(command, with_html(formats),
+                   "Show every kernel, and also the advice that would save under 5%");
 }
 
 void pressure_arguments(Command& command) {
@@ -390,14 +397,14 @@ void explain_arguments(Command& command) { kernel_list_arguments(command, common
 void scan_arguments(Command& command) {
   kernel_list_arguments(command, common_formats());
   command.value("--group", command.options.arrangement.by_family, one_of<bool>({{"family", true}}),
-                "One row for all instantiations of a template, over all targets");
+                "Print one row for all instantiations of a template, over all targets");
   command.flag("--functions", command.options.scan.functions_suffice,
                "Also list the device functions of assembly and IR");
 }
 
 void targets_arguments(Command& command) {
   command.value("TARGET,-t,--target", command.options.calculation.target, text(""),
-                "A target or product; default: list all");
+                "The GPU, such as gfx942 or MI300X; without it, all are listed");
   mode_arguments(command);
   output_arguments(command, common_formats());
 }
@@ -413,45 +420,49 @@ void diff_arguments(Command& command) {
 struct CommandRow {
   std::string_view name;
   const char* summary;
-  const char* examples;
+  help::Text help;
   void (*declare)(Command&);
   Exit (*run)(const Options&);
 };
 
 constexpr auto commands = std::to_array<CommandRow>({
-    {"scan", "A row for each kernel and target", help::scan, scan_arguments, run_scan},
-    {"advise", "What to change, best first, proved with your compiler", help::advise,
+    {"advise", "Say what to change in each kernel, and prove it with your compiler", help::advise,
      advise_arguments, run_advise},
-    {"explain", "A kernel in full: each limit, and what to change", help::explain,
-     explain_arguments, run_explain},
-    {"pressure", "Which source lines hold the registers", help::pressure, pressure_arguments,
-     run_pressure},
-    {"memory", "LDS bank conflicts and strided global access", help::memory, memory_arguments,
-     run_memory},
-    {"cycles", "Where a trip of the hot loop goes: pipes, waits and lines", help::cycles,
-     cycles_arguments, run_cycles},
-    {"calc", "Occupancy from register counts and LDS, with no file", help::calc, calc_arguments,
-     run_calc},
-    {"targets", "The hardware table, products and budgets", help::targets, targets_arguments,
+    {"cycles", "Show what holds a kernel's hot loop back", help::cycles, cycles_arguments,
+     run_cycles},
+    {"pressure", "Show which source lines hold the registers, and what spills", help::pressure,
+     pressure_arguments, run_pressure},
+    {"memory", "Find LDS bank conflicts and uncoalesced global accesses", help::memory,
+     memory_arguments, run_memory},
+    {"scan", "List every kernel with its registers, LDS, spills and waves", help::scan,
+     scan_arguments, run_scan},
+    {"explain", "Show how a kernel's occupancy is worked out", help::explain, explain_arguments,
+     run_explain},
+    {"calc", "Work out the occupancy from counts that you give, without a file", help::calc,
+     calc_arguments, run_calc},
+    {"targets", "List the known GPUs and their limits", help::targets, targets_arguments,
      run_targets},
-    {"diff", "What changed between two builds or saved scans", help::diff, diff_arguments,
-     run_diff},
-    {"check", "Fail when a kernel is over budget or got worse", help::check, check_arguments,
+    {"diff", "Compare two builds", help::diff, diff_arguments, run_diff},
+    {"check", "Fail if a kernel breaks a limit or got worse, for CI", help::check, check_arguments,
      run_check},
-    {"sweep", "Compile variants and rank them", help::sweep, sweep_arguments, run_sweep},
+    {"sweep", "Compile variants of a kernel, and mark those worth timing", help::sweep,
+     sweep_arguments, run_sweep},
 });
 
 /// Only the chosen one, if there is one: declaring them all takes a quarter of a short run.
-void declare_commands(CLI::App& program, Options& options, const CommandRow* chosen) {
+void declare_commands(CLI::App& program, Options& options, const CommandRow* chosen,
+                      bool describe_in_full) {
   for (const CommandRow& row : commands) {
     if (chosen != nullptr && chosen != &row) continue;
+    const char* description = describe_in_full ? row.help.about : row.summary;
     Command command(
-        program.add_subcommand(std::string(row.name), row.summary)->footer(row.examples), options);
+        program.add_subcommand(std::string(row.name), description)->footer(row.help.examples),
+        options);
     row.declare(command);
   }
   // Listed for the help alone: main() hands it its arguments unparsed.
   program.add_subcommand(std::string(llvm_calculator_name),
-                         "LLVM's occupancy calculator, flag for flag");
+                         "Stand in for LLVM's occupancy calculator, with the same flags");
 }
 
 std::vector<std::vector<std::string>> given_options(const CLI::App& command) {
@@ -483,17 +494,17 @@ std::variant<Options, std::string> parse_arguments(std::vector<std::string> argu
   const CommandRow* chosen = is_about_program ? nullptr : &*find_command();
 
   Options options{.command = chosen != nullptr ? chosen->run : nullptr};
-  CLI::App program("How many waves of an AMD GPU kernel fit on the hardware, and what limits them.",
-                   "gfxocc");
+  CLI::App program(help::overview.about, "gfxocc");
   program.set_version_flag("--version", formatted("gfxocc {}", version()));
-  program.footer(help::overview)->require_subcommand(1);
-  declare_commands(program, options, chosen);
-
+  program.footer(help::overview.examples)->require_subcommand(1);
   const std::string command = arguments.front();
+  declare_commands(program, options, chosen, chosen != nullptr || command == manual_flag);
+
+  const bool takes_compiler = command == "sweep" || command == "advise";
   if (command == manual_flag) return manual_page(program);
   if (command == completion_flag) return completions(program, std::span(arguments).subspan(1));
   if (const auto dashes = std::ranges::find(arguments, "--");
-      (command == "sweep" || command == "advise") && dashes != arguments.end()) {
+      takes_compiler && dashes != arguments.end()) {
     options.compiler_command.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
   }
@@ -505,7 +516,12 @@ std::variant<Options, std::string> parse_arguments(std::vector<std::string> argu
   } catch (const CLI::CallForVersion& version) {
     return formatted("{}\n", version.what());
   } catch (const CLI::ParseError& error) {
-    throw UsageError(formatted("{}; see `gfxocc {} --help`", error.what(), command));
+    const bool may_lack_dashes =
+        takes_compiler && options.compiler_command.empty() &&
+        error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ExtrasError);
+    throw UsageError(formatted("{}; {}see `gfxocc {} --help`", error.what(),
+                               may_lack_dashes ? "a compile command goes after `--`; " : "",
+                               command));
   }
   if (chosen != nullptr) {
     options.command_name = chosen->name;

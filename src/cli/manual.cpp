@@ -12,11 +12,13 @@ namespace {
 constexpr std::string_view introduction = R"(.SH SYNOPSIS
 .B gfxocc
 .RI [ COMMAND "] [" OPTIONS "] [" PATH ...]
-.SH DESCRIPTION
+.br
 .B gfxocc
-reads compiled AMD GPU kernels and needs no GPU.
-For each kernel it gives the hardware's answer, which counts the whole workgroups
-that are resident on a CU or WGP, and the occupancy that LLVM prints.
+.BR advise | sweep
+.RI [ OPTIONS ]
+.B \-\-
+.IR COMPILER " [" ARGUMENT ...]
+.SH DESCRIPTION
 )";
 
 constexpr std::string_view conclusion = R"(.SH ENVIRONMENT
@@ -26,7 +28,15 @@ Turns colour off.
 .SH FILES
 .TP
 .I gfxocc.toml
-Launch sizes and budgets, from the nearest folder at or above the current one.
+Says how each kernel is launched, and which limits it must keep.
+It is read from the nearest folder at or above the current one.
+.SH SEE ALSO
+The manual is installed in
+.IR share/doc/gfxocc/docs .
+Start with
+.I hip.md
+or
+.IR triton.md .
 )";
 
 /// Text that roff prints as it is, so that it can be pasted into a shell.
@@ -67,7 +77,7 @@ std::string entry_of(const CLI::Option& option) {
 }
 
 std::string body_of(const CLI::App& command) {
-  std::string text = roff(command.get_description()) + "\n";
+  std::string text = roff(llvm::StringRef(command.get_description()).rtrim()) + "\n";
   for (const CLI::Option* option : command.get_options()) text += entry_of(*option);
   return text + footer_of(command);
 }
@@ -77,7 +87,7 @@ std::string body_of(const CLI::App& command) {
 std::string manual_page(const CLI::App& program) {
   std::string page = formatted(
       ".TH GFXOCC 1 \"\" \"gfxocc {}\"\n.SH NAME\n"
-      "gfxocc \\- occupancy and register pressure of AMD GPU kernels\n{}.PP\n{}.SH COMMANDS\n",
+      "gfxocc \\- find what to change in compiled AMD GPU kernels\n{}{}.SH COMMANDS\n",
       version(), introduction, body_of(program));
   for (const CLI::App* command : program.get_subcommands({}))
     page += formatted(".SS gfxocc {}\n{}", roff(command->get_name()), body_of(*command));

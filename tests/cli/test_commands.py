@@ -7,7 +7,7 @@ import pytest
 
 from program import EXECUTABLE, codes, kernel, kernels, note, report, run
 from scans import saved
-from toolchain import code_object, ir_function
+from toolchain import EXAMPLES, code_object, ir_function
 
 
 def test_calc_gives_the_documented_record():
@@ -70,12 +70,18 @@ def test_targets():
     (["x", "-k", "f(int"], "regular expression"),
     (["x", "-f", "sarif"], "table|json"),
     (["x", "--frobnicate"], "--frobnicate"),
+    (["advise"], "`--` and then your compile command"),
+    (["advise", "hipcc", "-O3", "-c", "k.hip"], "a compile command goes after `--`"),
     (["diff", "one"], "diff --help"),
     (["diff", "one", "two", "three"], "diff --help"),
 ])
 def test_wrong_usage(arguments, words):
     done = run(*arguments, exit=2)
     assert words in done.stderr and done.stdout == ""
+
+
+def test_a_source_file_is_refused_with_the_command_that_compiles_it():
+    assert "gfxocc advise -- hipcc" in run("advise", EXAMPLES / "signal.hip", exit=3).stderr
 
 
 def test_help_and_version():
