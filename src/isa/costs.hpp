@@ -1,5 +1,5 @@
-// What an instruction costs on its way through a SIMD, in cycles. docs/cycles.md has the same
-// table, with the evidence for each figure.
+// What an instruction costs on its way through a SIMD, in cycles. The same table, with
+// the evidence for each figure, is in docs/internals/cycle-model.md.
 #pragma once
 
 #include <string_view>

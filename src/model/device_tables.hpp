@@ -1,5 +1,6 @@
-// The names of GPUs besides the rows of `products` and `targets`. docs/model.md, "Names", lists
-// the sources. A row's names are separated by `|`, and `#` stands for any digit.
+// The names of GPUs besides the rows of `products` and `targets`. Their sources are in
+// docs/internals/occupancy-evidence.md. A row's names are separated by `|`, and `#` stands for any
+// digit.
 #pragma once
 
 #include <array>

@@ -1,5 +1,6 @@
 // Names as pci.ids, amdgpu.ids, rocminfo and shops write them. Targets are those of AMD's
-// device_info and of Linux, and CU counts those of the sources in docs/model.md.
+// device_info and of Linux, and CU counts those of the sources in
+// docs/internals/occupancy-evidence.md.
 #include <gtest/gtest.h>
 
 #include <sstream>
