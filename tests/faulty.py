@@ -33,6 +33,16 @@ DEVICE float sinf(float x) {
   EACH(i, 12) sum += term *= x * x * (-1.0f / ((2 * i + 2) * (2 * i + 3)));
   return sum;
 }
+DEVICE double sin(double x) {
+  double term = x, sum = x;
+  EACH(i, 24) sum += term *= x * x * (-1.0 / ((2 * i + 2) * (2 * i + 3)));
+  return sum;
+}
+DEVICE float powf(float x, float y) {  // Like the real one, it takes one step with a double.
+  float sum = __builtin_amdgcn_frexp_mant((double)x);
+  EACH(i, 40) sum = sum * x + y;
+  return sum;
+}
 DEVICE unsigned __float2bfloat16(float x) {
   unsigned bits = __builtin_bit_cast(unsigned, x);
   return (bits + 0x7fff + (bits >> 16 & 1)) >> 16 | (x != x) << 6;
@@ -163,6 +173,16 @@ FAULTS = {
   ROUNDS v = v * 77 + v % (cured ? 1000003 : base); // here
   x[ID] = v;
 }""",
+        "from_a_table": """KERNEL(256) @(unsigned* x, const unsigned* __restrict__ sizes, int n) {
+  unsigned v = x[ID];
+  ROUNDS v = v * 77 + v / (cured ? 1000 : sizes[k]); // here
+  x[ID] = v;
+}""",
+        "doubled": """KERNEL(256) @(unsigned* x, unsigned step, int n) {
+  unsigned v = x[ID];
+  ROUNDS v = v * 77 + (cured ? v & (step - 1) : v % step), step *= 2; // here
+  x[ID] = v;
+}""",
         "floats": """KERNEL(256) @(float* x, int n) {
   float v = x[ID];
   ROUNDS v += cured ? 3 * __builtin_amdgcn_rcpf(v) : 3 / v; // here
@@ -180,6 +200,11 @@ FAULTS = {
     unsigned bits = cured ? __builtin_bit_cast(unsigned, v) >> 16 : __float2bfloat16(v); // here
     v = 3 * v + __builtin_bit_cast(float, bits);
   }
+  x[ID] = v;
+}""",
+        "power": """KERNEL(256) @(float* x, int n) {
+  float v = x[ID];
+  ROUNDS v += cured ? v * v : powf(v, 2); // here
   x[ID] = v;
 }""",
         "sine": """KERNEL(256) @(float* x, int n) {
@@ -243,6 +268,25 @@ LOOKALIKES = {
   ROUNDS if ((sum += in[k * 256 + ID]) < 0) print(sum);
   out[ID] = sum;
 }"""},
+    "flat_access": {
+        "list": """struct Link { Link* next; };
+KERNEL(256) @(Link** heads, int n) {
+  Link* at = heads[ID];
+  ROUNDS at = at->next;
+  heads[ID] = at;
+}""",
+        "watches": """KERNEL(256) @(volatile int** states, int* out, int n) {
+  volatile int* state = states[BLOCK];
+  int sum = 0;
+  ROUNDS sum += state[k * 256 + ID];
+  out[ID] = sum;
+}"""},
+    "library_function": {
+        "without_a_fast_form": """KERNEL(256) @(double* x, int n) {
+  double v = x[ID];
+  ROUNDS v += sin(v);
+  x[ID] = v;
+}"""},
     "stray_fp64": {
         "wide_sum": """KERNEL(256) @(float* x, int n) {
   double sum = 0;
@@ -258,6 +302,18 @@ LOOKALIKES = {
         "before_the_loop": """KERNEL(256) @(float* x, int width, int n) {
   float v = x[ID / width];
   ROUNDS EACH(i, 8) v = v * v - 1;
+  x[ID] = v;
+}""",
+        "once": """KERNEL(256) @(unsigned* x, unsigned width) {
+  x[ID] = (BLOCK * 256 + ID) / width;
+}""",
+        "euclid": """KERNEL(256) @(unsigned* x, unsigned a, unsigned b) {
+  for (a += ID; b != 0;) { unsigned rest = a % b; a = b, b = rest; }
+  x[ID] = a;
+}""",
+        "by_own_value": """KERNEL(256) @(unsigned* x, int n) {
+  unsigned own = x[ID], v = 1;
+  ROUNDS v = v * 77 % own;
   x[ID] = v;
 }""",
         "doubles": """KERNEL(256) @(double* x, int n) {

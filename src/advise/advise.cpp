@@ -78,6 +78,7 @@ Pieces find_faults(const Subject& s) {
 
 Pieces apply_rules(const Subject& s) {
   Pieces found = s.kernel.language == Language::triton ? triton::advise(s) : find_faults(s);
+  put_strides_first(s, found);
   Pieces ranked;
   for (Advice& piece : found) {
     if (piece.address) piece.location = s.code.users_line(piece.location, *piece.address);

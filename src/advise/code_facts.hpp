@@ -10,13 +10,21 @@
 
 namespace gfxocc::advising {
 
+// A cure must save more to be worth its price where that is more than a line's edit.
+/// It rearranges the indices, the loads or the data's layout.
+inline constexpr double least_share_for_rework = 0.15;
+/// It makes the results less accurate.
+inline constexpr double least_share_for_accuracy = 0.2;
+
 /// How the code would differ after a cure.
 struct Cured {
   bool has_no_spills = false;
   bool has_no_private_scratch = false;
   std::vector<std::uint64_t> ideal_accesses{};  ///< By address: no conflict, or no stride.
+  bool has_no_stride = false;                   ///< Those accesses are to global memory.
   std::vector<std::uint64_t> removed_accesses{};
   std::optional<double> waves_per_simd{};
+  std::optional<double> least_share{};  ///< One of the above, if the cure has such a price.
 };
 
 struct Subject;

@@ -17,6 +17,9 @@ constexpr int grave_factor_outside_loops = 8;
 /// A few lanes that each write a result are scattered, and cheap.
 constexpr int least_segments = 8;
 
+/// The share from which a strided access is taken to set the kernel's pace.
+constexpr double ruling_share = 1.0 / 3;
+
 std::string remedy_for_stride(const Subject& s, const GlobalAccess& access) {
   return concat("Let neighbouring lanes ", access.kind == Access::read ? "read" : "write",
                 " neighbouring elements: swap the indices, keep each field in an array of its own, "
@@ -24,9 +27,17 @@ std::string remedy_for_stride(const Subject& s, const GlobalAccess& access) {
                 dialect_of(s.kernel).lds, ".");
 }
 
+/// "4 × width" can stand before "bytes", but "4 × argument 2" and "a run-time value" cannot.
+bool has_stride_in_words(const GlobalAccess& access) {
+  return access.stride_formula.find("argument ") != std::string::npos ||
+         access.stride_formula.find("run-time value") != std::string::npos;
+}
+
 std::string finding_of(const GlobalAccess& access) {
   const std::string start =
       concat("Neighbouring lanes ", access.kind == Access::read ? "read " : "write ");
+  if (has_stride_in_words(access))
+    return concat(start, "global memory with a stride that is set at run time");
   if (!access.stride_formula.empty())
     return concat(start, access.stride_formula, " bytes apart in global memory");
   if (!access.stride) return concat(start, "scattered places in global memory");
@@ -64,10 +75,11 @@ const GlobalAccess* contiguous_counterpart(const Memory& memory, const GlobalAcc
 
 using GlobalGroup = AccessGroup<GlobalAccess>;
 
-/// Lines that walk one array with one stride share a cure, and so a piece of advice.
+/// Lines that walk one array with one stride share a cure, and so a piece of advice. So do those
+/// whose stride the same argument sets, since their arrays have one shape and one index.
 bool share_a_cure(const GlobalAccess& one, const GlobalAccess& other) {
-  return one.base_argument && one.base_argument == other.base_argument &&
-         one.stride == other.stride && one.stride_formula == other.stride_formula;
+  return one.stride == other.stride && one.stride_formula == other.stride_formula &&
+         (one.stride_by || (one.base_argument && one.base_argument == other.base_argument));
 }
 
 /// `alike` are the other lines that its cure is for.
@@ -82,10 +94,13 @@ Advice about_stride(const Subject& s, const Memory& memory, const GlobalGroup& g
                             up_to(worst), *worst.segments,
                             " of them, although its data would fit in ", *worst.ideal_segments, ".",
                             among_its_like(group))};
+  if (has_stride_in_words(worst))
+    advice.evidence.insert(advice.evidence.begin(),
+                           concat("In bytes, the stride is ", worst.stride_formula, "."));
   if (auto premise = premise_of(worst)) advice.evidence.push_back(std::move(*premise));
   if (!alike.empty())
     advice.evidence.push_back(
-        concat("The same array is accessed in the same way at ",
+        concat("Memory is accessed in the same way at ",
                place_of(s, alike.front().worst->location, alike.front().worst->address),
                alike.size() > 1
                    ? concat(" and in ", amount(static_cast<int>(alike.size()) - 1, "more place"))
@@ -99,7 +114,10 @@ Advice about_stride(const Subject& s, const Memory& memory, const GlobalGroup& g
   advice.gives.segments = group.ideal;
   advice.outcome =
       concat("at best ", amount(group.ideal, "segment"), " for a wave instead of ", group.cost);
-  Cured cured{.ideal_accesses = group.addresses};
+  Cured cured{.ideal_accesses = group.addresses, .has_no_stride = true};
+  // Lanes that share segments are at the fields of a struct, whose layout all its users depend on.
+  if (worst.stride && std::abs(std::int64_t{*worst.stride}) < segment_bytes)
+    cured.least_share = least_share_for_rework;
   for (const GlobalGroup& other : alike)
     std::ranges::copy(other.addresses, std::back_inserter(cured.ideal_accesses));
   s.rate(advice, cured);
@@ -164,6 +182,21 @@ void advise_on_global_access(const Subject& s, Pieces& pieces) {
   }
   for (const std::span<const GlobalGroup> lines : by_cure)
     pieces.push_back(about_stride(s, *memory, lines.front(), lines.subspan(1)));
+}
+
+void put_strides_first(const Subject& s, Pieces& pieces) {
+  double share = 0;
+  for (const Advice& piece : pieces)
+    if (piece.code == AdviceCode::strided_global) share = std::max(share, piece.share.value_or(0));
+  if (share < ruling_share || s.reach == Reach::any) return;
+  constexpr std::array hide_latency{AdviceCode::next_level, AdviceCode::no_prefetch,
+                                    AdviceCode::debug_code};
+  for (Advice& piece : pieces) {
+    if (std::ranges::count(hide_latency, piece.code) == 0 || piece.share >= share) continue;
+    piece.is_minor = true;
+    piece.evidence.emplace_back(
+        "This gains little while a strided access sets the pace, so cure that first.");
+  }
 }
 
 }  // namespace gfxocc::advising

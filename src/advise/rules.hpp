@@ -20,6 +20,10 @@ inline bool includes(const Pieces& pieces, AdviceCode code) {
 /// What all the rules have to say, in no order. For Triton, its own remedies replace theirs.
 Pieces find_faults(const Subject& s);
 
+/// More waves and earlier loads fill the time in which a wave waits for memory. Where a strided
+/// access floods the memory, they only lengthen its queue, so this makes such pieces minor.
+void put_strides_first(const Subject& s, Pieces& pieces);
+
 /// Advice on the way to so many waves, as yet without its finding and its remedy.
 Advice about_level(const Subject& s, double waves_per_simd);
 

@@ -7,6 +7,7 @@
 #include "analysis/cycles/savings.hpp"
 #include "analysis/digest/code_hash.hpp"
 #include "analysis/digest/digest.hpp"
+#include "analysis/faults/bandwidth.hpp"
 #include "analysis/faults/rules.hpp"
 #include "analysis/loops/loops.hpp"
 #include "analysis/memory/memory.hpp"
@@ -24,7 +25,7 @@ namespace gfxocc::machine {
 namespace {
 
 Remedy remedy_for(KernelCode& code, const advising::Cured& cured) {
-  Remedy remedy{.waves_per_simd = cured.waves_per_simd};
+  Remedy remedy{.waves_per_simd = cured.waves_per_simd, .least_share = cured.least_share};
   if (cured.has_no_spills) remedy.removed = spill_code(code);
   if (cured.has_no_private_scratch)
     for (FunctionIndex index = 0; index < code.calls().functions.size(); ++index)
@@ -64,7 +65,11 @@ class FactsOnDemand final : public advising::CodeFacts {
   const Loops* loops() override { return &code_.ask<describe_loops>(); }
   const Memory* memory() override { return &code_.ask<describe_memory<MemoryDepth::accesses>>(); }
   Saving saving(const advising::Cured& cured) override {
-    return saving_of(code_, remedy_for(code_, cured));
+    const Saving saving = saving_of(code_, remedy_for(code_, cured));
+    if (!cured.has_no_stride || !saving.share || saving.is_measured) return saving;
+    const double share = share_of_scattered_writes(code_, cured.ideal_accesses);
+    if (share <= *saving.share) return saving;
+    return {share, saving.is_minor && share < cured.least_share.value_or(minor_share)};
   }
   void apply_rule(AdviceCode code, const Subject& s, Pieces& pieces) override {
     apply_code_rule(code, s, code_, pieces);

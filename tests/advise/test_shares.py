@@ -53,3 +53,13 @@ def test_lines_that_walk_one_array_alike_share_a_piece():
   out[ID] = x;"""))
     [piece] = [each for each in advice(path) if each["code"] == "strided_global"]
     assert "in the same way at k.hip" in piece["evidence"][-1]
+
+
+def test_arrays_whose_stride_one_argument_sets_share_a_piece():
+    path = built(Source("", """ROUNDS {
+    float x = in[ID * n + k];
+    out[ID * n + k] = x * alpha;
+  }"""))
+    [piece] = [each for each in advice(path) if each["code"] == "strided_global"]
+    assert "with a stride that is set at run time" in piece["finding"]
+    assert piece["evidence"][0].startswith("In bytes, the stride is 4 × argument ")

@@ -2,6 +2,7 @@
 // loads them a trip ahead, which matters where no other wave can fill the gap.
 #include "advise/phrases.hpp"
 #include "advise/triton/cures.hpp"
+#include "advise/triton/fault_wording.hpp"
 
 namespace gfxocc::advising::triton {
 namespace {
@@ -40,8 +41,7 @@ void cure_late_loads(Tuning& t, Pieces& pieces) {
   if (!advice && pipeline) advice = find_late_loads(t);
   if (!advice) return;
   if (!t.can_change_stages()) {
-    offer_by_hand("Write the loop with tl.range(..., num_stages=2), which loads a trip ahead.",
-                  *advice);
+    offer_by_hand(wording::staged_loop, *advice);
     return pieces.push_back(std::move(*advice));
   }
 

@@ -34,6 +34,10 @@ struct Remedy {
 
   /// The occupancy afterwards. It may be lower, where that is the price of the cure.
   std::optional<double> waves_per_simd{};
+
+  /// For a cure that costs more than a small edit: it is minor below this share, and does not get
+  /// the benefit of any doubt.
+  std::optional<double> least_share{};
 };
 
 }  // namespace gfxocc::machine

@@ -131,7 +131,7 @@ Saving measured_saving(KernelCode& code, CycleModel& model, const Remedy& remedy
     saved += saved_time(entry, found->second, model);
   }
   const double share = std::clamp(saved / ledger.total, 0.0, 1.0);
-  return {share, share < minor_share, /*is_measured=*/true};
+  return {share, share < remedy.least_share.value_or(minor_share), /*is_measured=*/true};
 }
 
 }  // namespace
@@ -146,6 +146,7 @@ Saving saving_of(KernelCode& code, const Remedy& remedy) {
   Trial trial(code, *model, remedy);
   if (!trial.can_tell()) return {};
   const double share = trial.share({}, minor_share / 5);
+  if (remedy.least_share) return {share, share < *remedy.least_share};
   const auto stays_minor = [&](const Doubt& doubt) {
     return trial.share(doubt, minor_share) < minor_share;
   };

@@ -1,6 +1,9 @@
 // Accesses through a pointer whose address space the compiler could not tell. A flat instruction
 // counts as an access of both LDS and global memory, so a wait for either kind waits for it too.
+#include <llvm/ADT/STLExtras.h>
+
 #include "analysis/faults/rules.hpp"
+#include "isa/ordering.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -27,6 +30,25 @@ Origins origins_of(KernelCode& code, std::span<const Site> accesses) {
     return !operation->memory;
   });
   return origins;
+}
+
+/// Whether it loads the pointer that its own next trip follows.
+bool chases_pointers(KernelCode& code, const Site& access) {
+  if (access.runs <= 1 || access.operation->result().count < 2) return false;
+  const Chains& chains = chains_of(code, access.function);
+  bool returns = false;
+  chains.walk_back(chains.address_writers(access.at), [&](Node node) {
+    returns = returns || node == access.at;
+    return !returns && (chains.operation(node) == nullptr || !chains.operation(node)->memory);
+  });
+  return returns;
+}
+
+/// A volatile or atomic load, and a link of a list, is awaited by itself with any instruction.
+bool is_awaited_anyway(KernelCode& code, const Site& access) {
+  return access.operation->memory->kind == AccessKind::load &&
+         (is_ordered_load(*access.operation, *code.kernel.compiled_for) ||
+          chases_pointers(code, access));
 }
 
 std::string cure_of_flat_access(KernelCode& code, const Site& site, const Origins& origins) {
@@ -65,6 +87,9 @@ void advise_on_flat_access(const Subject& s, KernelCode& code, Pieces& pieces) {
   const Origins origins = origins_of(code, own);
   // A pointer to the stack is a matter of `private_array`.
   if (!origins.lds && advising::includes(pieces, AdviceCode::private_array)) return;
+
+  const auto is_awaited = [&](const Site& each) { return is_awaited_anyway(code, each); };
+  if (!origins.lds && llvm::any_of(own, is_awaited)) return;
 
   // The model of cycles does not know what a flat access costs, so there is no share.
   Advice advice = advice_at(s, code, AdviceCode::flat_access, worst);

@@ -1,6 +1,6 @@
 // A call that looks like one operation in the source, but was inlined as many instructions: an
 // exact math function, or a conversion that the target has to emulate. Only the debug information
-// tells where such code came from.
+// tells where such code came from. One that has no cheaper form is the kernel's work, and no fault.
 #include "analysis/faults/library_function.hpp"
 
 #include <llvm/ADT/STLExtras.h>
@@ -8,59 +8,54 @@
 
 #include <cmath>
 
-#include "analysis/faults/rules.hpp"
+#include "analysis/faults/bandwidth.hpp"
 #include "gfxocc/names.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
+enum class Precision : std::uint8_t { any, floats, doubles };
+
 /// Functions that have a cheaper form. `$` stands for the name without its `f`.
 struct CheaperForm {
   const char* names;
-  bool needs_floats;  ///< There is no such form for doubles.
+  Precision precision;  ///< Of the calls that it can replace.
   std::string_view remedy;
 };
 
 constexpr auto cheaper_forms = std::to_array<CheaperForm>({
     {"(?i).*(float\\d?_?(2|to)_?(bfloat16|bf16)|float_2_bfloatraw|__hip_bfloat162?$|hip_bfloat16$)."
      "*",
-     false,
+     Precision::any,
      "This target has no instruction that rounds a float to bfloat16. Keep intermediate values as "
      "floats and convert "
      "only the results. If truncation is accurate enough, keep the upper 16 bits of the float, "
      "which changes the rounding."},
-    {"(?i).*((to|2|cvt|cast).*(fp8|bf8|_f8)|__hip_fp8).*", false,
+    {"(?i).*((to|2|cvt|cast).*(fp8|bf8|_f8)|__hip_fp8).*", Precision::any,
      "The conversion to or from 8-bit floats is emulated, since this target has no instruction for "
      "that format. Use the "
      "format that the target has, if any, or convert each value only once."},
-    {"(pow)f?", false,
+    {"(pow)", Precision::doubles,
+     "If the exponent is a small integer, multiply. If the base is positive, exp(y * log(x)) is "
+     "shorter, but less accurate."},
+    {"(pow)f?", Precision::floats,
      "If the exponent is a small integer, multiply. If the base is a positive float, __expf(y * "
      "__logf(x)) takes a few "
      "instructions, but is less accurate."},
-    {"(sin|cos|tan|sincos)f?", true,
+    {"(sin|cos|tan|sincos)f?", Precision::floats,
      "Call __$f, which takes a few instructions. It is less accurate, the more so for large "
      "arguments."},
-    {"(exp|exp10|log|log2|log10)f?", true,
+    {"(exp|exp10|log|log2|log10)f?", Precision::floats,
      "Call __$f, which takes a few instructions, but is less accurate in the last bits."},
-    {"(sqrt)f?", true,
+    {"(sqrt)f?", Precision::floats,
      "Call __builtin_amdgcn_sqrtf, which is one instruction, or rsqrtf if you divide by the root. "
      "The last bit may change."},
 });
 
-/// The rest of the math library. Any other function of a header is taken to be the kernel's work.
-bool is_math_function(const std::string& name) {
-  static const RE2 names(
-      "(a?(sin|cos|tan)(h|pi)?|sincos(pi)?|atan2|exp(2|10|m1)?|log(2|10|1p)?|r?(sqrt|cbrt|hypot)|"
-      "erfc?(x|inv)?|[lt]gamma|normcdf(inv)?|[jy][01n]|fmod|remainder|remquo)f?");
-  return RE2::FullMatch(name, names);
-}
-
-// The part of the hot code's arithmetic from which a function is named.
-constexpr double least_part_with_cheaper_form = 0.2;
-constexpr double least_part_of_any = 0.5;
-// The instructions of a call from which it is more than the work that it stands for.
-constexpr std::size_t least_length_with_cheaper_form = 4;
-constexpr std::size_t least_length_of_any = 24;
+/// The part of the hot code's arithmetic from which a function is named.
+constexpr double least_part = 0.2;
+/// The instructions of a call from which it is more than the work that it stands for.
+constexpr std::size_t least_length = 4;
 constexpr std::size_t length_of_cheaper_form = 2;
 
 /// All the hot calls of one function.
@@ -86,12 +81,23 @@ std::optional<std::string> cheaper_form_of(const std::string& name, bool has_dou
   }();
   for (const auto& [form, pattern] : llvm::zip(cheaper_forms, patterns)) {
     std::string stem;
-    if (!RE2::FullMatch(name, *pattern, &stem) || (form.needs_floats && has_doubles)) continue;
+    if (form.precision == (has_doubles ? Precision::floats : Precision::doubles) ||
+        !RE2::FullMatch(name, *pattern, &stem))
+      continue;
     std::string remedy(form.remedy);
     if (const std::size_t at = remedy.find('$'); at != remedy.npos) remedy.replace(at, 1, stem);
     return remedy;
   }
   return std::nullopt;
+}
+
+/// A function of floats may take a few steps in double precision, as `powf` does.
+bool computes_with_doubles(const Sites& sites) {
+  constexpr int one_in = 8;
+  const auto reads_double = [](const Site& each) {
+    return floats_of(*each.operation).reads_double;
+  };
+  return one_in * llvm::count_if(sites, reads_double) > std::ssize(sites);
 }
 
 bool is_in_system_header(KernelCode& code, const Site& site) {
@@ -156,23 +162,18 @@ void advise_on_library_functions(const Subject& s, KernelCode& code, Pieces& pie
     all_cycles += cycles;
     if (cycles > 0 && is_in_system_header(code, site)) library_cycles += cycles;
   }
-  if (library_cycles <= least_part_with_cheaper_form * all_cycles) return;
+  if (library_cycles <= least_part * all_cycles) return;
   std::map<std::string, InlinedCalls> by_name;
   for (const std::span<const Site> part : by_function(hot_code(code)))
     add_inlined_calls(code, part, by_name);
 
   for (const auto& [name, calls] : by_name) {
     const double part = calls.cycles / all_cycles;
-    if (part < least_part_with_cheaper_form) continue;
-    const bool has_doubles = llvm::any_of(
-        calls.sites, [](const Site& each) { return floats_of(*each.operation).reads_double; });
+    if (part < least_part) continue;
+    const bool has_doubles = computes_with_doubles(calls.sites);
     if (has_doubles && advising::includes(pieces, AdviceCode::stray_fp64)) continue;
     const std::optional<std::string> cheaper = cheaper_form_of(name, has_doubles);
-    const std::size_t length = calls.sites.size() / calls.calls;
-    if (cheaper
-            ? length < least_length_with_cheaper_form
-            : length < least_length_of_any || part < least_part_of_any || !is_math_function(name))
-      continue;
+    if (!cheaper || calls.sites.size() < least_length * calls.calls) continue;
 
     Advice advice =
         advice_at(s, code, AdviceCode::library_function, on_busiest_line(code, calls.sites));
@@ -181,17 +182,10 @@ void advise_on_library_functions(const Subject& s, KernelCode& code, Pieces& pie
     advice.evidence = {concat("It is inlined as ", calls.sites.size(), " instructions",
                               calls.calls > 1 ? concat(", for ", calls.calls, " calls.") : ".")};
     name_other_lines(code, calls.sites, advice);
-    // Without a cheaper form, nothing says how much of it could go.
-    if (cheaper)
-      weigh_remedy(
-          code,
-          {.removed = instructions_of(
-               code, std::span(calls.sites).subspan(calls.calls * length_of_cheaper_form))},
-          advice);
-    give(s, pieces, advice,
-         {.source = cheaper.value_or(
-              "Call it less often: reuse its result where the argument repeats, or move it out of "
-              "the loop. If less accuracy will do, an approximation of your own may be shorter.")});
+    weigh_against_bandwidth(s, code,
+                            std::span(calls.sites).subspan(calls.calls * length_of_cheaper_form),
+                            advising::least_share_for_accuracy, advice);
+    give(s, pieces, advice, {.source = *cheaper});
   }
 }
 

@@ -24,17 +24,6 @@ constexpr int widest_narrow_element = 2;
 /// A merge that saves fewer instructions is not worth an edit.
 constexpr int least_saved = 3;
 
-/// What the analysis of addresses says of an instruction; null if it says nothing.
-const MemoryInstruction* addresses_of(const Subject& s, KernelCode& code, const Site& site) {
-  const std::uint64_t address = code.point_at(site.at, site.function).address;
-  const auto find = [&](const auto& all) -> const MemoryInstruction* {
-    const auto found = std::ranges::lower_bound(all, address, {}, &MemoryInstruction::address);
-    return found != all.end() && found->address == address ? &*found : nullptr;
-  };
-  const Memory& memory = *s.code.memory();
-  return site.operation->unit() == ExecutionUnit::lds ? find(memory.lds) : find(memory.global);
-}
-
 bool is_plain_access(const Kernel& kernel, const Operation& operation) {
   if (!operation.memory || !operation.memory->is_by_lane) return false;
   const MemoryAccess& access = *operation.memory;
@@ -74,7 +63,7 @@ std::vector<SameBase> accesses_by_base(const Subject& s, KernelCode& code,
         operation.unit() == ExecutionUnit::barrier || operation.flow == Flow::call)
       close();
     if (!is_plain_access(s.kernel, operation) || operation.memory->width >= widest_vector) continue;
-    const MemoryInstruction* addresses = addresses_of(s, code, site);
+    const MemoryInstruction* addresses = addresses_of(code, site);
     if (addresses == nullptr || !addresses->relative) continue;
     const auto& [base, offset, second_offset] = *addresses->relative;
     SameBase& same = open[{base, operation.memory->kind}];
@@ -86,11 +75,11 @@ std::vector<SameBase> accesses_by_base(const Subject& s, KernelCode& code,
 }
 
 /// Absent if a vector would not be aligned in every lane, or would save too little.
-std::optional<AdjacentRun> judge_run(const Subject& s, KernelCode& code, AdjacentRun run) {
+std::optional<AdjacentRun> judge_run(KernelCode& code, AdjacentRun run) {
   std::ranges::sort(run.sites, {}, &Site::at);
   run.sites.erase(std::ranges::unique(run.sites, {}, &Site::at).begin(), run.sites.end());
   if (run.sites.size() < 2) return std::nullopt;
-  const MemoryInstruction* addresses = addresses_of(s, code, run.sites.front());
+  const MemoryInstruction* addresses = addresses_of(code, run.sites.front());
   const std::optional<std::int32_t> stride = addresses ? addresses->stride : std::nullopt;
   // A misaligned vector is split up again in LDS, and costs global memory little.
   if (!stride && run.sites.front().operation->unit() == ExecutionUnit::lds) return std::nullopt;
@@ -112,7 +101,7 @@ std::vector<AdjacentRun> adjacent_runs(const Subject& s, KernelCode& code) {
           run.sites.push_back(at->second);
           run.bytes += at->second.operation->memory->width;
         }
-        if (auto judged = judge_run(s, code, std::move(run))) runs.push_back(std::move(*judged));
+        if (auto judged = judge_run(code, std::move(run))) runs.push_back(std::move(*judged));
       }
     }
   }
@@ -125,14 +114,10 @@ std::string vector_of(int bytes) {
                 examples.at(std::countr_zero(static_cast<unsigned>(bytes)) - 1));
 }
 
-constexpr std::string_view align_for_triton =
-    "Let Triton prove that the addresses are aligned, with tl.multiple_of and tl.max_contiguous, "
-    "and with sizes and strides that are multiples of 16.";
-
 void advise_on_runs(const Subject& s, KernelCode& code, const std::vector<AdjacentRun>& runs,
                     Pieces& pieces) {
   Sites all;
-  Remedy remedy;
+  Remedy remedy{.least_share = advising::least_share_for_rework};
   int saved = 0;
   for (const AdjacentRun& run : runs) {
     llvm::append_range(all, run.sites);
@@ -164,7 +149,7 @@ void advise_on_runs(const Subject& s, KernelCode& code, const std::vector<Adjace
        {.source = concat("Move them through a pointer to ", vector_of(worst.vector_bytes),
                          ", and work on a local copy. The address must be a multiple of ",
                          worst.vector_bytes, " bytes."),
-        .triton = std::string(is_in_lds ? "" : align_for_triton),
+        .triton = is_in_lds ? "" : triton_wording::aligned_addresses,
         .assembly = concat("Use instructions that move ", worst.vector_bytes,
                            " bytes, if the address is aligned.")});
 }
@@ -179,7 +164,7 @@ void advise_on_stream(const Subject& s, KernelCode& code, Pieces& pieces) {
     all_runs += site.runs;
     const int width = site.operation->memory->width;
     if (width > widest_narrow_element || !is_plain_access(s.kernel, *site.operation)) continue;
-    const MemoryInstruction* addresses = addresses_of(s, code, site);
+    const MemoryInstruction* addresses = addresses_of(code, site);
     if (addresses == nullptr || addresses->stride != width) continue;
     narrow.push_back(site);
     narrow_runs += site.runs;
@@ -198,16 +183,16 @@ void advise_on_stream(const Subject& s, KernelCode& code, Pieces& pieces) {
   name_other_lines(code, narrow, advice);
   advice.outcome =
       concat("one memory instruction for every ", widest_vector / width, " that there are now");
-  weigh_remedy(code, {.widened = instructions_of(code, narrow)}, advice);
+  weigh_remedy(
+      code,
+      {.widened = instructions_of(code, narrow), .least_share = advising::least_share_for_rework},
+      advice);
   give(s, pieces, advice,
        {.source = concat("Let each thread handle ", widest_vector / width,
                          " adjacent elements, and move them with ", vector_of(widest_vector),
                          ". The addresses must be multiples of 16 bytes, and the last few elements "
                          "need code of their own."),
-        .triton = concat("Give each thread ", widest_vector / width,
-                         " adjacent elements: use a larger block or a lower num_warps, or in Gluon "
-                         "a larger size_per_thread. ",
-                         align_for_triton),
+        .triton = triton_wording::adjacent_elements(widest_vector / width),
         .assembly = "Let each lane move 16 adjacent bytes with one instruction."});
 }
 

@@ -137,7 +137,7 @@ void advise_on_prefetch(const Subject& s, KernelCode& code, Pieces& pieces) {
             "__builtin_amdgcn_sched_barrier(0) after them.",
             worst->stores ? " This is right only if no trip stores what the next one loads." : "",
             price),
-        .triton = "Write the loop with tl.range(..., num_stages=2), which loads a trip ahead.",
+        .triton = triton_wording::staged_loop,
         .assembly = concat("Issue the next trip's loads before this trip's arithmetic.", price)});
 }
 

@@ -5,6 +5,7 @@
 
 #include "advise/phrases.hpp"
 #include "analysis/cycles/savings.hpp"
+#include "analysis/memory/memory.hpp"
 #include "analysis/users_line.hpp"
 #include "gfxocc/assessment.hpp"
 
@@ -74,6 +75,16 @@ void name_other_lines(KernelCode& code, std::span<const Site> sites, Advice& adv
   advice.evidence.push_back(
       concat("The same happens at ", joined(places, ", "),
              left > 0 ? concat(" and ", amount(static_cast<int>(left), "more line")) : "", "."));
+}
+
+const MemoryInstruction* addresses_of(KernelCode& code, const Site& site) {
+  const std::uint64_t address = code.point_at(site.at, site.function).address;
+  const auto find = [&](const auto& all) -> const MemoryInstruction* {
+    const auto found = std::ranges::lower_bound(all, address, {}, &MemoryInstruction::address);
+    return found != all.end() && found->address == address ? &*found : nullptr;
+  };
+  const Memory& memory = code.ask<describe_memory<MemoryDepth::accesses>>();
+  return site.operation->unit() == ExecutionUnit::lds ? find(memory.lds) : find(memory.global);
 }
 
 void weigh_remedy(KernelCode& code, const Remedy& remedy, Advice& advice) {

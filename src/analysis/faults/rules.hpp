@@ -3,6 +3,7 @@
 #pragma once
 
 #include "advise/rules.hpp"
+#include "advise/triton/fault_wording.hpp"
 #include "analysis/faults/sites.hpp"
 #include "model/words.hpp"
 
@@ -10,6 +11,7 @@ namespace gfxocc::machine {
 
 using advising::Pieces;
 using advising::Subject;
+namespace triton_wording = advising::triton::wording;
 
 #define GFXOCC_ADVICE(code, rule, summary)
 #define GFXOCC_CODE_ADVICE(code, rule, summary) \
@@ -27,6 +29,9 @@ Site on_busiest_line(KernelCode& code, std::span<const Site> sites);
 
 /// Adds a sentence of evidence if some of the sites are on other lines than the advice.
 void name_other_lines(KernelCode& code, std::span<const Site> sites, Advice& advice);
+
+/// What the analysis of addresses says of an instruction; null if it says nothing.
+const MemoryInstruction* addresses_of(KernelCode& code, const Site& site);
 
 /// Gives the advice the share of the cycles that the code would save with the remedy.
 void weigh_remedy(KernelCode& code, const Remedy& remedy, Advice& advice);

@@ -158,8 +158,7 @@ Remedies cures_of_serial_loads(const Series& series) {
   }
   remedies.source += price;
   if (is_cause(series.after_store))
-    remedies.triton = concat(
-        "Put every tl.load before the first tl.store, if they touch different elements.", price);
+    remedies.triton = concat(triton_wording::loads_before_stores, price);
   return remedies;
 }
 
@@ -177,7 +176,7 @@ void advise_on_serial_loads(const Subject& s, KernelCode& code, Pieces& pieces) 
   if (all.empty()) return;
 
   Sites late;
-  Remedy remedy;
+  Remedy remedy{.least_share = advising::least_share_for_rework};
   for (const Series& series : all) {
     llvm::append_range(late, series.late);
     for (const Sites& loads : series.by_depth)

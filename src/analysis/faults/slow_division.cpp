@@ -10,8 +10,9 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "analysis/faults/bandwidth.hpp"
+#include "analysis/faults/divisors.hpp"
 #include "analysis/faults/library_function.hpp"
-#include "analysis/faults/rules.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -25,7 +26,9 @@ struct Divisions {
   Sites places;  ///< An instruction of each.
   Sites sequences;
   bool has_wide = false;  ///< Of 64 bits.
+  /// Floats: in every trip of their loop. Integers: see `is_known_to_the_host`.
   bool are_all_by_invariants = true;
+  std::size_t integer_count = 0;
 };
 
 /// Whether float arithmetic leads from a node to one that passes `test` within a few steps.
@@ -105,18 +108,26 @@ void add_integer_divisions(KernelCode& code, FunctionIndex index, Divisions& div
   if (llvm::none_of(code.function(index).instructions, has_reciprocal)) return;
   const Chains& chains = chains_of(code, index);
   Nodes reciprocals;
-  for (const Node node : chains.order())
-    if (is_reciprocal_of_an_integer(chains, node)) reciprocals.push_back(node);
+  std::size_t wide = 0;
+  for (const Node node : chains.order()) {
+    if (!is_reciprocal_of_an_integer(chains, node)) continue;
+    // The two words of a 64-bit divisor are converted one by one.
+    const bool is_wide = chains.floats(chains.writers(node).front()).step == FloatStep::other;
+    const bool is_known = is_known_to_the_host(code, index, node);
+    // Nothing is cheaper than a 32-bit division by a value that the kernel works out as it goes.
+    if (!is_wide && !is_known) continue;
+    reciprocals.push_back(node);
+    wide += is_wide ? 1 : 0;
+    divisions.are_all_by_invariants = divisions.are_all_by_invariants && is_known;
+  }
   if (reciprocals.empty()) return;
   for (const Site& site : hot_sites_of(code, index, integer_sequence_from(chains, reciprocals))) {
     divisions.sequences.push_back(site);
     if (multiplies_into_upper_word(site.operation->meaning())) divisions.places.push_back(site);
   }
-  // The two words of a 64-bit divisor are converted one by one.
-  divisions.has_wide =
-      divisions.has_wide || llvm::any_of(reciprocals, [&](Node node) {
-        return chains.floats(chains.writers(node).front()).step == FloatStep::other;
-      });
+  divisions.has_wide = divisions.has_wide || wide > 0;
+  // A 64-bit division comes with one of 32 bits, to which it turns if its operands are small.
+  divisions.integer_count += std::max(wide, reciprocals.size() - wide);
 }
 
 void add_float_division(KernelCode& code, const Site& end, Divisions& divisions) {
@@ -150,7 +161,6 @@ Advice about_divisions(const Subject& s, KernelCode& code, const Divisions& divi
   Advice advice =
       advice_at(s, code, AdviceCode::slow_division, on_busiest_line(code, divisions.places));
   name_other_lines(code, divisions.places, advice);
-  weigh_remedy(code, {.removed = instructions_of(code, divisions.sequences)}, advice);
   return advice;
 }
 
@@ -161,23 +171,36 @@ void advise_on_integer_divisions(const Subject& s, KernelCode& code, Pieces& pie
           return multiplies_into_upper_word(each.operation->meaning());
         }))
       add_integer_divisions(code, part.front().function, divisions);
-  if (divisions.places.empty()) return;
+  const bool repeats =
+      llvm::any_of(divisions.places, [](const Site& each) { return each.runs > 1; });
+  // One division for each thread is the usual way to find its row, and takes little time.
+  if (divisions.places.empty() || (!repeats && divisions.integer_count == 1)) return;
   Advice advice = about_divisions(s, code, divisions);
   advice.finding = concat("A ", divisions.has_wide ? "64-bit " : "",
                           "/ or % divides by an integer that is known only at run time");
-  advice.evidence.insert(
-      advice.evidence.begin(),
-      concat("The GPU has no instruction for that, so the hot code spends about ",
-             divisions.sequences.size(), " instructions on integer division."));
-  const std::string_view narrower =
-      divisions.has_wide ? "Use 32-bit integers if the values fit. " : "";
+  advice.evidence.insert(advice.evidence.begin(),
+                         concat("The GPU has no instruction for that, so the hot code has about ",
+                                divisions.sequences.size(), " instructions for integer division."));
+  // In a loop the exact cure is worth trying even if it helps only where the data is in a cache.
+  constexpr double least_share = advising::least_share_for_rework;
+  if (repeats)
+    weigh_remedy(
+        code, {.removed = instructions_of(code, divisions.sequences), .least_share = least_share},
+        advice);
+  else
+    weigh_against_bandwidth(s, code, divisions.sequences, least_share, advice);
+  const std::string narrower = divisions.has_wide ? "Use 32-bit integers if the values fit." : "";
+  if (divisions.has_wide && !divisions.are_all_by_invariants)
+    return give(s, pieces, advice, {narrower, narrower, narrower});
+  const std::string first = narrower.empty() ? "" : narrower + " ";
   give(s, pieces, advice,
-       {.source = concat(narrower,
-                         "Make the divisor a constant, for example a template parameter. If the "
-                         "division takes an index apart, let a grid of two or three dimensions "
-                         "supply the coordinates, or count them up from trip to trip."),
-        .triton =
-            concat(narrower, "Make the divisor a tl.constexpr, or divide once before the loop."),
+       {.source = concat(
+            first,
+            "Make the divisor a constant, for example a template parameter, or have the host work "
+            "out a multiplier and a shift for it. If it is a power of two, shift and mask. If the "
+            "division takes an index apart, let a grid of two or three dimensions "
+            "supply the coordinates, or count them up from trip to trip."),
+        .triton = concat(first, triton_wording::constant_divisor),
         .assembly = "Have the host work out a multiplier and a shift for the divisor."});
 }
 
@@ -196,6 +219,7 @@ void advise_on_float_divisions(const Subject& s, KernelCode& code, Pieces& piece
       advice.evidence.begin(),
       concat("Exact rounding makes a division about 11 instructions long, and the hot code has ",
              amount(static_cast<int>(divisions.places.size()), "such division"), "."));
+  weigh_against_bandwidth(s, code, divisions.sequences, advising::least_share_for_accuracy, advice);
   const std::string_view price = " The last bits of the result may change.";
   const std::string_view invert =
       "Work out 1 / divisor once before the loop, and multiply by that.";
@@ -213,9 +237,7 @@ void advise_on_float_divisions(const Subject& s, KernelCode& code, Pieces& piece
         "approximate.";
   give(s, pieces, advice,
        {.source = concat(remedy, price, " A denormal divisor counts as zero."),
-        .triton = concat("Call fast_dividef(a, b) of triton.language.extra.libdevice, or invert a "
-                         "shared divisor once and multiply.",
-                         price),
+        .triton = concat(triton_wording::fast_division, price),
         .assembly = concat("Multiply by the result of v_rcp_f32.", price)});
 }
 

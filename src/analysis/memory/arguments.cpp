@@ -120,6 +120,7 @@ void name_stride(KernelCode& code, const RunTimeStride& stride, MemoryInstructio
     if (part.times.empty()) text += " × a run-time value";
     for (const int offset : part.times) text += " × " + spelling_of(argument_at(code, offset));
   }
+  if (text.starts_with("1 × ")) text.erase(0, std::string_view("1 × ").size());
   if (stride.constant != 0) append(stride.constant);
   if (stride.constant != 0 || stride.parts.size() != 1 || stride.parts[0].times.size() != 1) return;
   access.stride_by = argument_at(code, stride.parts[0].times[0]);

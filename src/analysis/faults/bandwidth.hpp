@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/faults/rules.hpp"
+
+namespace gfxocc::machine {
+
+/// Gives the advice the share that removing this arithmetic could save, and makes it minor below
+/// `least_share`. Unlike `weigh_remedy`, it knows that the hot code cannot be faster than device
+/// memory can move its data.
+void weigh_against_bandwidth(const Subject& s, KernelCode& code, std::span<const Site> removed,
+                             double least_share, Advice& advice);
+
+/// The share that the hot writes among these accesses lose by filling only a part of each segment.
+/// The model of cycles does not see that, since no wave waits for a write.
+double share_of_scattered_writes(KernelCode& code, std::span<const std::uint64_t> addresses);
+
+}  // namespace gfxocc::machine
