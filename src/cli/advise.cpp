@@ -18,17 +18,15 @@ std::vector<UserBuild> builds_of(const Options& options) {
   return commands_for(options.build_folder, sources);
 }
 
-Report proved(const Options& options) {
+Report proved(const Options& options, ScanOptions scan) {
   const std::vector<UserBuild> builds = builds_of(options);
-  ScanOptions scan = configured(options);
   ProgressLine progress("Finished build");
   scan.progress = progress.callback();
   return prove_advice(builds, scan);
 }
 
 /// Only the kernels that will be shown are built again.
-Report proved_with_triton(const Options& options) {
-  ScanOptions scan = configured(options);
+Report proved_with_triton(const Options& options, ScanOptions scan) {
   scan.keep_code = true;
   Report report = scan_with_progress(options.inputs, scan);
   arrange(report.kernels, options.arrangement);
@@ -67,13 +65,14 @@ Exit run_advise(const Options& given) {
   if (!has_compiler && !has_triton)
     return list_kernels(options, write_advice, advice_view(options.all));
 
-  Report report = has_triton ? proved_with_triton(options) : proved(options);
+  const ScanOptions scan = configured(options);
+  Report report = has_triton ? proved_with_triton(options, scan) : proved(options, scan);
   const bool has_kernels = !report.kernels.empty();
   arrange(report.kernels, options.arrangement);
   if (has_kernels || options.output_path.empty())
     write_output(options, [&](const Output& output) {
       if (output.format != Format::html) return write_advice(output, report);
-      html::write_report(output, origin_of(options), report);
+      html::write_report(output, origin_of_kept_code(options, scan), report);
     });
   say_problems(report);
   return report.errors.empty() ? Exit::done : Exit::unreadable;

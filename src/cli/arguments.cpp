@@ -387,7 +387,7 @@ void cycles_arguments(Command& command) {
   command.inputs();
   reading_arguments(command);
   arrangement_arguments(command);
-  output_arguments(command, common_formats());
+  output_arguments(command, with_html(common_formats()));
   command.flag("--instructions", command.options.instructions,
                "List every instruction of the trip");
 }

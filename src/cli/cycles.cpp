@@ -10,7 +10,8 @@ Exit run_cycles(const Options& given) {
   Options options = given;
   PressureOptions& kept = options.scan.pressure;
   kept.cycles = true;
-  if (options.instructions) kept.depth = PressureDepth::instructions;
+  if (options.instructions && options.format != Format::html)
+    kept.depth = PressureDepth::instructions;
   kept.read_source = options.format == Format::table || options.format == Format::markdown;
   return list_kernels(options, write_cycles,
                       {.columns = columns_with_cycles(),

@@ -47,4 +47,15 @@ html::Origin origin_of(const Options& options, const ScanOptions& scan) {
   return origin;
 }
 
+html::Origin origin_of_kept_code(const Options& options, const ScanOptions& scan) {
+  html::Origin origin = origin_of(options);
+  origin.reread = [&](std::span<const Kernel* const> kernels, PressureOptions analyses) {
+    ScanOptions again = scan;
+    analyses.source_dirs = scan.pressure.source_dirs;
+    again.pressure = std::move(analyses);
+    return reread_kept_code(kernels, std::move(again));
+  };
+  return origin;
+}
+
 }  // namespace gfxocc::cli

@@ -17,4 +17,7 @@ html::Origin origin_of(const Options& options);
 /// It refers to both arguments; `scan` is what the kernels were read with.
 html::Origin origin_of(const Options& options, const ScanOptions& scan);
 
+/// The same for kernels that hold on to their code.
+html::Origin origin_of_kept_code(const Options& options, const ScanOptions& scan);
+
 }  // namespace gfxocc::cli

@@ -1,13 +1,10 @@
 #include "render/sweep.hpp"
 
-#include <llvm/Config/llvm-config.h>
-
 #include "render/columns/kernel.hpp"
 #include "render/data/json_document.hpp"
 #include "render/html/pages.hpp"
 #include "render/text/column_table.hpp"
 #include "render/text/variant_rows.hpp"
-#include "support/format.hpp"
 
 namespace gfxocc {
 namespace {
@@ -108,31 +105,6 @@ void write_csv_rows(const Output& output, std::span<const Variant> variants) {
   output.write(text.str());
 }
 
-void write_caveats(Page& page, std::span<const Variant> variants) {
-  if (std::ranges::any_of(variants, &Variant::is_estimate)) {
-    const bool has_real = variants.back().kind == VariantKind::real;
-    page.paragraph(
-        formatted("estimated: compiled by gfxocc's own LLVM {}, which may allocate and spill "
-                  "differently from your compiler. {}",
-                  LLVM_VERSION_MAJOR,
-                  has_real ? "The first two rows show by how much. For Triton's own results, add "
-                             "--triton PYTHON."
-                           : "For its own results, give a command that compiles to machine code."),
-        Tone::warning);
-  }
-  page.paragraph(
-      "best: for this kernel and target, no other variant has fewer faults or, for the same work, "
-      "fewer estimated cycles, more waves or lighter spills at no cost. None is best among "
-      "variants that do different work for each byte loaded. Time them on a GPU.",
-      Tone::faint);
-  const auto has_bound = [](V variant) {
-    return llvm::is_contained(llvm::make_first_range(variant.settings), "bound");
-  };
-  if (std::ranges::any_of(variants, has_bound))
-    page.paragraph("A bound is right only if no launch is larger. --wg gives the real size.",
-                   Tone::faint);
-}
-
 void write_page(Page& page, std::span<const Variant> variants) {
   VariantRows rows(variants, page.output().show_all);
   std::vector<Shown> marks;
@@ -145,7 +117,7 @@ void write_page(Page& page, std::span<const Variant> variants) {
   page.table(table);
   page.table(rows.idle_settings);
   page.table(rows.failures);
-  if (!rows.kernels.empty()) write_caveats(page, variants);
+  if (!rows.kernels.empty()) write_sweep_caveats(page, variants);
 }
 
 }  // namespace

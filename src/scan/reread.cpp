@@ -5,6 +5,8 @@
 
 #include <map>
 
+#include "scan/pending_code.hpp"
+
 namespace gfxocc {
 namespace {
 
@@ -84,6 +86,22 @@ std::vector<std::optional<Kernel>> reread(std::span<const Kernel* const> kernels
   options.progress = nullptr;
   reread(kernels, inputs, std::move(options),
          [&](std::size_t index, const Kernel& again) { result[index] = again; });
+  return result;
+}
+
+std::vector<std::optional<Kernel>> reread_kept_code(std::span<const Kernel* const> kernels,
+                                                    ScanOptions options) {
+  const auto has_code = [](const Kernel* kernel) { return kernel != nullptr && kernel->code; };
+  Report again;
+  for (const Kernel* kernel : llvm::make_filter_range(kernels, has_code))
+    again.kernels.push_back(*kernel);
+  options.advise = false;
+  analyse_pending_code(again, options);
+
+  std::vector<std::optional<Kernel>> result(kernels.size());
+  if (!again.errors.empty()) return result;  // The damaged ones are gone, and with them the order.
+  for (auto next = again.kernels.begin(); auto [kernel, slot] : llvm::zip(kernels, result))
+    if (has_code(kernel)) slot = std::move(*next++);
   return result;
 }
 

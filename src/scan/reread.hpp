@@ -24,4 +24,9 @@ void reread(std::span<const Kernel* const> kernels, std::span<const Input> input
 std::vector<std::optional<Kernel>> reread(std::span<const Kernel* const> kernels,
                                           std::span<const Input> inputs, ScanOptions options);
 
+/// The same for kernels that hold on to their code, as those of a build do whose files are gone.
+/// Each keeps its advice, which may have been proved.
+std::vector<std::optional<Kernel>> reread_kept_code(std::span<const Kernel* const> kernels,
+                                                    ScanOptions options);
+
 }  // namespace gfxocc

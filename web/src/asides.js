@@ -1,6 +1,7 @@
 // The tables beside the kernels: unreadable inputs, failed variants, device functions.
 import { valueAt } from "./data.js";
 import { h, plainTable } from "./dom.js";
+import { prose } from "./prose.js";
 import { grouped } from "./words.js";
 
 const mostRows = 1000;
@@ -8,7 +9,7 @@ const mostRows = 1000;
 /** @param {Data["asides"][number]} aside */
 function asideCard(aside) {
   const rows = Array.from({ length: Math.min(aside.length, mostRows) }, (_, row) =>
-    aside.headings.map((_heading, at) => valueAt(aside.cells[at], row)[0]),
+    aside.headings.map((_heading, at) => prose(valueAt(aside.cells[at], row)[0])),
   );
   const more = `These are the first ${grouped(mostRows)}; --format json has them all.`;
   return h(

@@ -75,7 +75,7 @@ export function plainTable(headings, rows) {
 export const button = (label, onclick, name) =>
   h("button", { type: "button", class: name, onclick }, label);
 
-/** What the reader must know before trusting the view. @param {string} text */
+/** What the reader must know before trusting the view. @param {Child[]} text */
 export const notice = (text) => h("p", { class: "card problem notice", role: "alert" }, text);
 
 /** @param {number} part @param {number} whole */

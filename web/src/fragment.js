@@ -4,7 +4,7 @@
 
 /** The keys of each view; docs/html.md describes them. */
 export const keys = /** @type {const} */ ({
-  list: ["q", "on", "limiter", "verdict", "only", "family", "sort", "page"],
+  list: ["q", "on", "limiter", "verdict", "only", "family", "family_sort", "sort", "page"],
   kernel: ["kernel", "for", "in", "copy"],
   listing: ["at", "line", "registers"],
   whatIf: ["target", "vgprs", "agprs", "sgprs", "lds", "wg", "wave", "cu_mode", "padding", "waves"],
@@ -12,12 +12,12 @@ export const keys = /** @type {const} */ ({
 
 export const readFragment = () => new URLSearchParams(location.hash.slice(1));
 
-/** @param {Changes} changes */
+/** What was changed last stands last. @param {Changes} changes */
 export function linkWith(changes) {
   const fragment = readFragment();
   for (const [key, value] of Object.entries(changes)) {
-    if (value === null) fragment.delete(key);
-    else fragment.set(key, `${value}`);
+    fragment.delete(key);
+    if (value !== null) fragment.append(key, `${value}`);
   }
   return `#${fragment}`;
 }
@@ -26,7 +26,7 @@ export function linkWith(changes) {
  * Records a change within a view, without a step in the browser's history.
  * @param {Changes} changes
  */
-export const remember = (changes) => history.replaceState(null, "", linkWith(changes));
+export const remember = (changes) => history.replaceState(history.state, "", linkWith(changes));
 
 let timer = 0;
 /** @type {Changes} */
@@ -49,6 +49,23 @@ export function rememberSoon(changes) {
     remember(waiting);
     forget();
   }, 150);
+}
+
+/**
+ * Records a change as a step in the browser's history, which Back undoes.
+ * @param {Changes} changes
+ */
+export function rememberAsStep(changes) {
+  remember(waiting);
+  forget();
+  history.pushState(history.state, "", linkWith(changes));
+}
+
+/** Whether Back or Forward led to this step, and the browser has scrolled to where it was. */
+export function isRevisited() {
+  const isKnown = history.state !== null;
+  history.replaceState("visited", "");
+  return isKnown;
 }
 
 /** @param {readonly string[]} names @returns {Changes} */

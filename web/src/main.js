@@ -1,12 +1,13 @@
 // Shows the view that the fragment names: the list of kernels, or one of them.
 import { hasList, unpack } from "./data.js";
 import { fill, h, notice } from "./dom.js";
-import { forget, keys, readFragment } from "./fragment.js";
+import { forget, isRevisited, keys, readFragment } from "./fragment.js";
 import { linkedRows } from "./kernel-links.js";
 import { kernelView } from "./kernel/view.js";
 import { listView } from "./list/view.js";
 import { originLine, subjectOf } from "./origin.js";
 import { destroyPlots } from "./plot.js";
+import { prose } from "./prose.js";
 import { followTheme } from "./theme.js";
 import { counted } from "./words.js";
 import { hasSettings } from "./what-if/link.js";
@@ -40,6 +41,30 @@ function followLink(data) {
   return { row, problems };
 }
 
+/**
+ * Scrolls to the part of the view that the link's last key is for, if there is such a part.
+ * @param {Data} data @param {boolean} isList
+ */
+function revealLinkedPart(data, isList) {
+  if (data.command === "calc" || document.querySelector(".notice")) return;
+  /** @type {[string, readonly string[]][]} */
+  const parts = isList
+    ? [[".results", keys.list.filter((key) => key !== "family_sort")]]
+    : [[".listing", keys.listing], [".workbench", keys.whatIf]];
+  const selectors = [...readFragment().keys()].flatMap((key) =>
+    parts.flatMap(([selector, own]) => (own.includes(key) ? selector : [])),
+  );
+  if (selectors.length > 0) document.querySelector(`${selectors.at(-1)}`)?.scrollIntoView();
+}
+
+/** A URL without its place in the listing. @param {string} url */
+function viewOf(url) {
+  const fragment = new URLSearchParams(new URL(url).hash.slice(1));
+  for (const key of keys.listing) fragment.delete(key);
+  fragment.sort();
+  return `${fragment}`;
+}
+
 /** @param {Data} data */
 function start(data) {
   document.title = `${subjectOf(data)} · gfxocc`;
@@ -51,22 +76,30 @@ function start(data) {
   );
 
   const draw = () => {
-    forget();
     destroyPlots();
     const { row, problems } = followLink(data);
     const view = row === null ? listView(data) : kernelView(data, row);
-    fill(find("main"), originLine(data), problems.map(notice), view);
+    fill(find("main"), originLine(data), problems.map((text) => notice(prose(text))), view);
     return row;
   };
   let shown = draw();
-  addEventListener("hashchange", () => {
+  isRevisited();
+  revealLinkedPart(data, shown === null);
+  addEventListener("hashchange", ({ newURL, oldURL }) => {
+    forget();
     const previous = shown;
-    shown = draw();
-    if (shown === previous) return;
-    scrollTo(0, 0);
-    // Coming back, the keyboard carries on from the kernel that was open.
-    const link = shown === null ? find(`a[data-row="${previous}"]`) : null;
-    (link ?? find("h1")).focus();
+    const isBack = isRevisited();
+    // Drawing anew would close what the reader has opened.
+    if (viewOf(newURL) !== viewOf(oldURL)) shown = draw();
+    else document.querySelector(".listing")?.dispatchEvent(new Event("linkchange"));
+    if (shown !== previous) {
+      scrollTo(0, 0);
+      // Coming back, the keyboard carries on from the kernel that was open.
+      const link = shown === null ? find(`.kernels a[data-row="${previous}"]`) : null;
+      (link ?? find("h1")).focus();
+      if (link) return;
+    }
+    if (!isBack || shown !== previous) revealLinkedPart(data, shown === null);
   });
 }
 

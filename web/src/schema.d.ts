@@ -55,8 +55,10 @@ interface Kernel {
   "what_if.padded_sgprs": Count;
   notes: Note[];
   advice: Advice[];
-  /** What a lack of advice means, and what was not judged. */
+  /** What a lack of advice means, and how much of it is ignored. */
   remarks: string[];
+  /** What was not judged. */
+  gaps: string[];
   has_default_bound: boolean;
 }
 
@@ -77,14 +79,18 @@ interface Advice {
   outcome: string;
   evidence: string[];
   saves: string;
+  /** Such as "58%"; empty if it is small or unknown. */
+  share: string;
   is_minor: boolean;
 }
 
-/** A part of the terminal's report. */
+/** A part of the terminal's report. prose.js describes what its texts may hold. */
 type Block =
   | { kind: "section"; text: string }
   | { kind: "paragraph"; text: Shown }
   | { kind: "bullets"; items: string[] }
+  | { kind: "picture"; lines: string[] }
+  | { kind: "bars"; rows: [label: string, percent: number, figure: string][] }
   | { kind: "facts"; rows: [label: string, value: Shown][] }
   | { kind: "table"; headings: Heading[]; rows: Shown[][] };
 
@@ -146,6 +152,44 @@ interface Access {
   is_worst?: boolean;
 }
 
+/** An instruction of the kernel or of a callee. */
+interface Site {
+  address: number;
+  at: string;
+}
+
+/** A function that is not inlined. `rows` are the calls that lead to it. */
+interface Callee {
+  name: string;
+  first: number;
+  last: number;
+  rows: number[];
+  /** Its spill instructions, by kind. */
+  spills: Record<string, number>;
+}
+
+interface Wait extends Site {
+  share: number;
+  /** What it waits for longest, in words. */
+  counter: string;
+  loads: (Site & { trips_ahead: number })[];
+  stores: Wait["loads"];
+}
+
+/** One trip through the hot code. Every share is of that trip, from 0 to 1. */
+interface Trip {
+  basis: "estimated" | "measured";
+  is_loop: boolean;
+  /** In cycles; null for PC samples. */
+  per_trip: Count;
+  length: number;
+  instructions: Frame<Site & { share: number; waiting: number }>;
+  /** Here a wait counts for the lines of its loads. */
+  lines: { at: string; share: number }[];
+  /** The dearest first. */
+  waits: Wait[];
+}
+
 interface Listing {
   length: number;
   is_mir: boolean;
@@ -160,6 +204,8 @@ interface Listing {
   /** Not quoted, since they changed after the build. */
   changed_files: string[];
   accesses: Access[];
+  callees: Callee[];
+  trip?: Trip;
   /** In a diff. */
   old_total_vgprs?: number[];
   changed_lines?: string[];
@@ -181,9 +227,11 @@ interface Details {
   is_left_out?: boolean;
   advice?: Advice[];
   remarks?: string[];
+  gaps?: string[];
   notes?: Note[];
   pressure?: Block[];
   memory?: Block[];
+  cycles?: Block[];
   change?: Block[];
 }
 
@@ -238,6 +286,10 @@ interface Target {
   name: string;
   architecture: number;
   products: string[];
+  /** Of dies, families and further cards. Several targets may share one. */
+  other_names: string[];
+  /** The most scratch bytes of a lane, by wave size. */
+  max_scratch: Record<number, number>;
   caveats: string[];
 }
 
@@ -254,7 +306,8 @@ interface Summary {
 interface Data {
   version: string;
   command:
-    "scan" | "explain" | "pressure" | "memory" | "advise" | "calc" | "diff" | "check" | "sweep";
+    | "scan" | "explain" | "pressure" | "memory" | "cycles" | "advise"
+    | "calc" | "diff" | "check" | "sweep";
   title: string;
   /** `found` counts the kernels before the options that only arrange them; 0 if it is unknown. */
   origin: { inputs: string[]; options: string[][]; found: number };
@@ -270,6 +323,12 @@ interface Data {
   before?: Frame<Kernel>;
   summaries: Summary[];
   families?: Table & { of_kernel: Frame<{ index: Count }> };
+  /** In a sweep, by row; equal for those that are ranked together. */
+  groups: number[];
+  /** How to read the table. */
+  caveats: Block[];
+  /** The explanation of each code of advice. */
+  rules: Record<string, Block[]>;
   /** Of the first rows. */
   details: Details[];
   /** So many were read for a listing; absent if none can be. */

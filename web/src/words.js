@@ -44,6 +44,9 @@ export const sizeSources = {
 export const limiterTag = (data, limiter) =>
   h("span", { class: "limiter", "data-limiter": limiter }, data.limiters[limiter]);
 
+/** @param {string} verdict */
+export const verdictWords = (verdict) => (verdict === "advice" ? "with advice" : verdict);
+
 /** A tie goes to the even number, as in the terminal. @param {number} part @param {number} whole */
 export function roundedPercent(part, whole) {
   const share = (100 * part) / whole;

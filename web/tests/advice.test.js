@@ -1,15 +1,15 @@
 // Advice, against the JSON of `gfxocc advise`.
 import assert from "node:assert/strict";
 
-import { example, hipFlags, html, newBuild, report, rocrand } from "./program.js";
-import { hex, inBrowsers, placeOf } from "./suite.js";
+import { example, gfxocc, hipFlags, html, newBuild, report, rocrand } from "./program.js";
+import { hex, inBrowsers, numbersIn, placeOf } from "./suite.js";
 
 /** Each piece as the JSON has it. Runs in the page. */
 const readPieces = (pieces) =>
   pieces.map((piece) => {
     const part = (label) => piece.querySelector(`[data-label="${label}"]`)?.textContent;
     const at = piece.querySelector(".at").textContent;
-    const finding = piece.querySelector("summary").textContent.slice(0, -at.length || undefined);
+    const finding = piece.querySelector(".finding").textContent;
     const [, outcome, basis] = /^(.*) (\w+)$/.exec(part("Gives")) ?? [];
     const text = [`${finding}. ${part("Change")}`];
     if (part("Write")) text.push(`Write: ${part("Write")}.`);
@@ -18,7 +18,7 @@ const readPieces = (pieces) =>
   });
 
 async function assertAdvice(reader, advice) {
-  const shown = await reader.all(".advice li", readPieces);
+  const shown = await reader.all(".advice .piece", readPieces);
   assert.ok(advice.length > 0);
   assert.deepEqual(
     shown.slice(0, advice.length),
@@ -26,8 +26,8 @@ async function assertAdvice(reader, advice) {
       code: piece.code,
       basis: shown[index].text.includes("That gives") ? piece.basis : shown[index].basis,
       at: [placeOf(piece), ...(piece.address === null ? [] : [hex(piece.address)])].join(" · "),
-      text: piece.text,
-      why: piece.evidence.join(" "),
+      text: piece.text.replaceAll("`", ""),
+      why: piece.evidence.join(" ").replaceAll("`", ""),
     })),
   );
 }
@@ -62,7 +62,7 @@ inBrowsers("advice stands first, and each piece leads to its line", async (reade
   ]);
 });
 
-inBrowsers("advice that was compiled says so", async (reader) => {
+inBrowsers("advice that was compiled says so, and has its listing", async (reader) => {
   const flags = ["--offload-arch=gfx942", "-gline-tables-only", "-DWAVES=8"];
   const words = [
     "advise",
@@ -80,14 +80,49 @@ inBrowsers("advice that was compiled says so", async (reader) => {
   assert.equal(advice[0].basis, "compiled");
   await reader.visit(html(words));
   await assertAdvice(reader, advice);
+  assert.match(await reader.fact(".advice", "Saves"), /%.*estimated/);
+  await reader.click(".tools button", "Next spill");
+  assert.match(await reader.text(".instructions [aria-selected=true]"), /scratch_store/);
+  assert.match(await reader.text(".source"), /float window\[TAPS\]/);
+  assert.match(await reader.text(".margins"), /estimated/);
+
+  const all = report([words[0], "--all", ...words.slice(1)]).kernels[0].advice;
+  assert.deepEqual(
+    await reader.attributes(".piece.minor:not([open])", "data-code"),
+    all.filter(({ minor }) => minor).map(({ code }) => code),
+  );
+  await reader.click(".rule summary");
+  const explained = gfxocc(["advise", "--explain", advice[0].code, "-f", "markdown"]);
+  assert.deepEqual(await reader.texts(".rule[open] h3"), explained.match(/(?<=^## ).*/gm));
+  assert.ok(explained.includes(await reader.text(".rule[open] pre")));
 });
 
-inBrowsers("advice on a library starts with the families that have some", async (reader) => {
+inBrowsers("a library's page counts each verdict, and leads to those kernels", async (reader) => {
   const words = ["advise", rocrand, "-t", "gfx1030"];
-  const advised = report(words).kernels.filter(({ advice }) => advice?.length > 0);
+  const { kernels } = report(words);
+  const [advised, incomplete, clear] = ["advice", "incomplete", "clear"].map((verdict) =>
+    kernels.filter(({ assessment }) => assessment === verdict),
+  );
   await reader.visit(html(words));
-  assert.match(await reader.text("h1"), new RegExp(`, ${advised.length} with advice$`));
+  assert.deepEqual(await reader.texts(".title .badge"), [
+    `${advised.length} with advice`,
+    `${incomplete.length} incomplete`,
+    `${clear.length} clear`,
+  ]);
   const [first] = await reader.texts("[data-sentence=ADVICE]");
+  const [some, all] = numbersIn((await reader.rows(".families", "FAMILY"))[0].KERNELS);
+  assert.ok(some < all);
   await reader.click(".families td button");
   assert.equal(await reader.text("[data-sentence=ADVICE]"), first);
+  assert.deepEqual(await reader.column("VERDICT"), Array(some).fill("advice"));
+
+  await reader.click(".chip");
+  await reader.click(".title .badge", "incomplete");
+  assert.equal((await reader.texts("[data-sentence=GAP]")).length, incomplete.length);
+  await reader.click(".kernels td a");
+  assert.match(await reader.text(".advice .remark"), /^Incomplete/);
+  assert.deepEqual(
+    await reader.texts(".gaps li"),
+    incomplete[0].gaps.map(({ text }) => text.replaceAll("`", "")),
+  );
 });

@@ -2,6 +2,8 @@
 import "./what-if.test.js";
 import "./list.test.js";
 import "./listing.test.js";
+import "./links.test.js";
+import "./cycles.test.js";
 import "./advice.test.js";
 import "./comparisons.test.js";
 import "./every-view.test.js";

@@ -46,7 +46,9 @@ export class Reader {
   async visit(file, fragment = "", width = 1280) {
     const url = pathToFileURL(file).href;
     if (this.page.url().startsWith(url)) await this.page.goto("about:blank");
-    if (this.page.viewport()?.width !== width) await this.page.setViewport({ width, height: 900 });
+    const size = this.page.viewport();
+    if (size?.width !== width || size.height !== 900)
+      await this.page.setViewport({ width, height: 900 });
     await this.page.goto(url + fragment);
     await this.unpacked();
   }
@@ -58,6 +60,14 @@ export class Reader {
       location.hash = hash;
       return new Promise((done) => addEventListener("hashchange", () => done(), { once: true }));
     }, fragment);
+    await this.drawn();
+  }
+
+  async back() {
+    await this.page.evaluate(() => {
+      history.back();
+      return new Promise((done) => addEventListener("popstate", () => done(), { once: true }));
+    });
     await this.drawn();
   }
 
@@ -92,7 +102,19 @@ export class Reader {
   attributes = (selector, name) =>
     this.all(selector, (found, key) => found.map((each) => each.getAttribute(key)), name);
   isShown = (selector) =>
-    this.all(selector, (found) => found.some((each) => each.checkVisibility()));
+    this.all(selector, (found) =>
+      found.some((each) => each.checkVisibility({ visibilityProperty: true })),
+    );
+  /** Whether the first such element is wholly in the window. */
+  isInView = (selector) =>
+    this.all(selector, ([element]) => {
+      const { bottom, left, right, top } = element.getBoundingClientRect();
+      return top >= 0 && bottom <= innerHeight && left >= 0 && right <= innerWidth;
+    });
+  scrolled = () => this.page.evaluate(() => Math.round(scrollY));
+  /** What a pane of the listing has chosen: its `address` or its `place`. */
+  chosen = async (pane, name) =>
+    (await this.attributes(`.${pane} [aria-selected=true]`, `data-${name}`))[0];
   column = (heading) => this.texts(`.kernels td[data-heading="${heading}"]`);
   names = () => this.texts(".kernels td a");
   fact = (within, label) => this.text(`${within} [data-label="${label}"]`);
@@ -104,7 +126,7 @@ export class Reader {
       (tables, wanted) => {
         const cells = (row) => [...row.cells].map((cell) => cell.textContent);
         const { rows } = tables.find((table) => cells(table.rows[0]).includes(wanted));
-        const [head, ...body] = [...rows].map(cells);
+        const [head, ...body] = [...rows].filter((row) => !row.matches(".below")).map(cells);
         return body.map((row) => Object.fromEntries(head.map((key, at) => [key, row[at]])));
       },
       heading,

@@ -1,7 +1,8 @@
 // The pages of diff, check and sweep.
 import assert from "node:assert/strict";
 
-import { example, hipFlags, html, newBuild, oldBuild, remarks, report, write } from "./program.js";
+import { example, hipFlags, html, liteHeader, newBuild, oldBuild } from "./program.js";
+import { remarks, report, write } from "./program.js";
 import { inBrowsers, numbersIn, placeOf } from "./suite.js";
 
 const diff = () => ["diff", oldBuild(), newBuild()];
@@ -97,12 +98,11 @@ inBrowsers("a check's page leads with its findings", async (reader) => {
   assert.deepEqual(await reader.column("VERDICT"), ["failed", "failed", "passed"]);
   assert.match(await reader.text(".origin"), /--baseline old.hipfb/);
   await reader.click(".kernels td a");
-  assert.equal(
-    await reader.text(".findings p"),
+  assert.deepEqual(
+    await reader.texts(".findings li").then((all) => all.map((text) => text.split(" (at ")[0])),
     findings
       .filter(({ name }) => name === findings[0].name)
-      .map(({ message, rule }) => `${rule}: ${message}`)
-      .join("\n"),
+      .map(({ message, rule }) => `${rule}: ${message}`),
   );
   assert.ok(await reader.isShown(".change"));
   assert.ok(await reader.isShown(".key.before"));
@@ -110,49 +110,73 @@ inBrowsers("a check's page leads with its findings", async (reader) => {
   assert.equal(await reader.text("h1"), "Check passed: 6 kernels");
 });
 
-inBrowsers(
-  "a sweep has a point for each real build, and lists those that failed",
-  async (reader) => {
-    const flags = ["--offload-arch=gfx942", "--offload-arch=gfx1100", "-DWAVES=8", "-DTAPS={TAPS}"];
-    const words = [
-      "sweep",
-      "-k",
-      "smooth|scale",
-      "--set",
-      "TAPS=16,96,oops",
-      "--",
-      "clang-22",
-      ...hipFlags,
-      ...flags,
-      example,
-      "-o",
-      "{out}",
-    ];
-    await reader.visit(html(words));
-    assert.match(await reader.text(".problem"), /TAPS=oops.*undeclared identifier/s);
-    const builds = report(words).variants.flatMap(({ kernels, settings }) =>
-      kernels.map((k) =>
-        [
-          k.demangled.split("(")[0],
-          k.target,
-          `TAPS=${settings.TAPS}`,
-          k.occupancy.waves_per_simd,
-          k.vgpr_spills + k.sgpr_spills,
-        ].join(" "),
-      ),
-    );
-    const points = [];
-    for (const [at, title] of (await reader.texts(".trade-off figcaption")).entries()) {
-      const figure = `.trade-off figure:nth-child(${at + 1})`;
-      for (const dot of (await reader.texts(`${figure} .marks i`)).keys()) {
-        await reader.page.mouse.move(0, 0);
-      await reader.click(`${figure} .marks i:nth-child(${dot + 1})`);
-        const [labels, figures] = (await reader.text(`${figure} .readout`)).split(": ");
-        for (const label of labels.split(", "))
-          points.push([...title.split(" on "), label, ...numbersIn(figures)].join(" "));
-      }
-    }
-    assert.equal(builds.length, 8);
-    assert.deepEqual(points.sort(), builds.sort());
-  },
-);
+inBrowsers("a kernel that was removed has not passed", async (reader) => {
+  const log = (file, names) => write(file, [...names].map((name) => remarks(name, 32)).join(""));
+  const words = ["check", log("three.log", "abc"), "--baseline", log("five.log", "abcde")];
+  await reader.visit(html([...words, "-t", "gfx942"]));
+  assert.deepEqual(await reader.texts(".title .badge"), ["3 passed", "2 removed"]);
+  await reader.click(".title .badge", "removed");
+  assert.deepEqual(await reader.names(), ["d", "e"]);
+});
+
+const compiler = ["clang-22", ...hipFlags, "--offload-arch=gfx942", "-o", "k.o"];
+const sweep = (options, ...words) => ["sweep", ...options, "--", ...compiler, ...words];
+
+/** Each plot's title and results. Runs in the page. */
+const readPlots = (figures) =>
+  figures.map((figure) => ({
+    title: figure.querySelector("figcaption").textContent,
+    results: [...figure.querySelectorAll("tbody tr")].map((row) => {
+      const figureOf = (label) =>
+        Number(row.querySelector(`[data-label="${label}"]`)?.textContent ?? 0);
+      return {
+        label: row.querySelector("a").textContent,
+        whyBest: row.querySelector("p.good")?.textContent ?? null,
+        figures: ["waves per SIMD", "spilled VGPRs", "scratch bytes"].map(figureOf),
+      };
+    }),
+  }));
+
+inBrowsers("a sweep shows its best results, and why, and follows the filters", async (reader) => {
+  const words = sweep(["--waves", "4..8"], example);
+  const { references, variants } = report(words);
+  const results = [...references, ...variants].flatMap(({ kernels, settings, standings }) =>
+    kernels.flatMap((k, at) => {
+      if (standings[at].same_as !== null) return [];
+      const label = settings.waves ? `waves=${settings.waves}` : "unchanged";
+      const figures = [k.occupancy.waves_per_simd, k.vgpr_spills, k.scratch_bytes];
+      return { name: k.name, result: { label, whyBest: standings[at].why_best, figures } };
+    }),
+  );
+  const smooth = results.filter(({ name }) => name.includes("smooth")).map(({ result }) => result);
+  assert.ok(smooth.some(({ whyBest }) => whyBest) && smooth.some(({ figures }) => figures[2] > 0));
+  await reader.visit(html(words));
+  const plots = await reader.all(".trade-off figure", readPlots);
+  assert.equal(plots.length, 3);
+  assert.deepEqual(new Set(plots[0].results), new Set(smooth));
+  assert.ok(await reader.isInView(".trade-off tr:has(.badge.good)"));
+  assert.equal((await reader.names()).length, results.length);
+
+  await reader.choose("[name=only]", "spilling");
+  const [spilling, ...others] = await reader.all(".trade-off figure", readPlots);
+  assert.deepEqual(others, []);
+  assert.deepEqual(new Set(spilling.results), new Set(smooth.filter(({ figures }) => figures[1])));
+});
+
+inBrowsers("a sweep has a plot for each group that is ranked, and its failures", async (reader) => {
+  const source = write(
+    "groups.hip",
+    `template <int Size> __global__ void tiled(float* p) { p[THREAD * Size] = p[Size]; }
+     template __global__ void tiled<N>(float*);
+     __global__ void twice(float* p) { p[THREAD] *= 2; }
+     __global__ void twice(double* p) { p[THREAD] *= 2; }`,
+  );
+  const flags = ["-include", liteHeader, "-DN={N}"];
+  await reader.visit(html(sweep(["--set", "N=1,2,oops"], ...flags, source)));
+  assert.match(await reader.text(".problem"), /N=oops.*undeclared identifier/s);
+  const plots = await reader.all(".trade-off figure", readPlots);
+  assert.deepEqual(
+    plots.map(({ results, title }) => [title, results.length]).sort(),
+    [["tiled<…> on gfx942", 2], ["twice(double*) on gfx942", 1], ["twice(float*) on gfx942", 1]],
+  );
+});

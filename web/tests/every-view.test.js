@@ -1,7 +1,7 @@
 // What holds for all views: text stays text, they fit, and they have two themes.
 import assert from "node:assert/strict";
 
-import { hip, html, newBuild, oldBuild, read, write } from "./program.js";
+import { compiled, hip, html, newBuild, oldBuild, read, write } from "./program.js";
 import { inBrowsers } from "./suite.js";
 
 inBrowsers("markup in a kernel's name, its file and its source stays text", async (reader) => {
@@ -22,6 +22,16 @@ inBrowsers("markup in a kernel's name, its file and its source stays text", asyn
   assert.deepEqual(await reader.texts("img"), []);
 });
 
+inBrowsers("code in a sentence has its own type, and source its backticks", async (reader) => {
+  const object = compiled("ticks", "__global__ void k(int* p) { *p = p[p[THREAD]]; } // `mine`");
+  await reader.visit(html(["cycles", object]));
+  assert.ok((await reader.texts(".cycles li code")).includes("gfxocc memory"));
+  const ticked = (await reader.text("main")).match(/`.*?`/g);
+  assert.deepEqual(new Set(ticked), new Set(["`mine`"]));
+  await reader.visit(html(["check", newBuild(), "--forbid", "all"], 1));
+  assert.equal(await reader.text("[data-sentence=REASON] code"), "gfxocc advise");
+});
+
 inBrowsers("no view is wider than a phone", async (reader) => {
   const diff = html(["diff", oldBuild(), newBuild()]);
   const families = html(["scan", oldBuild(), "--group", "family"]);
@@ -32,12 +42,14 @@ inBrowsers("no view is wider than a phone", async (reader) => {
     [diff, "", "#kernel=0"],
     [advice, "", "#kernel=1"],
     [calculator, ""],
+    [html(["cycles", newBuild()]), "", "#kernel=1"],
   ]) {
-    await reader.visit(file, "", 400);
+    await reader.visit(file, "", 390);
     for (const link of links) {
       await reader.follow(link);
       const excess = await reader.all("html", ([root]) => root.scrollWidth - root.clientWidth);
       assert.equal(excess, 0, `${await reader.page.title()} ${link}`);
+      assert.equal(await reader.isShown(".wide .kernels"), false);
     }
   }
 });

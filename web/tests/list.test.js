@@ -1,6 +1,8 @@
 // The list of kernels, used as a reader would.
 import assert from "node:assert/strict";
+import { test } from "node:test";
 
+import { labelsOf } from "../src/list/names.js";
 import { compiled, example, hip, html, newBuild, oldBuild } from "./program.js";
 import { remarks, report, rocrand, write } from "./program.js";
 import { inBrowsers, numbersIn } from "./suite.js";
@@ -184,4 +186,51 @@ inBrowsers("a library opens on its families, and one of them on its kernels", as
   assert.equal((await reader.names()).length, +last.KERNELS);
   await reader.click(".chip");
   assert.ok((await reader.names()).length > +last.KERNELS);
+});
+
+inBrowsers("families sort by the number of their waves, and stay so", async (reader) => {
+  // One workgroup of one wave fills the LDS, and then two, and so on.
+  const sizes = { half: 32768, most: 0, quarter: 65536, two: 8192 };
+  const logs = Object.entries(sizes).map(([name, bytes]) =>
+    remarks(name, 8).replace("block]: 0", `block]: ${bytes}`),
+  );
+  const file = write("families.log", logs.join(""));
+  await reader.visit(html(["scan", file, "-t", "gfx900", "--wg", 64, "--group", "family"]));
+  await reader.click('.families th[data-heading="WAVES/SIMD"] button');
+  await reader.click(".kernels td a");
+  await reader.back();
+  const waves = await reader.texts('.families td[data-heading="WAVES/SIMD"]');
+  assert.deepEqual(waves, ["0.25", "0.5", "2", "7"]);
+});
+
+inBrowsers("a family, a target and a link bring their rows into view", async (reader) => {
+  const page = html(["scan", rocrand]);
+  const firstRow = ".kernels tbody tr";
+  await reader.visit(page);
+  await reader.page.setViewport({ width: 1280, height: 600 });
+  assert.equal(await reader.isInView(firstRow), false);
+  for (const control of [".families td button", ".target-card"]) {
+    await reader.click(control);
+    assert.ok(await reader.isInView(firstRow), control);
+  }
+  await reader.page.evaluate(() => scrollTo(0, 0));
+  await reader.follow("#on=gfx1030");
+  assert.ok(await reader.isInView(firstRow));
+
+  const names = await reader.names();
+  assert.equal(new Set(names).size, names.length);
+  assert.ok(names.includes("init_engines_kernel(xorwow_engine*, …)"), names.join("\n"));
+});
+
+test("a long name keeps what tells it from the others", () => {
+  const shared = "library::detail::configuration<256, library::detail::layout::row_major>";
+  const labels = (...names) => labelsOf(names.map((name) => ({ name, signature: `${name}()` })));
+  const gemm = (own) => `a::gemm<${shared}, ${own}, ${shared}>`;
+  assert.deepEqual(
+    labels(...["float, 4", "float, 8", "int, 8"].map(gemm)),
+    ["gemm<…, float, 4, …>", "gemm<…, float, 8, …>", "gemm<…, int, 8, …>"],
+  );
+  assert.deepEqual(labels(`one::k<${shared}>`, `two::k<${shared}>`), ["one::k<…>", "two::k<…>"]);
+  const broken = ["<".repeat(9999), ">(".repeat(99), `${"a<".repeat(9999)}${">".repeat(9999)}`];
+  assert.equal(new Set(labels(...broken)).size, broken.length);
 });

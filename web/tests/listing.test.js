@@ -17,36 +17,11 @@ import {
   run,
   write,
 } from "./program.js";
-import { hex, inBrowsers, numbersIn, placeOf } from "./suite.js";
+import { hex, inBrowsers, numbersIn, placeOf, readPane } from "./suite.js";
 
 const smooth = () => ["pressure", newBuild(), "-k", "smooth"];
 const transpose = (build) => ["memory", build, "-k", "transpose", "-t", "gfx942"];
 const pressureOf = (words) => report([...words, "--instructions"]).kernels[0].pressure;
-const chosen = async (reader, pane, name) =>
-  (await reader.attributes(`.${pane} [aria-selected=true]`, `data-${name}`))[0];
-
-/** Scrolls through a pane and gives each of its items. Runs in the page. */
-async function readPane([pane]) {
-  const items = [];
-  for (let top = 0; top < pane.scrollHeight; top += pane.clientHeight) {
-    pane.scrollTop = top;
-    pane.dispatchEvent(new Event("scroll"));
-    for (const item of pane.querySelectorAll(".item")) {
-      const [text, live, mark] = ["code", ".live", ".mark"].map(
-        (part) => item.querySelector(part)?.textContent,
-      );
-      const depth = item.querySelectorAll(".bracket").length;
-      items[item.dataset.index] = {
-        ...item.dataset,
-        text: text ?? item.textContent,
-        live,
-        mark,
-        depth,
-      };
-    }
-  }
-  return items;
-}
 
 const nested = () =>
   compiled(
@@ -125,7 +100,7 @@ inBrowsers(
       spills.map((spill) => [placeOf(spill), spill.stores, spill.loads]),
     );
     await reader.click(".pressure td a", placeOf(spills.at(-1)));
-    assert.equal(await chosen(reader, "source", "place"), placeOf(spills.at(-1)));
+    assert.equal(await reader.chosen("source", "place"), placeOf(spills.at(-1)));
   },
 );
 
@@ -134,24 +109,24 @@ inBrowsers(
   async (reader) => {
     const { at, instructions } = pressureOf(smooth());
     await reader.visit(html(smooth()));
-    assert.equal(await chosen(reader, "instructions", "address"), hex(at.address));
+    assert.equal(await reader.chosen("instructions", "address"), hex(at.address));
     const firstOf = (place) => hex(instructions.find((each) => placeOf(each) === place).address);
     await reader.click(".source .item", "samples[i] = window[i]");
-    const place = await chosen(reader, "source", "place");
-    assert.equal(await chosen(reader, "instructions", "address"), firstOf(place));
+    const place = await reader.chosen("source", "place");
+    assert.equal(await reader.chosen("instructions", "address"), firstOf(place));
     assert.deepEqual(new Set(await reader.attributes(".related", "data-place")), new Set([place]));
     await reader.press("ArrowUp");
-    assert.notEqual(await chosen(reader, "source", "place"), place);
+    assert.notEqual(await reader.chosen("source", "place"), place);
     assert.equal(
-      await chosen(reader, "instructions", "address"),
-      firstOf(await chosen(reader, "source", "place")),
+      await reader.chosen("instructions", "address"),
+      firstOf(await reader.chosen("source", "place")),
     );
 
     await reader.press("Tab", "End", "ArrowUp");
     await reader.link(`at=${hex(instructions.at(-2).address)}`);
     await reader.reload();
-    assert.equal(await chosen(reader, "instructions", "address"), hex(instructions.at(-2).address));
-    assert.equal(await chosen(reader, "source", "place"), placeOf(instructions.at(-2)));
+    assert.equal(await reader.chosen("instructions", "address"), hex(instructions.at(-2).address));
+    assert.equal(await reader.chosen("source", "place"), placeOf(instructions.at(-2)));
     assert.deepEqual(numbersIn(await reader.fact(".inspector", "Live")), [
       instructions.at(-2).total_vgprs,
       instructions.at(-2).sgprs,
@@ -159,7 +134,7 @@ inBrowsers(
 
     await reader.click(".tools button", "Next spill");
     assert.equal(
-      await chosen(reader, "instructions", "address"),
+      await reader.chosen("instructions", "address"),
       hex(instructions.find(({ spill }) => spill).address),
     );
   },
@@ -181,7 +156,7 @@ inBrowsers("a spill's marker and the peak's dot give their own lines", async (re
   assert.match(await reader.fact(".inspector", "Spill"), /scratch/);
   assert.equal(await reader.text(".curve .marks span"), `peak ${peak.total_vgprs}`);
   await reader.click(".curve .marks i");
-  assert.equal(await chosen(reader, "instructions", "address"), hex(at.address));
+  assert.equal(await reader.chosen("instructions", "address"), hex(at.address));
 
   // The middle of the second quarter is at three eighths.
   await reader.point(".curve", 0.25);
@@ -192,7 +167,7 @@ inBrowsers("a spill's marker and the peak's dot give their own lines", async (re
   const [address] = (await reader.text(".curve .readout")).split(" · ");
   const row = instructions.findIndex((each) => hex(each.address) === address);
   assert.ok(Math.abs(row - (3 / 8) * instructions.length) < 3, `row ${row}`);
-  assert.equal(await chosen(reader, "instructions", "address"), hex(at.address));
+  assert.equal(await reader.chosen("instructions", "address"), hex(at.address));
 });
 
 inBrowsers(
@@ -404,7 +379,7 @@ inBrowsers("standard input, MIR and code without its source have listings too", 
   );
   await reader.visit(html(["pressure", mir]));
   assert.equal(
-    await chosen(reader, "instructions", "address"),
+    await reader.chosen("instructions", "address"),
     `#${pressureOf(["pressure", mir]).at.address}`,
   );
   const moved = compiled(
@@ -424,4 +399,59 @@ inBrowsers("a listing says why it has no source", async (reader) => {
   write("edited.hip", "// newer");
   await reader.visit(html(["pressure", object]));
   assert.equal(await reader.text(".source .heading"), "edited.hip (changed since the build)");
+});
+
+inBrowsers("the search finds what the panes show, and a zoomed curve follows", async (reader) => {
+  const { at, instructions } = pressureOf(smooth());
+  const last = hex(instructions.at(-1).address);
+  const store = instructions.find((each) => each.line === 41);
+  await reader.visit(html(smooth()));
+  for (const [text, pane, wanted] of [
+    [last.slice(2), "instructions", last],
+    ["samples[i] =", "source", placeOf(store)],
+    [`0000${last.slice(2).toUpperCase()}:`, "instructions", last],
+  ]) {
+    await reader.type(".tools input", text);
+    assert.equal(await reader.chosen(pane, pane === "source" ? "place" : "address"), wanted, text);
+  }
+
+  await reader.point(".curve", 0.9);
+  await reader.page.mouse.down();
+  await reader.point(".curve", 0.98);
+  await reader.page.mouse.up();
+  assert.deepEqual(await reader.texts(".curve .marks span"), []);
+  await reader.click(".tools button", "Peak");
+  assert.match(await reader.text(".curve .marks span"), /^peak/);
+  await reader.point(".curve", 0.5, 20);
+  const [address] = (await reader.text(".curve .readout")).split(" · ");
+  assert.ok(Math.abs(address - at.address) <= 16, `${address} in the middle`);
+});
+
+inBrowsers("a call of a function that spills is marked, and has its cycles", async (reader) => {
+  const object = compiled(
+    "calling",
+    `__device__ __attribute__((noinline)) float inner(float x) {
+       asm volatile("" ::: "v40", "v41"); // The caller's, so they are saved.
+       return x * x;
+     }
+     __device__ __attribute__((noinline)) float plain(float x) { return x + 2; }
+     __global__ __launch_bounds__(1024, 1) void k(float* p) {
+       p[THREAD] = inner(p[0]);
+       p[THREAD + 1] = plain(p[1]);
+     }`,
+  );
+  const { instructions, spills } = pressureOf(["pressure", object]);
+  assert.ok(spills.length > 0 && spills.every(({ callee }) => callee === "inner"));
+  const calls = instructions.filter(({ text }) => text.startsWith("s_swappc"));
+  await reader.visit(html(["pressure", object]));
+  const items = await reader.all(".instructions", readPane);
+  const marked = items.filter(({ mark }) => /^\(.+\)$/.test(mark));
+  assert.deepEqual(marked.map(({ address }) => address), [hex(calls[0].address)]);
+  const sum = items.reduce((total, { cost }) => total + Number(cost.replace(",", "")), 0);
+  const { per_trip } = report(["cycles", object]).kernels[0].cycles;
+  assert.ok(Math.abs(sum - per_trip) <= items.length / 2, `${sum} of ${per_trip}`);
+
+  await reader.click(".pressure td:nth-child(5) a");
+  assert.equal(await reader.chosen("instructions", "address"), hex(calls[0].address));
+  assert.match(await reader.fact(".inspector", "Calls"), /^inner, with \d+ .*spill instruction/);
 });

@@ -14,6 +14,7 @@ const folder = mkdtempSync(join(tmpdir(), "gfxocc-web-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
 export const example = join(root, "examples/signal.hip");
+export const liteHeader = join(root, "examples/hip_lite.h");
 export const hipFlags = "-x hip -nogpuinc -nogpulib -O3 --offload-device-only -c".split(" ");
 
 const machine = process.arch === "arm64" ? "aarch64" : "x86_64";
@@ -71,7 +72,7 @@ export const newBuild = () =>
 
 /** A bare code object from HIP source, which may use the example's spellings. */
 export function compiled(name, source, ...flags) {
-  const header = ["-include", join(root, "examples/hip_lite.h"), "--no-gpu-bundle-output"];
+  const header = ["-include", liteHeader, "--no-gpu-bundle-output"];
   return hip(write(`${name}.hip`, source), `${name}.co`, ...gfx942, ...header, ...flags);
 }
 

@@ -24,3 +24,27 @@ export function inBrowsers(title, use) {
 export const numbersIn = (text) => text?.match(/\d+(\.\d+)?/g)?.map(Number) ?? [];
 export const hex = (address) => `0x${address.toString(16)}`;
 export const placeOf = ({ file, line }) => `${file}:${line}`;
+
+/** Scrolls through a pane and gives each of its items. Runs in the page. */
+export async function readPane([pane]) {
+  const items = [];
+  for (let top = 0; top < pane.scrollHeight; top += pane.clientHeight) {
+    pane.scrollTop = top;
+    pane.dispatchEvent(new Event("scroll"));
+    for (const item of pane.querySelectorAll(".item")) {
+      const [text, live, cost, mark] = ["code", ".live", ".cost", ".mark"].map(
+        (part) => item.querySelector(part)?.textContent,
+      );
+      const depth = item.querySelectorAll(".bracket").length;
+      items[item.dataset.index] = {
+        ...item.dataset,
+        text: text ?? item.textContent,
+        live,
+        cost,
+        mark,
+        depth,
+      };
+    }
+  }
+  return items;
+}

@@ -4,8 +4,9 @@ import { test } from "node:test";
 
 import { rowAt } from "../src/data.js";
 import { scenarioOf, settingsOf } from "../src/what-if/scenario.js";
-import { readValue } from "../src/what-if/values.js";
-import { dataOf, gfxocc, html, oldBuild, randomNumbers, report, rocrand } from "./program.js";
+import { readValue, targetsCalled } from "../src/what-if/values.js";
+import { dataOf, gfxocc, html, oldBuild, randomNumbers } from "./program.js";
+import { remarks, report, rocrand, write } from "./program.js";
 import { inBrowsers, numbersIn } from "./suite.js";
 
 const labels = {
@@ -16,6 +17,7 @@ const labels = {
   barriers: "barriers",
   padding: "padding",
   workgroup_size: "workgroup size",
+  scratch: "scratch",
 };
 
 const start = { target: "gfx942", vgprs: 92, agprs: 32, lds: 8960 };
@@ -227,6 +229,77 @@ inBrowsers("the target menu can be searched", async (reader) => {
   await assertAnswer(reader, calc({ ...start, target: "7900 xtx", agprs: 0 }));
   await reader.type(".target input", "H100");
   await assertNoAnswer(reader, "target", /No target or product/);
+  await reader.type(".target input", "navi31");
+  await assertAnswer(reader, calc({ ...start, target: "navi31", agprs: 0 }));
+  await reader.type(".target input", "RDNA3");
+  await assertNoAnswer(reader, "target", /several targets: gfx1100, gfx1101, gfx1102, gfx1103\./);
+  await reader.choose("#target", "gfx1102");
+  await assertAnswer(reader, calc({ ...start, target: "gfx1102", agprs: 0 }));
+});
+
+test("each name that the page knows means what it means to calc", async () => {
+  const { targets } = await dataOf(calculator());
+  const names = targets.flatMap(({ other_names, products }) => [...other_names, ...products]);
+  assert.ok(names.length > 300);
+  const others = ["AMD Instinct MI300X", "amdgcn-amd-amdhsa--gfx90a:xnack-", "w7900", "cdna3"];
+  for (const name of new Set([...names, ...others])) {
+    const meant = targetsCalled(targets, name).map((target) => target.name);
+    if (meant.length === 1) assert.equal(calc({ target: name }).target, meant[0], name);
+    else gfxocc(calcWords({ target: name }), 2);
+    assert.ok(meant.length > 0, name);
+  }
+});
+
+inBrowsers("a link holds a field that has no value, and the page stays still", async (reader) => {
+  await reader.visit(calculator(), "", 390);
+  await reader.type("#vgprs", "130");
+  await reader.link("vgprs=130");
+  const { top } = await reader.box("#lds");
+  await reader.type("#lds", "");
+  const link = await reader.link("lds=+");
+  assert.equal(await reader.all("#lds", ([field]) => field.getBoundingClientRect().top), top);
+  await reader.visit(calculator(), link);
+  await assertNoAnswer(reader, "lds", /Enter a size/);
+  assert.equal(await reader.value("#vgprs"), "130");
+});
+
+inBrowsers("a click on a plot gives the total that its readout said", async (reader) => {
+  const plot = "[data-resource=total_vgprs]";
+  await reader.visit(calculator());
+  for (const [link, share] of [
+    ["#target=gfx942&vgprs=92", 400 / 512],
+    ["#target=gfx942&vgprs=92&agprs=33", 150 / 512],
+    ["#target=gfx908&vgprs=92&agprs=200", 0.5],
+  ]) {
+    await reader.follow(link);
+    await reader.point(plot, share, 5);
+    const [total, waves] = numbersIn(await reader.text(`${plot} .readout`));
+    await reader.pressButton();
+    const [kernel] = report((await reader.text(".command")).split(" ").slice(1)).kernels;
+    assert.deepEqual([kernel.total_vgprs, kernel.occupancy.waves_per_simd], [total, waves], link);
+  }
+});
+
+inBrowsers("too large a stack cannot launch, whatever else is changed", async (reader) => {
+  // A lane of a wave of 32 can have 262,136 bytes on gfx11, and eight times as many on gfx12.
+  const text = remarks("deep", 40).replace("AGPRs: 0", "ScratchSize [bytes/lane]: 300000");
+  const log = write("deep.log", text);
+  const [refused, launched] = ["gfx1100", "gfx1201"].map((target) => ["scan", log, "-t", target]);
+  await reader.visit(html(launched));
+  await assertAnswer(reader, report(launched).kernels[0]);
+  await reader.visit(html(refused));
+  await reader.type("#vgprs", "8");
+  assert.deepEqual(report(refused).kernels[0].occupancy.limited_by, ["scratch"]);
+  assert.match(await reader.text(".answer"), /cannot launch.*scratch.*at most 262136 bytes/);
+
+  const hues = await reader.page.evaluate((limiters) => {
+    const probe = document.querySelector(".answer .limiter");
+    return limiters.map((limiter) => {
+      probe.dataset.limiter = limiter;
+      return getComputedStyle(probe).getPropertyValue("--hue");
+    });
+  }, Object.keys((await dataOf(html(refused))).limiters));
+  assert.equal(new Set(hues.filter(Boolean)).size, hues.length);
 });
 
 inBrowsers(

@@ -8,6 +8,8 @@
 #include "analysis/loops/loops.hpp"
 #include "analysis/pressure/function_liveness.hpp"
 #include "analysis/pressure/pressure.hpp"
+#include "analysis/spills/moves.hpp"
+#include "analysis/users_line.hpp"
 #include "gfxocc/names.hpp"
 
 namespace gfxocc::machine {
@@ -32,7 +34,7 @@ std::vector<std::set<Position>> bodies_of(KernelCode& code, const CrossReference
   const auto body_of = [&](std::optional<int> call) -> std::set<Position>& {
     return bodies[call.value_or(-1) + 1];
   };
-  add_line(code.context.files, code.definition(), bodies.front());
+  add_line(code.context.files, code.ask<declaration_of>(), bodies.front());
   for (const InlinedCall& call : linked.calls)
     add_line(code.context.files, call.location, body_of(call.parent));
   // An instruction without a line of its own goes on with the one before it, even past the end of
@@ -64,6 +66,30 @@ void link_calls(KernelCode& code, CrossReference& result) {
   }
   for (std::size_t point = 0; point < instructions.size(); ++point)
     result.links[point].call = innermost[lines.origin_of(point)];
+}
+
+std::vector<CalledFunction> callees_of(KernelCode& code) {
+  const std::vector<ReachedFunction>& functions = code.calls().functions;
+  std::vector<CalledFunction> all(functions.size());
+  // A function comes after all its callers, so it is known by then what leads to it.
+  for (FunctionIndex index = 0; index < functions.size(); ++index) {
+    CalledFunction& own = all[index];
+    for (const Call& call : functions[index].calls) {
+      std::set<std::size_t>& rows = all[call.callee].called_from;
+      if (index != the_kernel)
+        rows.insert(own.called_from.begin(), own.called_from.end());
+      else if (const auto row = code.lines().point_of(call.instruction))
+        rows.insert(*row);
+    }
+    const std::vector<ProgramPoint>& points = code.lines(index).points();
+    if (index == the_kernel || points.empty()) continue;
+    own.name = code.callee_name(index).str();
+    own.addresses = {points.front().address, points.back().address};
+    for (const SpillMove& move : code.ask<find_spill_moves>(index).moves)
+      ++(own.spills.*count_of(move.kind));
+  }
+  std::erase_if(all, [](const CalledFunction& each) { return each.called_from.empty(); });
+  return all;
 }
 
 /// For each loop of the tree, the innermost of the listed ones that it is or lies in.
@@ -156,10 +182,11 @@ CrossReference cross_reference_of(KernelCode& code) {
   CrossReference result;
   result.links.resize(pressure.instructions.size());
   link_calls(code, result);
+  result.callees = callees_of(code);
   link_flow(code, result.links);
   link_registers(code, result.links);
   SourceFiles& files = code.context.files;
-  add_excerpts(files, lines_with_code(files, pressure, code.definition(), result.calls),
+  add_excerpts(files, lines_with_code(files, pressure, code.ask<declaration_of>(), result.calls),
                bodies_of(code, result), result);
   return result;
 }

@@ -23,6 +23,16 @@ struct InlinedCall {
   Location location;
 };
 
+/// A function that is not inlined, and so is no part of the listing.
+struct CalledFunction {
+  std::string name;
+  AddressRange addresses;
+  SpillCounts spills;
+  /// The kernel's calls that lead to it, also through other functions, as indices into
+  /// `Pressure::instructions`.
+  std::set<std::size_t> called_from{};
+};
+
 /// Sets of registers are written as in `InstructionPressure::live_before`. Other instructions are
 /// indices into `Pressure::instructions`.
 struct InstructionLinks {
@@ -43,6 +53,7 @@ struct CrossReference {
   std::set<std::string>
       changed_files;  ///< Those that are not quoted, having changed since the build.
   std::vector<InlinedCall> calls;
+  std::vector<CalledFunction> callees;
   std::vector<InstructionLinks> links;  ///< By instruction; empty for MIR.
 };
 

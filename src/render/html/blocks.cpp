@@ -1,5 +1,7 @@
 #include "render/html/blocks.hpp"
 
+#include <cmath>
+
 #include "support/format.hpp"
 
 namespace gfxocc::html {
@@ -17,11 +19,29 @@ Value value_of(const Shown& shown) { return Array{owned(shown.text), owned(name_
 
 class BlockList final : public Page {
  public:
-  using Page::Page;
+  BlockList(const Output& output, bool has_pictures) : Page(output), has_pictures_(has_pictures) {}
 
   void title(std::string_view /*text*/) override {}
   void section(std::string_view text) override { section_ = text; }
-  void picture(const std::vector<Shown>& /*lines*/) override { section_.clear(); }
+
+  /// web/src/prose.js takes the address out again.
+  [[nodiscard]] std::string about(std::uint64_t address, std::string text) const override {
+    return formatted("\x1f{}\x1f{}", address, text);
+  }
+
+  void picture(const std::vector<Shown>& lines) override {
+    if (!has_pictures_) return section_.clear();
+    Array texts;
+    for (const Shown& line : lines) texts.push_back(owned(line.text));
+    add(Object{{"kind", "picture"}, {"lines", std::move(texts)}});
+  }
+
+  void bars(const std::vector<Bar>& rows) override {
+    Array values;
+    for (const auto& [label, share, figure] : rows)
+      values.push_back(Array{owned(label), std::lround(100 * share), owned(figure)});
+    add(Object{{"kind", "bars"}, {"rows", std::move(values)}});
+  }
 
   void paragraph(std::string_view text, Tone tone) override {
     add(Object{{"kind", "paragraph"}, {"text", value_of({std::string(text), tone})}});
@@ -62,6 +82,7 @@ class BlockList final : public Page {
     blocks.push_back(std::move(block));
   }
 
+  bool has_pictures_;
   std::string section_;  ///< It waits until it has something to show.
 };
 
@@ -87,9 +108,9 @@ Array headings_of(const Table& table) {
   return headings;
 }
 
-Array blocks_of(llvm::function_ref<void(Page&)> write) {
-  const Output output{.format = Format::html, .show_all = true};
-  BlockList list(output);
+Array blocks_of(llvm::function_ref<void(Page&)> write, BlockOptions options) {
+  const Output output{.format = Format::html, .show_all = options.has_all_rows};
+  BlockList list(output, options.has_pictures);
   write(list);
   return std::move(list.blocks);
 }

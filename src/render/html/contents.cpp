@@ -1,11 +1,12 @@
 #include "render/html/contents.hpp"
 
 #include "gfxocc/advice.hpp"
-#include "gfxocc/advise.hpp"
+#include "gfxocc/assessment.hpp"
 #include "render/columns/advice.hpp"
 #include "render/columns/family.hpp"
 #include "render/columns/summary.hpp"
 #include "render/data/json_document.hpp"
+#include "render/html/advice.hpp"
 #include "render/html/blocks.hpp"
 #include "render/html/details.hpp"
 #include "render/html/kernel_fields.hpp"
@@ -89,6 +90,8 @@ void write_names(Json& json) {
   json.attributeArray("verdicts", [&] {
     for (const char* result : {"failed", "allowed", "passed"}) json.value(result);
     for (const Verdict verdict : all_verdicts) json.value(json_text(name_of(verdict)));
+    for (const AssessedAs each : {AssessedAs::advice, AssessedAs::incomplete, AssessedAs::clear})
+      json.value(json_text(name_of(each)));
   });
 }
 
@@ -129,7 +132,10 @@ void write_contents(const Output& output, const Origin& origin, const Contents& 
     json.attributeObject("table", [&] { write_table(json, contents.table, output.jobs); });
     write_kernels(json, contents, output.jobs);
     if (contents.has_families) write_families(json, contents.kernels);
+    json.attribute("groups", llvm::json::Array(contents.groups));
+    json.attribute("caveats", llvm::json::Array(contents.caveats));
     write_details(json, origin, contents);
+    write_rules(json);
     write_attribute(json, "summaries", [&](Buffer& out) {
       append_json_objects<TargetSummary>(summary_columns(), summarise(contents.summarised), out);
     });

@@ -1,6 +1,7 @@
 // What every command's page consists of.
 #pragma once
 
+#include "render/data/json_values.hpp"
 #include "render/html/pages.hpp"
 #include "render/text/page.hpp"
 
@@ -22,6 +23,9 @@ struct Contents {
   std::string_view config_path;
   std::vector<const Change*> changes;  ///< In a comparison, by row; null for a row that has none.
   bool has_families = false;
+  std::vector<std::size_t>
+      groups{};                 ///< In a sweep, by row; equal for those that are ranked together.
+  llvm::json::Array caveats{};  ///< Blocks on how to read the table.
 
   /// Null unless the row has two sides.
   [[nodiscard]] const Kernel* before(std::size_t row) const {

@@ -9,6 +9,7 @@
 #include "render/html/blocks.hpp"
 #include "render/html/listing.hpp"
 #include "render/text/code_changes.hpp"
+#include "render/text/cycles/trip.hpp"
 #include "render/text/memory/accesses.hpp"
 #include "render/text/pressure/findings.hpp"
 #include "render/text/pressure/words.hpp"
@@ -41,7 +42,7 @@ Rereading reread_first(const Origin& origin, const Contents& contents) {
     after.push_back(&contents.kernels[row]);
     before.push_back(contents.before(row));
   }
-  PressureOptions all{.memory = MemoryDepth::lanes, .cross_reference = true};
+  PressureOptions all{.memory = MemoryDepth::lanes, .cross_reference = true, .cycles = true};
   request_curves(all);
   all.depth = PressureDepth::instructions;
   all.read_source = origin.quotes_source;
@@ -88,6 +89,9 @@ void write_reports(Json& json, const Kernel& kernel, const Change* change) {
     json.attribute("pressure", blocks_of([&](Page& page) { write_findings(page, kernel); }));
   if (kernel.memory)
     json.attribute("memory", blocks_of([&](Page& page) { write_accesses(page, kernel); }));
+  if (kernel.cycles)
+    json.attribute("cycles", blocks_of([&](Page& page) { write_trip(page, kernel); },
+                                       {.has_all_rows = false}));
   if (change != nullptr && (change->code || change->has_hot_code()))
     json.attribute("change",
                    blocks_of([&](Page& page) { write_code_changes(page, {change, 1}, 0); }));
@@ -113,11 +117,10 @@ class DetailWriter {
     const Kernel& kernel = is_reread ? *again_.after[row] : contents_.kernels[row];
     const Change* change = contents_.before(row) != nullptr ? contents_.changes[row] : nullptr;
     write_reports(json_, kernel, change);
-    if (!kernel.pressure) return;
     if (kernel.quoted)
       for (const SourceText& line : kernel.quoted->lines)
         if (!line.text.empty()) quoted_files_.insert(line.location.file->name);
-    if (kernel.pressure->curve.empty()) return;
+    if (!kernel.pressure || kernel.pressure->curve.empty()) return;
 
     const std::size_t length = kernel.pressure->instructions.size();
     if (is_reread) {
@@ -125,6 +128,7 @@ class DetailWriter {
         write_attribute(json_, "advice",
                         [&](Buffer& out) { append_advice(pieces_of(kernel, true), out); });
         write_attribute(json_, "remarks", [&](Buffer& out) { append_remarks(kernel, out); });
+        write_attribute(json_, "gaps", [&](Buffer& out) { append_gaps(kernel, out); });
       }
       write_attribute(json_, "notes", [&](Buffer& out) { append_notes(kernel, out); });
       json_.attribute("is_left_out", listed_ >= most_listed_instructions);

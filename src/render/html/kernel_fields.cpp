@@ -31,6 +31,7 @@ constexpr auto page_columns = std::to_array<KernelColumn>({
     {"has_default_bound", [](K k) -> Cell { return k.has_default_bound(); }},
     {.key = "advice", .append_json = append_own_advice},
     {.key = "remarks", .append_json = append_remarks},
+    {.key = "gaps", .append_json = append_gaps},
     group<Kernel>("what_if", has_occupancy, what_if, ""),
 });
 // clang-format on

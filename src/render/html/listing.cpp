@@ -4,6 +4,7 @@
 #include "render/columns/cell.hpp"
 #include "render/html/accesses.hpp"
 #include "render/html/blocks.hpp"
+#include "render/html/cycles.hpp"
 #include "render/html/frame.hpp"
 #include "render/text/pressure/loop_tables.hpp"
 #include "render/text/pressure/words.hpp"
@@ -73,6 +74,17 @@ void write_loop(Json& json, const Pressure& pressure, const LoopFacts& loop) {
   });
 }
 
+void write_callee(Json& json, const CalledFunction& callee) {
+  json.attribute("name", json_text(callee.name));
+  json.attribute("first", callee.addresses.first);
+  json.attribute("last", callee.addresses.last);
+  json.attribute("rows", llvm::json::Array(callee.called_from));
+  json.attributeObject("spills", [&] {
+    for (const SpillKind kind : {SpillKind::scratch, SpillKind::agpr, SpillKind::lane})
+      if (const int count = callee.spills.*count_of(kind)) json.attribute(name_of(kind), count);
+  });
+}
+
 }  // namespace
 
 std::optional<int> budget_of(const Pressure& pressure) {
@@ -96,6 +108,10 @@ void write_listing(Json& json, const Kernel& kernel) {
     json.attribute("function", json_text(call.function));
     json.attribute("at", json_text(describe(call.location)));
   });
+  write_objects(json, "callees", kernel.cross_reference->callees,
+                [&](const CalledFunction& callee) { write_callee(json, callee); });
+  if (kernel.cycles)
+    json.attributeObject("trip", [&] { write_trip_margins(json, *kernel.cycles); });
   json.attributeArray("accesses", [&] {
     if (kernel.memory) write_access_list(json, *kernel.memory);
   });

@@ -4,7 +4,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "gfxocc/advise.hpp"
+#include "gfxocc/assessment.hpp"
+#include "render/columns/cycles.hpp"
 #include "render/columns/function.hpp"
 #include "render/columns/kernel.hpp"
 #include "render/columns/launch.hpp"
@@ -12,8 +13,10 @@
 #include "render/columns/pressure.hpp"
 #include "render/comparisons.hpp"
 #include "render/data/json_document.hpp"
+#include "render/html/blocks.hpp"
 #include "render/html/contents.hpp"
 #include "render/text/column_table.hpp"
+#include "render/text/pressure/words.hpp"
 #include "render/text/variant_rows.hpp"
 #include "support/format.hpp"
 
@@ -58,13 +61,27 @@ void add_own_columns(Table& table, Columns<Kernel> own, std::span<const Kernel> 
   add_columns<Kernel>(table, columns, kernels);
 }
 
-void add_advice_column(Contents& contents) {
+void add_advice_columns(Contents& contents, int jobs) {
+  std::vector<Shown> verdicts;
   std::vector<Shown> findings;
-  for (const Kernel& kernel : contents.kernels)
+  for (const Kernel& kernel : contents.kernels) {
+    verdicts.emplace_back(std::string(name_of(assessed_as(kernel))));
     findings.emplace_back(has_advice(kernel) ? kernel.advice->front().finding : "");
+  }
+  add_column(contents.table, {"VERDICT"}, Presence::always, std::move(verdicts));
+  add_columns(contents.table, kernel_columns(), contents.kernels, jobs);
   add_column(contents.table, {"ADVICE"}, Presence::always, std::move(findings));
-  contents.title +=
-      formatted(", {} with advice", std::ranges::count_if(contents.kernels, has_advice));
+}
+
+/// The counts of registers would push a trip's figures out of sight.
+Table cycles_table(std::span<const Kernel> kernels) {
+  Table table = table_of(cycles_overview_columns(), kernels);
+  for (Heading& heading : table.headings)
+    if (heading.text == "WAVES") heading = {"WAVES/SIMD"};
+  for (const Column<Kernel>& column : kernel_columns())
+    if (column.heading == "TIME" || column.heading == "FILE")
+      add_columns<Kernel>(table, {&column, 1}, kernels);
+  return table;
 }
 
 /// What a check says of one kernel.
@@ -82,7 +99,10 @@ llvm::MapVector<const Kernel*, Judgement> judgements_of(const Report& report,
     all.insert({kernel, {outcome}}).first->second.reasons.push_back(std::move(reason));
   };
   for (const Finding& finding : result.findings)
-    judge(finding.kernel, "failed", formatted("{}: {}", finding.rule, finding.message));
+    judge(
+        finding.kernel, "failed",
+        formatted("{}: {}{}", finding.rule, finding.message,
+                  finding.location.file ? formatted(" (at {})", describe(finding.location)) : ""));
   for (const Allowed& allowed : result.allowances)
     judge(allowed.kernel, "allowed",
           formatted("allowed{}{}: {}", allowed.regression.empty() ? "" : " despite ",
@@ -91,6 +111,8 @@ llvm::MapVector<const Kernel*, Judgement> judgements_of(const Report& report,
     for (const Change& change : *result.changes) {
       Judgement& judgement = all[&change.kernel()];
       judgement.change = &change;
+      if (change.after == nullptr && judgement.result == "passed")
+        judgement.result = name_of(Verdict::removed);
       if (judgement.reasons.empty() && change.is_noteworthy())
         judgement.reasons.push_back(change.reason());
     }
@@ -107,8 +129,12 @@ void write_report(const Output& output, const Origin& origin, const Report& repo
   if (is_advice)
     for (const Kernel* kernel : advised_first(report.kernels)) by_advice.push_back(*kernel);
   Contents contents = contents_of(report, is_advice ? by_advice : report.kernels);
-  contents.table = table_of(kernel_columns(), contents.kernels, output.jobs);
-  if (is_advice) add_advice_column(contents);
+  if (is_advice)
+    add_advice_columns(contents, output.jobs);
+  else if (origin.command == "cycles")
+    contents.table = cycles_table(contents.kernels);
+  else
+    contents.table = table_of(kernel_columns(), contents.kernels, output.jobs);
   if (origin.command == "pressure")
     add_own_columns(contents.table, pressure_overview_columns(), contents.kernels);
   if (origin.command == "memory")
@@ -160,7 +186,7 @@ void write_check(const Output& output, const Origin& origin, const Report& repor
 }
 
 void write_sweep(const Output& output, const Origin& origin, std::span<const Variant> variants) {
-  VariantRows rows(variants, /*is_unfolded=*/true);
+  VariantRows rows(variants, output.show_all);
   Table table;
   rows.add_to(table);
   write_contents(output, origin,
@@ -170,7 +196,9 @@ void write_sweep(const Output& output, const Origin& origin, std::span<const Var
                   .summarised = rows.kernels,
                   .table = std::move(table),
                   .asides = {{"Variants that failed", std::move(rows.failures), true},
-                             {"Settings without effect", std::move(rows.idle_settings), false}}});
+                             {"Settings without effect", std::move(rows.idle_settings), false}},
+                  .groups = std::move(rows.groups),
+                  .caveats = blocks_of([&](Page& page) { write_sweep_caveats(page, variants); })});
 }
 
 }  // namespace gfxocc::html

@@ -3,12 +3,16 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 
+#include <map>
 #include <vector>
 
 #include "gfxocc/advice.hpp"
 #include "gfxocc/analysis.hpp"
 #include "model/alternatives.hpp"
+#include "model/device_name.hpp"
+#include "model/device_tables.hpp"
 #include "render/columns/cell.hpp"
 
 namespace gfxocc::html {
@@ -130,6 +134,17 @@ void write_architecture(Json& json, const Target& target, bool also_without_trap
   });
 }
 
+/// The names of dies, families and further cards, under each target that `-t` says they can be.
+std::map<const Target*, Cell::Words> other_names() {
+  std::map<const Target*, Cell::Words> names;
+  for (const Alias& alias : aliases) names[find_target(alias.target)].push_back(alias.name);
+  for (const device_tables::Row& row :
+       llvm::concat<const device_tables::Row>(device_tables::chips, device_tables::cards))
+    for (const std::string_view name : llvm::split(row.names, '|'))
+      for (const Target* target : read_device_name(name).candidates) names[target].push_back(name);
+  return names;
+}
+
 void write_target(Json& json, const Target& target, std::ptrdiff_t architecture) {
   write_cell(json, "name", target.name);
   json.attribute("architecture", architecture);
@@ -137,6 +152,12 @@ void write_target(Json& json, const Target& target, std::ptrdiff_t architecture)
   for (const Product& product : products)
     if (product.target == target.name) names.push_back(product.name);
   write_cell(json, "products", std::move(names));
+  // Targets with one architecture can differ in this.
+  json.attributeObject("max_scratch", [&] {
+    for (const Mode mode : modes_of(target, false))
+      if (const Unit unit = make_unit(target, mode); !mode.cu_mode)
+        json.attribute(std::to_string(unit.wave_size), unit.max_scratch);
+  });
   const std::vector<std::string> sentences = caveats_of(target);
   write_cell(json, "caveats", Cell::words(sentences));
 }
@@ -153,13 +174,17 @@ void write_what_if(Json& json, std::span<const Kernel> kernels) {
     also_without_trap_handler |= !kernel.mode.trap_handler;
   }
 
+  std::map<const Target*, Cell::Words> names = other_names();
   std::vector<const Target*> examples;  // One of each architecture.
   json.attributeArray("targets", [&] {
     for (const Target* target : offered) {
       const auto at = std::ranges::find(examples, target->architecture, &Target::architecture) -
                       examples.begin();
       if (at == std::ssize(examples)) examples.push_back(target);
-      json.object([&] { write_target(json, *target, at); });
+      json.object([&] {
+        write_target(json, *target, at);
+        write_cell(json, "other_names", std::move(names[target]));
+      });
     }
   });
   json.attributeArray("architectures", [&] {

@@ -99,11 +99,16 @@ class PageLayout {
 
 }  // namespace
 
-void write_rule(const Output& output, AdviceCode code) {
+void write_rule(Page& page, AdviceCode code) {
   const std::string markdown = without_local_links(rule_page(name_of(code)));
-  if (output.format == Format::markdown) return output.write(markdown);
-  Page page(output);
   PageLayout(page, markdown).write(advice_kinds.at(static_cast<std::size_t>(code)).summary);
+}
+
+void write_rule(const Output& output, AdviceCode code) {
+  if (output.format == Format::markdown)
+    return output.write(without_local_links(rule_page(name_of(code))));
+  Page page(output);
+  write_rule(page, code);
 }
 
 std::string rule_text(AdviceCode code, Format format) {

@@ -4,12 +4,15 @@
 #include <string>
 
 #include "gfxocc/advise.hpp"
-#include "gfxocc/output.hpp"
+#include "render/text/page.hpp"
 
 namespace gfxocc {
 
 /// As Markdown, or else as text for a terminal.
 void write_rule(const Output& output, AdviceCode code);
+
+/// The same, on a page of any format.
+void write_rule(Page& page, AdviceCode code);
 
 /// The same, as a string.
 std::string rule_text(AdviceCode code, Format format);

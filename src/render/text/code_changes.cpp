@@ -64,7 +64,7 @@ Table line_table(std::span<const LineChange> lines) {
   return table;
 }
 
-Table conflict_table(std::span<const ConflictChange> conflicts) {
+Table conflict_table(const Page& page, std::span<const ConflictChange> conflicts) {
   const auto ways = [](const LdsAccess* access) -> std::string {
     if (access == nullptr) return "-";
     return access->cost ? ways_of(*access).text : formatted("? ({})", name_of(*access->reason));
@@ -81,11 +81,13 @@ Table conflict_table(std::span<const ConflictChange> conflicts) {
                {"CYCLES/IDEAL", Fit::right}}};
   for (const auto& [before, after] : conflicts) {
     const LdsAccess& access = after != nullptr ? *after : *before;
-    table.rows.push_back(
-        {place_of(before != nullptr ? &before->location : nullptr,
-                  after != nullptr ? &after->location : nullptr, gfxocc::place_of(access)),
-         std::string(name_of(access.kind)), std::to_string(access.loop_depth),
-         from_to(ways(before), ways(after)), from_to(cycles(before), cycles(after))});
+    const std::string place =
+        place_of(before != nullptr ? &before->location : nullptr,
+                 after != nullptr ? &after->location : nullptr, gfxocc::place_of(access));
+    table.rows.push_back({after != nullptr ? page.about(after->address, place) : place,
+                          std::string(name_of(access.kind)), std::to_string(access.loop_depth),
+                          from_to(ways(before), ways(after)),
+                          from_to(cycles(before), cycles(after))});
   }
   return table;
 }
@@ -126,7 +128,7 @@ void write_code_change(Page& page, const Change& change, std::size_t rows) {
   const std::size_t lines = std::min(code.lines.size(), rows);
   page.table(line_table(std::span(code.lines).first(lines)));
   const std::size_t conflicts = std::min(code.conflicts.size(), rows);
-  if (conflicts > 0) page.table(conflict_table(std::span(code.conflicts).first(conflicts)));
+  if (conflicts > 0) page.table(conflict_table(page, std::span(code.conflicts).first(conflicts)));
   if (code.lacks_shape)
     page.paragraph("To compare its LDS conflicts, give the workgroup's shape, as in --wg 32x8.",
                    Tone::faint);

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <cmath>
+
 #include "render/escape.hpp"
 #include "render/text/grid.hpp"
 #include "support/format.hpp"
@@ -88,6 +90,19 @@ void Page::picture(const std::vector<Shown>& lines) {
     output_.write(formatted("{}{}\n", is_markdown() ? "    " : "",
                             painted(output_, printable(line.text), line.tone)));
 }
+
+void Page::bars(const std::vector<Bar>& rows) {
+  constexpr int width = 40;
+  std::vector<Shown> lines;
+  for (const auto& [label, share, figure] : rows) {
+    std::string bar;
+    for (int at = 0; at < width; ++at) bar += at < std::lround(share * width) ? "█" : "·";
+    lines.emplace_back(formatted("{:14} {} {:>4}", label, bar, figure));
+  }
+  picture(lines);
+}
+
+std::string Page::about(std::uint64_t /*address*/, std::string text) const { return text; }
 
 void Page::table(const Table& table) {
   if (!table.rows.empty()) grid(Grid(table));

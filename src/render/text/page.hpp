@@ -2,6 +2,7 @@
 // that it is given.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,13 @@ struct Shown {
 
 /// Labels with their values.
 using Facts = std::vector<std::pair<std::string, Shown>>;
+
+/// A labelled part of a whole.
+struct Bar {
+  std::string label;
+  double share = 0;
+  std::string figure;  ///< The share in words.
+};
 
 struct Heading {
   std::string text;
@@ -65,6 +73,11 @@ class Page {
   virtual void table(const Table& table);
   /// Lines whose spacing matters.
   virtual void picture(const std::vector<Shown>& lines);
+  virtual void bars(const std::vector<Bar>& rows);
+
+  /// A text whose first place, such as `gemm.hip:40`, stands for the instruction at `address`. A
+  /// line has many instructions, so a format with links must be told which one is meant.
+  [[nodiscard]] virtual std::string about(std::uint64_t address, std::string text) const;
 
   /// `table`, for the terminal and Markdown alone.
   void grid(const Grid& grid);

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Config/llvm-config.h>
 
 #include <map>
 
@@ -126,6 +127,7 @@ VariantRows::VariantRows(std::span<const Variant> variants, bool is_unfolded)
     if (standing->same_as && !is_unfolded) continue;
     kernels.push_back(*kernel);
     kernels.back().file = kernels.back().member = {};  // The settings say where it is from.
+    groups.push_back(standing->group);
     labels.emplace_back(variant->label(), standing->best ? Tone::good : Tone::plain);
     const Digest none;
     const Digest& digest = kernel->digest ? *kernel->digest : none;
@@ -154,6 +156,31 @@ void VariantRows::add_to(Table& table) const {
   add_column(table, {"FAULTS"}, Presence::if_known, faults);
   add_column(table, {"BEST FOR"}, Presence::if_known, reasons);
   add_column(table, {"SAME RESULT"}, Presence::if_known, equals);
+}
+
+void write_sweep_caveats(Page& page, std::span<const Variant> variants) {
+  if (std::ranges::any_of(variants, &Variant::is_estimate)) {
+    const bool has_real = variants.back().kind == VariantKind::real;
+    page.paragraph(
+        formatted("estimated: compiled by gfxocc's own LLVM {}, which may allocate and spill "
+                  "differently from your compiler. {}",
+                  LLVM_VERSION_MAJOR,
+                  has_real ? "The first two rows show by how much. For Triton's own results, add "
+                             "--triton PYTHON."
+                           : "For its own results, give a command that compiles to machine code."),
+        Tone::warning);
+  }
+  page.paragraph(
+      "best: for this kernel and target, no other variant has fewer faults or, for the same work, "
+      "fewer estimated cycles, more waves or lighter spills at no cost. None is best among "
+      "variants that do different work for each byte loaded. Time them on a GPU.",
+      Tone::faint);
+  const auto has_bound = [](const Variant& variant) {
+    return llvm::is_contained(llvm::make_first_range(variant.settings), "bound");
+  };
+  if (std::ranges::any_of(variants, has_bound))
+    page.paragraph("A bound is right only if no launch is larger. --wg gives the real size.",
+                   Tone::faint);
 }
 
 }  // namespace gfxocc

@@ -17,7 +17,8 @@ struct VariantRows {
   void add_to(Table& table) const;
 
   std::vector<Kernel> kernels;
-  std::vector<Shown> labels;  ///< By kernel; those of the best results have the good tone.
+  std::vector<std::size_t> groups;  ///< By kernel; equal for those that are ranked together.
+  std::vector<Shown> labels;        ///< By kernel; those of the best results have the good tone.
   std::vector<Shown> bases;
   std::vector<Shown> reuse;  ///< Empty unless some variants differ in it.
   std::vector<Shown> faults;
@@ -26,5 +27,8 @@ struct VariantRows {
   Table idle_settings;
   Table failures;
 };
+
+/// What "best" and "estimated" mean in those rows.
+void write_sweep_caveats(Page& page, std::span<const Variant> variants);
 
 }  // namespace gfxocc

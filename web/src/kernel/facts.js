@@ -1,5 +1,7 @@
 // What the input says of a kernel. None of it changes with the what-if controls.
+import { showBlocks } from "../blocks.js";
 import { card, facts, h, plainTable } from "../dom.js";
+import { prose } from "../prose.js";
 import { counted, known, sizeSources } from "../words.js";
 
 /** @param {Kernel} k */
@@ -39,14 +41,19 @@ const compared = [
 
 /**
  * @param {Kernel} before @param {Kernel} after @param {string} reason
- * @param {HTMLElement} lines What changed in the code.
+ * @param {Block[]} lines What changed in the code. @param {import("../prose.js").Linker} link
  */
-export function changeCard(before, after, reason, lines) {
+export function changeCard(before, after, reason, lines, link) {
   const oldRow = compared.map(([, get]) => known(get(before)));
   const newRow = compared.map(([, get]) =>
     h(get(after) === get(before) ? "span" : "mark", {}, known(get(after))),
   );
   const headings = ["", ...compared.map(([label]) => label)].map((text) => ({ text }));
   const table = plainTable(headings, [["Before", ...oldRow], ["After", ...newRow]]);
-  return card("change", "What changed", reason !== "" && h("p", {}, reason), table, lines);
+  const why = reason !== "" && h("p", {}, prose(reason, link));
+  // The terminal heads them with the kernel's name.
+  const inCode = lines.map((block) =>
+    block.kind === "section" ? { ...block, text: "In the code" } : block,
+  );
+  return card("change", "What changed", why, table, showBlocks(inCode, link));
 }

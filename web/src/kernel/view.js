@@ -1,15 +1,17 @@
 // One kernel in full. From `calc`, this is the calculator.
 import { asides } from "../asides.js";
-import { noLinks, showBlocks } from "../blocks.js";
+import { showBlocks } from "../blocks.js";
 import { hasList, rowAt, shownAt } from "../data.js";
-import { button, card, h } from "../dom.js";
+import { bullets, button, card, h } from "../dom.js";
 import { linkToList } from "../kernel-links.js";
 import { outlineCard } from "../listing/outline.js";
 import { listingView } from "../listing/view.js";
+import { noLinks, prose } from "../prose.js";
 import { workbench } from "../what-if/view.js";
-import { counted, limiterTag } from "../words.js";
+import { counted, limiterTag, verdictWords } from "../words.js";
 import { adviceCard, notesCard } from "./advice.js";
 import { banksCard } from "./banks.js";
+import { cyclesCard, isAboutCycles } from "./cycles.js";
 import { changeCard, inputCard } from "./facts.js";
 
 /** @param {Data} data @param {number} row @param {Kernel} kernel */
@@ -28,7 +30,7 @@ function titleBlock(data, row, kernel) {
     h("span", { class: "badge" }, target),
     !!spills && h("span", { class: "badge warning" }, counted(spills, "VGPR spill")),
     variant !== "" && h("span", { class: "badge" }, variant),
-    verdict !== "" && h("span", { class: "badge", "data-verdict": verdict }, verdict),
+    verdict !== "" && h("span", { class: "badge", "data-verdict": verdict }, verdictWords(verdict)),
     waves !== null &&
       h("span", { class: "level" }, waves ? level : "cannot launch", ", limited by ", limiters),
   );
@@ -37,16 +39,19 @@ function titleBlock(data, row, kernel) {
 /** @param {Data} data @param {Kernel} kernel @param {Details} details */
 function codeCards(data, kernel, details) {
   const banks = banksCard(details.listing?.accesses ?? []);
-  if (!details.listing)
-    return { listing: outlineCard(data, kernel, details), banks: null, link: noLinks };
-  const { element, link } = listingView(details.listing, {
+  if (!details.listing) {
+    const listing = outlineCard(data, kernel, details);
+    return { listing, banks: null, link: noLinks, linkToCycles: noLinks };
+  }
+  const { element, ...linkers } = listingView(details.listing, {
+    opensOnCycles: data.command === "cycles",
     onChoose: (address) => banks?.show(address),
     showBanks() {
       banks?.element.scrollIntoView();
       banks?.menu.focus({ preventScroll: true });
     },
   });
-  return { listing: element, banks: banks?.element, link };
+  return { listing: element, banks: banks?.element, ...linkers };
 }
 
 /** @param {[label: string, section: HTMLElement][]} sections */
@@ -63,11 +68,8 @@ function contentsBar(sections) {
 
 /** @param {Data} data @param {Kernel} kernel */
 function calculator(data, kernel) {
-  const notes = notesCard(
-    kernel.notes.map(({ text }) => text),
-    noLinks,
-  );
-  const fixed = [adviceCard(kernel, true, noLinks), ...(notes ? [notes] : [])];
+  const notes = notesCard(kernel.notes.map(({ text }) => text));
+  const fixed = [adviceCard(data, kernel, true, noLinks), ...(notes ? [notes] : [])];
   const title = h("h1", { class: "unseen", tabindex: -1 }, "Calculator");
   return [title, workbench(data, kernel, null, fixed)];
 }
@@ -80,22 +82,28 @@ export function kernelView(data, row) {
   const before = old && old.workgroup_size !== null ? old : null;
   const is_left_out = row >= (data.rows_read_again ?? Infinity);
   const details = { is_left_out, ...data.details[row] };
-  const { banks, link, listing } = codeCards(data, kernel, details);
+  const { banks, link, linkToCycles, listing } = codeCards(data, kernel, details);
   /** @param {string} name @param {string} title @param {Block[]} [blocks] */
   const blocksCard = (name, title, blocks) => blocks && card(name, title, showBlocks(blocks, link));
-  const notes = (details.notes ?? kernel.notes).map(({ text }) => text);
+  const allNotes = details.notes ?? kernel.notes;
+  const notes = allNotes.filter((note) => !isAboutCycles(note)).map(({ text }) => text);
+  const cycles = cyclesCard(details.cycles, allNotes.filter(isAboutCycles), linkToCycles);
+  const leadsWithCycles = data.command === "cycles";
   if (kernel.has_default_bound) notes.unshift(data.default_bound_note);
   const hasAnswer = kernel["what_if.target"] !== null;
   const isFromCode = details.advice !== undefined || data.command === "advise";
+  const advice = hasAnswer && adviceCard(data, { ...kernel, ...details }, isFromCode, link);
   const reason = shownAt(data, row, "REASON");
   const [findings, why] = data.command === "check" ? [reason, ""] : ["", reason];
+  const eachFinding = findings.split("\n").map((finding) => prose(finding, link));
 
   /** @type {[string, HTMLElement | null | undefined | false][]} */
   const all = [
-    ["Findings", findings !== "" && card("findings", "Findings", h("p", {}, link(findings)))],
-    ["Change", before && changeCard(before, kernel, why, showBlocks(details.change ?? [], link))],
-    ["Advice", hasAnswer && adviceCard({ ...kernel, ...details }, isFromCode, link)],
+    ["Findings", findings !== "" && card("findings", "Findings", bullets(eachFinding))],
+    ["Change", before && changeCard(before, kernel, why, details.change ?? [], link)],
+    leadsWithCycles ? ["Cycles", cycles] : ["Advice", advice],
     ["Listing", listing],
+    leadsWithCycles ? ["Advice", advice] : ["Cycles", cycles],
     ["Banks", banks],
     ["Occupancy", hasAnswer && workbench(data, kernel, before, [])],
     ["Registers", blocksCard("pressure", "Registers, loops and spills", details.pressure)],

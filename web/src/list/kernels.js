@@ -3,12 +3,17 @@ import { shownAt, valueAt } from "../data.js";
 import { h, percent } from "../dom.js";
 import { readFragment } from "../fragment.js";
 import { linkToKernel } from "../kernel-links.js";
+import { prose } from "../prose.js";
 import { limiterTag } from "../words.js";
+import { labelsOf } from "./names.js";
 import { wordsOf } from "./query.js";
 import { sortableTable } from "./table.js";
 
-/** Sentences stand under the kernel's name, where they have room. */
-const sentences = ["REASON", "ADVICE"];
+/** Sentences stand under the kernel's row, where they have room. */
+const sentences = ["REASON", "ADVICE", "BEST FOR", "FAULTS", "SAME RESULT"];
+
+/** @type {Record<string, string>} */
+const leads = { "BEST FOR": "Best: ", FAULTS: "Faults: ", "SAME RESULT": "Same result: " };
 
 /** @param {Data} data @param {number} row */
 function wavesMeter({ kernels }, row) {
@@ -24,12 +29,12 @@ function wavesMeter({ kernels }, row) {
   ];
 }
 
-/** Around a searched word that the name does not show. @param {Data} data @param {number} row */
-function hiddenMatch(data, row) {
-  const [name, signature] = [
-    shownAt(data, row, "KERNEL"),
-    valueAt(data.kernels.demangled, row) ?? "",
-  ];
+/**
+ * Around a searched word that the name does not show.
+ * @param {Data} data @param {number} row @param {string} name As it is shown.
+ */
+function hiddenMatch(data, row, name) {
+  const signature = valueAt(data.kernels.demangled, row) ?? "";
   for (const word of wordsOf(readFragment())) {
     const at = signature.toLowerCase().indexOf(word);
     if (at < 0 || name.toLowerCase().includes(word)) continue;
@@ -49,26 +54,46 @@ function hiddenMatch(data, row) {
   return null;
 }
 
-/** @param {Data} data @param {number} row @param {string} name */
-function nameCell(data, row, name) {
-  const link = h("a", { href: linkToKernel(data, row), "data-row": row, title: name }, name || "?");
-  const below = sentences.map((heading) => {
-    const text = shownAt(data, row, heading);
-    return text !== "" && h("p", { "data-sentence": heading }, text);
-  });
-  return [link, hiddenMatch(data, row), ...below];
+/** @param {Data} data @param {number[]} rows */
+export const kernelLabels = (data, rows) =>
+  labelsOf(
+    rows.map((row) => {
+      const name = shownAt(data, row, "KERNEL") || "?";
+      return { name, signature: valueAt(data.kernels.demangled, row) ?? name };
+    }),
+  );
+
+/** @param {Data} data @param {number} row @param {string} [label] */
+function nameCell(data, row, label) {
+  const title = valueAt(data.kernels.demangled, row);
+  return h("a", { href: linkToKernel(data, row), "data-row": row, title }, label);
+}
+
+/** @param {Data} data @param {number} row @param {string} label */
+function sentencesOf(data, row, label) {
+  const texts = sentences.map((heading) => [heading, shownAt(data, row, heading)]);
+  if (shownAt(data, row, "VERDICT") === "incomplete")
+    texts.push(["GAP", valueAt(data.kernels.gaps, row).at(0) ?? ""]);
+  const lines = texts
+    .filter(([, text]) => text !== "")
+    .map(([heading, text]) => h("p", { "data-sentence": heading }, leads[heading], prose(text)));
+  const match = hiddenMatch(data, row, label);
+  return match ? [match, ...lines] : lines;
 }
 
 /** @param {Data} data @param {(sort: string | null) => void} onSort */
-export const kernelTable = (data, onSort) =>
-  sortableTable(data.table, {
-    name: "kernels",
+export function kernelTable(data, onSort) {
+  /** @type {Map<number, string>} */
+  let labels = new Map();
+  const table = sortableTable(data.table, {
+    name: `kernels of-${data.command}`,
     without: sentences,
     onSort,
+    sentencesOf: (row) => sentencesOf(data, row, labels.get(row) ?? ""),
     contentOf(row, heading, [text, tone]) {
       switch (heading) {
         case "KERNEL":
-          return nameCell(data, row, text);
+          return nameCell(data, row, labels.get(row));
         case "WAVES/SIMD":
           return wavesMeter(data, row);
         case "LIMIT": {
@@ -84,3 +109,12 @@ export const kernelTable = (data, onSort) =>
       }
     },
   });
+  return {
+    element: table.element,
+    /** @param {number[]} rows @param {string} sort */
+    show(rows, sort) {
+      labels = new Map(kernelLabels(data, rows).map((label, at) => [rows[at], label]));
+      table.show(rows, sort);
+    },
+  };
+}

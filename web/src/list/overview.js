@@ -15,10 +15,10 @@ function histograms({ kernels, summaries, table }) {
   for (const { target, wave_slots } of summaries)
     all.set(target, Array.from({ length: wave_slots + 1 }, () => ({})));
   const targets = shownColumn(table, "TARGET");
-  const verdicts = shownColumn(table, "VERDICT");
+  const verdicts = ["VERDICT", "CHANGE"].map((heading) => shownColumn(table, heading));
   for (let row = 0; row < table.length; ++row) {
     const waves = valueAt(kernels["occupancy.waves_per_simd"], row);
-    if (waves === null || valueAt(verdicts, row)[0] === "removed") continue;
+    if (waves === null || verdicts.some((each) => valueAt(each, row)[0] === "removed")) continue;
     const bin = all.get(valueAt(targets, row)[0])?.[Math.ceil(waves)];
     const limiter = valueAt(kernels["occupancy.limited_by"], row)?.[0];
     if (bin && limiter) bin[limiter] = (bin[limiter] ?? 0) + 1;

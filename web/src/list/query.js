@@ -49,7 +49,7 @@ export const wordsOf = (query) => (query.get("q") ?? "").toLowerCase().split(/\s
 function testsOf({ families, kernels, table }, query) {
   const tests = wordsOf(query).map((word) => {
     const hasWord = (/** @type {string | null} */ text) => !!text?.toLowerCase().includes(word);
-    const shown = ["KERNEL", "VARIANT", "FILE"].map((heading) =>
+    const shown = ["KERNEL", "VARIANT", "SAME RESULT", "FILE"].map((heading) =>
       where(shownColumn(table, heading), ([text]) => hasWord(text)),
     );
     return either([...shown, where(kernels.demangled, hasWord), where(kernels.name, hasWord)]);
@@ -85,17 +85,22 @@ export function matching(data, query) {
 }
 
 /**
- * A number to sort each value of a column by; NaN where it is unknown.
+ * A number to sort each value of a column by; NaN where it is unknown. A text that starts with a
+ * number, such as "0.25 to 4", "≤256" or "2,048", goes by that.
  * @param {Table} table @param {string} heading
  * @returns {Column<number>}
  */
 export function textKeys(table, heading) {
-  const texts = mapColumn(shownColumn(table, heading), ([text]) => text);
-  if (table.headings.some(({ text, fit }) => text === heading && fit === "right"))
-    return mapColumn(texts, (text) => parseFloat(text.replace("≤", "")));
-  const ranks = new Map([...texts.values].sort(naturally).map((text, rank) => [text, rank]));
+  const entries = mapColumn(shownColumn(table, heading), ([text]) => {
+    const number = /^[≤~<]?(\d[\d,]*\.?\d*)/.exec(text)?.[1].replaceAll(",", "");
+    return { text, number: number ? Number(number) : Number.MAX_VALUE };
+  });
+  const sorted = [...entries.values].sort(
+    (a, b) => a.number - b.number || naturally(a.text, b.text),
+  );
+  const ranks = new Map(sorted.map(({ text }, rank) => [text, rank]));
   for (const unknown of ["", "?"]) ranks.delete(unknown);
-  return mapColumn(texts, (text) => ranks.get(text) ?? NaN);
+  return mapColumn(entries, ({ text }) => ranks.get(text) ?? NaN);
 }
 
 /** @param {Data} data @param {string} heading @returns {Column<number>} */

@@ -7,9 +7,12 @@ import { button, fill, h } from "../dom.js";
 /** Up and down move between the rows' links. @param {KeyboardEvent} event */
 function moveFocus(event) {
   if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
-  const row = /** @type {HTMLElement} */ (event.target).closest("tr");
-  const next = event.key === "ArrowDown" ? row?.nextElementSibling : row?.previousElementSibling;
-  /** @type {HTMLElement | null | undefined} */ (next?.querySelector("a, button"))?.focus();
+  const target = /** @type {HTMLElement} */ (event.target);
+  const links = /** @type {HTMLElement[]} */ ([
+    ...(target.closest("tbody")?.querySelectorAll("a, button") ?? []),
+  ]);
+  const next = links[links.indexOf(target) + (event.key === "ArrowDown" ? 1 : -1)];
+  next?.focus();
   if (next) event.preventDefault();
 }
 
@@ -19,9 +22,10 @@ function moveFocus(event) {
  * @param {string} settings.name Its class.
  * @param {string[]} [settings.without] Headings whose columns it leaves out.
  * @param {(row: number, heading: string, shown: Shown) => Child | Child[]} settings.contentOf
+ * @param {(row: number) => HTMLElement[]} [settings.sentencesOf] They get a line of their own.
  * @param {(sort: string | null) => void} settings.onSort A heading, after `-` for descending order.
  */
-export function sortableTable(table, { name, without = [], contentOf, onSort }) {
+export function sortableTable(table, { name, without = [], contentOf, sentencesOf, onSort }) {
   const columns = table.headings
     .map((heading, at) => ({ ...heading, cells: table.cells[at] }))
     .filter(({ text }) => !without.includes(text));
@@ -42,6 +46,13 @@ export function sortableTable(table, { name, without = [], contentOf, onSort }) 
       return h("td", attributes, contentOf(row, text, shown));
     });
 
+  /** @param {number} row */
+  function linesOf(row) {
+    const sentences = sentencesOf?.(row) ?? [];
+    const below = h("tr", { class: "below" }, h("td", { colspan: columns.length }, sentences));
+    return [h("tr", {}, rowOf(row)), sentences.length > 0 && below];
+  }
+
   const head = h("thead", {}, h("tr", {}, heads));
   const grid = h("table", { class: `rows ${name}` }, head, body);
   const element = h("div", { class: "scroller" }, grid);
@@ -60,10 +71,7 @@ export function sortableTable(table, { name, without = [], contentOf, onSort }) 
         ]);
         heads[at].ariaSort = orders.get(sort) ?? null;
       });
-      fill(
-        body,
-        rows.map((row) => h("tr", {}, rowOf(row))),
-      );
+      fill(body, rows.flatMap(linesOf));
       element.scrollTop = 0;
     },
   };

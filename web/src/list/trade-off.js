@@ -1,95 +1,126 @@
-// A sweep by waves and spills: a plot for each kernel and target, and in it a point for each build.
+// A sweep: a plot for each kernel and target, with a row of bars for each result, the best first.
+import { showBlocks } from "../blocks.js";
 import { addTo, shownAt, shownColumn, valueAt } from "../data.js";
-import { card, fill, h } from "../dom.js";
-import { createPlot, tickStep } from "../plot.js";
-import { counted, grouped } from "../words.js";
+import { fill, h, percent } from "../dom.js";
+import { linkToKernel } from "../kernel-links.js";
+import { noLinks } from "../prose.js";
+import { counted, grouped, known } from "../words.js";
+import { kernelLabels } from "./kernels.js";
 
 const mostPlots = 12;
+/** Of one plot. The best are all drawn, however many they are. */
+const mostResults = 10;
 
 /**
- * Builds with the same result share a mark.
- * @param {Data} data @param {number[]} rows
+ * @typedef {object} Measure
+ * @property {string} label
+ * @property {(data: Data, row: number) => Count} of
+ * @property {boolean} [isGain] Else it is a cost, which is drawn only where some result has it.
  */
-function resultsOf({ kernels, table }, rows) {
-  /** @type {Map<string, {x: number, y: number, label: string, isBest: boolean}[]>} */
-  const results = new Map();
-  for (const row of rows) {
-    const x = valueAt(kernels["occupancy.waves_per_simd"], row);
-    const [vgprs, sgprs] = [valueAt(kernels.vgpr_spills, row), valueAt(kernels.sgpr_spills, row)];
-    if (x === null || vgprs === null || sgprs === null) continue;
-    const [label, tone] = valueAt(shownColumn(table, "VARIANT"), row);
-    addTo(results, `${x} ${vgprs + sgprs}`, {
-      x,
-      y: vgprs + sgprs,
-      label,
-      isBest: tone === "good",
-    });
-  }
-  return [...results.values()];
+
+/**
+ * @param {"occupancy.waves_per_simd" | "vgpr_spills" | "sgpr_spills" | "scratch_bytes"} key
+ * @returns {Measure["of"]}
+ */
+const field = (key) => (data, row) => valueAt(data.kernels[key], row);
+
+/** @type {Measure[]} */
+const measures = [
+  { label: "waves per SIMD", of: field("occupancy.waves_per_simd"), isGain: true },
+  {
+    label: "spills in loops",
+    of(data, row) {
+      const text = shownAt(data, row, "IN LOOPS");
+      return text === "?" ? null : Number(text);
+    },
+  },
+  { label: "spilled VGPRs", of: field("vgpr_spills") },
+  { label: "spilled SGPRs", of: field("sgpr_spills") },
+  { label: "scratch bytes", of: field("scratch_bytes") },
+];
+
+/** @param {Data} data @param {number} row */
+const isBest = (data, row) => valueAt(shownColumn(data.table, "VARIANT"), row)[1] === "good";
+
+/** @param {Data} data @param {number} row */
+function variantCell(data, row) {
+  const [label, basis, why, faults, same] = [
+    "VARIANT", "BASIS", "BEST FOR", "FAULTS", "SAME RESULT",
+  ].map((heading) => shownAt(data, row, heading));
+  return h(
+    "th",
+    { scope: "row" },
+    h("a", { href: linkToKernel(data, row) }, label),
+    isBest(data, row) && h("span", { class: "badge good" }, "best"),
+    basis === "estimated" && h("span", { class: "badge warning" }, basis),
+    why !== "" && h("p", { class: "good" }, why),
+    faults !== "" && h("p", { class: "warning" }, `faults: ${faults}`),
+    same !== "" && h("p", { class: "same" }, `same result: ${same}`),
+  );
 }
 
-/** @param {Data} data @param {string} title @param {number[]} rows */
-function figureOf(data, title, rows) {
-  const results = resultsOf(data, rows);
-  if (results.length === 0) return null;
-  /** @type {import("../plot.js").Mark[]} */
-  const marks = results.map((builds) => {
-    const best = builds.find(({ isBest }) => isBest);
-    const { label, x, y } = best ?? builds[0];
-    const more = builds.length > 1 ? ` and ${builds.length - 1} more` : "";
-    return { x, y, label: label + more, tone: best ? "good" : "faint", isHollow: !best };
-  });
-  const sentences = results.map((builds) => {
-    const labels = builds.map(({ label }) => label).join(", ");
-    return `${labels}: ${counted(builds[0].x, "wave")}, ${counted(builds[0].y, "spill")}`;
-  });
-  const readout = h("p", { class: "readout" });
-  const plot = createPlot({
-    series: [{}],
-    x: { title: "waves per SIMD" },
-    y: { title: "spilled registers" },
-    onPoint: (pointer) => fill(readout, pointer?.mark && sentences[marks.indexOf(pointer.mark)]),
-  });
+/** @param {Data} data @param {string} name @param {number[]} rows */
+function figureOf(data, name, rows) {
+  const shown = rows.filter((row, at) => at < mostResults || isBest(data, row));
   const slots = valueAt(data.kernels["occupancy.max_waves_per_simd"], rows[0]) ?? 0;
-  const [right, top] = [
-    Math.max(slots, ...marks.map(({ x }) => x)),
-    Math.max(...marks.map(({ y }) => y), 1),
-  ];
-  plot.show(
-    {
-      data: [
-        [0, right],
-        [null, null],
-      ],
-      x: { max: right, step: tickStep(right, 10) },
-      y: { max: top },
-      marks,
-    },
-    sentences.join("; "),
+  const columns = measures
+    .map((measure) => {
+      const counts = shown.map((row) => measure.of(data, row) ?? 0);
+      return { ...measure, most: Math.max(...counts, measure.isGain ? slots : 0) };
+    })
+    .filter(({ isGain, most }) => isGain || most > 0);
+  /** @param {number} row */
+  const barsOf = (row) =>
+    columns.map(({ isGain, label, most, of }) => {
+      const style = { "--share": percent(of(data, row) ?? 0, most || 1) };
+      const bar = h("div", { class: isGain ? "bar" : "bar loss", style }, known(of(data, row)));
+      return h("td", { "data-label": label }, bar);
+    });
+  const headings = ["variant", ...columns.map(({ label }) => label)];
+  const more = rows.length - shown.length;
+  return h(
+    "figure",
+    {},
+    h("figcaption", {}, `${name} on ${shownAt(data, rows[0], "TARGET")}`),
+    h(
+      "table",
+      {},
+      h("thead", {}, h("tr", {}, headings.map((text) => h("th", { scope: "col" }, text)))),
+      h("tbody", {}, shown.map((row) => h("tr", {}, variantCell(data, row), barsOf(row)))),
+    ),
+    more > 0 && h("p", { class: "hint" }, `The table has ${counted(more, "more result")}.`),
   );
-  return h("figure", {}, h("figcaption", {}, title), plot.element, readout);
 }
 
 /** @param {Data} data */
 export function tradeOffCard(data) {
-  /** @type {Map<string, number[]>} */
-  const groups = new Map();
-  for (let row = 0; row < data.table.length; ++row)
-    addTo(groups, `${shownAt(data, row, "KERNEL")} on ${shownAt(data, row, "TARGET")}`, row);
-  const figures = [...groups]
-    .slice(0, mostPlots)
-    .map(([title, rows]) => figureOf(data, title, rows));
-  if (!figures.some(Boolean)) return null;
-  const hint =
-    "A filled dot is among the best: no other build of that kernel beats it on both waves and " +
-    "spills. More waves are not always faster, so time these on a GPU." +
-    (groups.size > mostPlots
-      ? ` These are ${mostPlots} of ${grouped(groups.size)} kernels; -k and -t choose.`
-      : "");
-  return card(
-    "trade-off",
-    "Waves against spills",
-    h("p", { class: "hint" }, hint),
-    h("div", { class: "grid" }, figures),
-  );
+  const figures = h("div", { class: "figures" });
+  const status = h("p", { class: "hint" });
+  const caveats = showBlocks(data.caveats, noLinks);
+  return {
+    element: h("div", { class: "trade-off" }, status, figures, caveats),
+    /** @param {number[]} rows Those that the filters leave, in the table's own order. */
+    show(rows) {
+      /** @type {Map<number, number[]>} */
+      const groups = new Map();
+      for (const row of rows) addTo(groups, data.groups[row], row);
+      // A kernel that no setting changes offers no choice.
+      const shown = [...groups.values()]
+        .sort((a, b) => Number(a.length === 1) - Number(b.length === 1))
+        .slice(0, mostPlots);
+      const labels = kernelLabels(data, shown.map(([first]) => first));
+      fill(
+        figures,
+        shown.map((own, at) => {
+          const names = new Set(own.map((row) => shownAt(data, row, "KERNEL")));
+          // A setting may be an argument of the kernel's template.
+          const template = names.size > 1 && `${[...names][0].split("<")[0]}<…>`;
+          return figureOf(data, template || labels[at], own);
+        }),
+      );
+      const share =
+        `These are ${mostPlots} of ${grouped(groups.size)} kernels; filter to see more.`;
+      fill(status, groups.size > mostPlots && share, rows.length === 0 && "No kernel matches.");
+    },
+  };
 }

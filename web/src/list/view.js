@@ -1,9 +1,10 @@
 // All kernels: the overview, the filters and one page of the table.
 import { asides } from "../asides.js";
 import { shownColumn, valueAt } from "../data.js";
-import { bullets, button, fill, h } from "../dom.js";
+import { button, fill, h } from "../dom.js";
 import { readFragment, remember, wholeNumber } from "../fragment.js";
-import { byGeneration, counted, grouped } from "../words.js";
+import { notesCard } from "../kernel/advice.js";
+import { byGeneration, counted, grouped, verdictWords } from "../words.js";
 import { familiesCard } from "./families.js";
 import { kernelTable } from "./kernels.js";
 import { overview } from "./overview.js";
@@ -17,6 +18,10 @@ const pageLength = 100;
 const signs =
   "A workgroup size with ≤ is the declared bound, and one with ? is assumed; give the real size " +
   "with --wg. A lone ? is unknown, and + means more at run time.";
+
+const trips =
+  "A trip is one pass of a wave through the hot loop, or through the whole kernel if it has no " +
+  "loop. Its cycles are not the kernel's time, and do not compare kernels that do different work.";
 
 /** The verdicts that occur, worst first, with their counts. @param {Data} data */
 function verdictCounts({ table, verdicts }) {
@@ -72,8 +77,8 @@ function filtersOf(data, verdicts, change) {
   ];
 }
 
-/** @param {Change} change */
-function pagerOf(change) {
+/** @param {string} noun What a row is. @param {Change} change */
+function pagerOf(noun, change) {
   let page = 1;
   const previous = button("Previous", () => change({ page: page - 1 }));
   const next = button("Next", () => change({ page: page + 1 }));
@@ -85,7 +90,7 @@ function pagerOf(change) {
       page = shown;
       const [first, last] = [(page - 1) * pageLength + 1, Math.min(page * pageLength, count)];
       const isPaged = count > pageLength;
-      fill(status, isPaged && `${grouped(first)}–${grouped(last)} of `, counted(count, "kernel"));
+      fill(status, isPaged && `${grouped(first)}–${grouped(last)} of `, counted(count, noun));
       previous.hidden = next.hidden = !isPaged;
       previous.ariaDisabled = `${page === 1}`;
       next.ariaDisabled = `${last === count}`;
@@ -99,7 +104,14 @@ export function listView(data) {
   const change = (changes) => {
     remember({ page: null, ...changes });
     show();
-    if (changes.family || changes.page) toolbar.scrollIntoView({ block: "nearest" });
+    if (changes.page) results.scrollIntoView();
+  };
+  /** For a control that stands above the rows, and may have pushed them out of sight. */
+  const changeAndReveal = (/** @type {Parameters<Change>[0]} */ changes) => {
+    change(changes);
+    const isNarrowed = changes.family || changes.on || changes.verdict;
+    if (isNarrowed && results.getBoundingClientRect().top > innerHeight / 2)
+      results.scrollIntoView();
   };
   const verdicts = verdictCounts(data);
   const filters = filtersOf(
@@ -108,11 +120,30 @@ export function listView(data) {
     change,
   );
   const allFamilies = button("", () => change({ family: null }), "chip");
-  const targets = overview(data, change);
-  const families = data.families && familiesCard(data, data.families, change);
+  const targets = overview(data, changeAndReveal);
+  const families = data.families && familiesCard(data, data.families, changeAndReveal);
   const table = kernelTable(data, (sort) => change({ sort }));
-  const pagers = [pagerOf(change), pagerOf(change)];
+  const noun = data.command === "sweep" ? "result" : "kernel";
+  const pagers = [pagerOf(noun, change), pagerOf(noun, change)];
   const toolbar = h("div", { class: "toolbar" }, filters, allFamilies, pagers[0].element);
+  const tally = verdicts.map(([verdict, count]) => {
+    const toggle = () =>
+      changeAndReveal({ verdict: badge.ariaPressed === "true" ? null : verdict });
+    const badge = button(`${grouped(count)} ${verdictWords(verdict)}`, toggle, "badge");
+    badge.dataset.verdict = verdict;
+    return badge;
+  });
+  const plots = data.command === "sweep" && tradeOffCard(data);
+  const hint = h("p", { class: "hint" }, data.command === "cycles" ? trips : signs);
+  const footer = h("footer", {}, hint, pagers[1].element);
+  const results = h(
+    "section",
+    { class: "card table-card results" },
+    toolbar,
+    plots && plots.element,
+    table.element,
+    footer,
+  );
 
   function show() {
     const query = readFragment();
@@ -122,7 +153,11 @@ export function listView(data) {
     targets.show(query.get("on"));
     families?.show(query);
     const sort = query.get("sort") ?? "";
-    const rows = sortRows(matching(data, query), sort, (heading) => kernelKeys(data, heading));
+    for (const badge of tally)
+      badge.ariaPressed = `${badge.dataset.verdict === query.get("verdict")}`;
+    const rows = matching(data, query);
+    if (plots) plots.show(rows);
+    sortRows(rows, sort, (heading) => kernelKeys(data, heading));
     const pages = Math.ceil(rows.length / pageLength);
     const page = Math.max(Math.min(wholeNumber(query.get("page")) ?? 1, pages), 1);
     for (const pager of pagers) pager.show(rows.length, page);
@@ -130,19 +165,18 @@ export function listView(data) {
   }
   show();
 
-  const tally = verdicts.map(([verdict, count]) =>
-    h("span", { class: "badge", "data-verdict": verdict }, `${grouped(count)} ${verdict}`),
-  );
-  const footer = h("footer", {}, h("p", { class: "hint" }, signs), pagers[1].element);
-  const { notes } = data;
+  // Their verdicts are the news, and one card of a few kernels would only push those down.
+  const isSmallComparison =
+    ["diff", "check"].includes(data.command) &&
+    data.summaries.length === 1 &&
+    data.table.length <= 20;
   return [
     h("div", { class: "title" }, h("h1", { tabindex: -1 }, data.title), tally),
     asides(data, true),
     families?.element,
-    data.command === "sweep" ? tradeOffCard(data) : targets.element,
-    data.table.length > 0 &&
-      h("section", { class: "card table-card" }, toolbar, table.element, footer),
-    notes.length > 0 && h("section", { class: "card notes" }, h("h2", {}, "Notes"), bullets(notes)),
+    !plots && !isSmallComparison && targets.element,
+    data.table.length > 0 && results,
+    notesCard(data.notes),
     asides(data, false),
   ];
 }

@@ -1,5 +1,6 @@
 // A kernel's listing, with the look-ups that its views need. A place is "file:line".
 import { addTo, rowAt, times, valueAt } from "../data.js";
+import { indexTrip } from "./trip.js";
 
 /**
  * @typedef {ReturnType<typeof indexListing>} Code
@@ -68,6 +69,24 @@ export function indexListing(listing) {
   const rows = [...addresses.keys()];
   for (const row of rows)
     for (const next of valueAt(instructions.successors, row) ?? []) addTo(arrivals, next, row);
+  /** @type {Map<number, Callee[]>} */
+  const callees = new Map();
+  for (const callee of listing.callees) for (const row of callee.rows) addTo(callees, row, callee);
+  /** The kinds of spill in the functions that a row calls. @param {number} row */
+  const calledSpills = (row) =>
+    (callees.get(row) ?? []).flatMap(({ spills }) => Object.keys(spills));
+
+  /**
+   * The row of an instruction, or for one in a callee the calls that lead there. In an object that
+   * is not linked, functions may share addresses, and only the line tells them apart.
+   * @param {Site} site @returns {number[]}
+   */
+  function rowsOf({ address, at }) {
+    const own = rowByAddress.get(addressText(listing, address));
+    if (own !== undefined && valueAt(instructions.at, own) === at) return [own];
+    const callee = listing.callees.find(({ first, last }) => first <= address && address <= last);
+    return callee?.rows ?? (own === undefined ? [] : [own]);
+  }
 
   return {
     ...listing,
@@ -76,8 +95,15 @@ export function indexListing(listing) {
     accesses,
     texts,
     lines: linesOf(listing),
-    /** The rows that spill or reload. */
-    spills: rows.filter((row) => valueAt(instructions.spill, row) !== null),
+    /** By row, the functions that it calls, directly or not. */
+    callees,
+    calledSpills,
+    rowsOf,
+    trip: listing.trip && indexTrip(listing.trip, rowsOf),
+    /** The rows that spill or reload, or call a function that does. */
+    spills: rows.filter(
+      (row) => valueAt(instructions.spill, row) !== null || calledSpills(row).length > 0,
+    ),
     /** The rows whose access costs more than it must. */
     costly: rows.filter((row) => accesses.get(row)?.mark),
     /** @param {number} row */
@@ -90,6 +116,12 @@ export function indexListing(listing) {
       ...(row > 0 && valueAt(instructions.successors, row - 1) === null ? [row - 1] : []),
     ],
   };
+}
+
+/** The loads and stores that a row waits for. @param {Code} code @param {number} row */
+export function awaitedRows(code, row) {
+  const wait = code.trip?.waits.get(row);
+  return wait ? [...wait.loads, ...wait.stores].flatMap(code.rowsOf) : [];
 }
 
 /** @param {string} place */

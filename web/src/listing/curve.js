@@ -216,6 +216,11 @@ export function curvePlot(curve, onChoose) {
     show(row, rows) {
       chosen = row;
       related = new Set(rows);
+      if (row < view.from || row >= view.to) {
+        const width = view.to - view.from;
+        const from = Math.min(Math.max(row - (width >> 1), 0), whole.to - width);
+        zoom({ from, to: from + width });
+      }
       fill(readout, curve.describe(row));
       plot.redraw();
     },

@@ -27,7 +27,8 @@ export function curveOfListing(code) {
       const { at, sgprs, spill, total_vgprs } = code.at(row);
       const counts = live(total_vgprs, sgprs);
       const source = code.texts.get(at)?.trim();
-      return joined([code.addresses[row], at, counts, spill !== null && `${spill} spill`, source]);
+      const called = code.calledSpills(row).length > 0 && "calls a function that spills";
+      return joined([code.addresses[row], at, counts, spill ? `${spill} spill` : called, source]);
     },
   };
 }

@@ -5,6 +5,7 @@ import { counted, grouped, withoutFolders } from "../words.js";
 import { lineage } from "./code.js";
 import { loopFacts, loopTitle } from "./instruction-pane.js";
 import { spillKinds } from "./margin.js";
+import { shareText } from "./trip.js";
 
 /**
  * @typedef {import("./code.js").Code} Code
@@ -42,6 +43,48 @@ function inlineChain(code, actions, { at, call }) {
   );
 }
 
+/** @param {Callee} callee */
+function calleeOf({ name, spills }) {
+  const counts = Object.entries(spills).map(([kind, count]) =>
+    counted(count, `${kind === "agpr" ? "AGPR" : kind} spill instruction`),
+  );
+  const spilling = counts.length > 0 && h("span", { class: "warning" }, counts.join(", "));
+  return h("span", {}, h("code", {}, name), spilling && [", with ", spilling]);
+}
+
+/**
+ * What a row takes of the trip, and the other end of its waits.
+ * @param {Code} code @param {Actions} actions @param {number} row
+ * @returns {Parameters<typeof facts>[0]}
+ */
+function tripFacts(code, actions, row) {
+  const { trip } = code;
+  const cost = trip?.costs.get(row);
+  if (!trip || !cost) return [];
+  const wait = trip.waits.get(row);
+  const amount = (/** @type {number} */ share) =>
+    trip.per_trip === null ? shareText(share) : `${trip.figure(share)} (${shareText(share)})`;
+  const waiting = cost.waiting > 0 ? `, of which ${trip.figure(cost.waiting)} waiting` : "";
+  const counter = wait && cost.waiting > 0 ? ` for ${wait.counter}` : "";
+  /** @param {Wait["loads"]} accesses */
+  const links = (accesses = []) => {
+    const rows = [...new Set(accesses.flatMap(code.rowsOf))].filter((each) => each !== row);
+    const earlier = accesses.filter(({ trips_ahead }) => trips_ahead > 0).length;
+    const issued = earlier > 0 && `${grouped(earlier)} issued in an earlier trip`;
+    return rows.length > 0 && [...rowLinks(code, actions, rows), issued];
+  };
+  const waits = trip.waitsFor.get(row);
+  return [
+    [
+      trip.per_trip === null ? "Samples" : "Cycles",
+      `${amount(cost.share)} of a trip${waiting}${counter}; ${trip.basis}`,
+    ],
+    ["Its loads", links(wait?.loads)],
+    ["Its stores", links(wait?.stores)],
+    ["Its wait", waits && rowLinks(code, actions, waits)],
+  ];
+}
+
 /** @param {Instruction} instruction */
 const liveCounts = ({ agprs, sgprs, total_vgprs, vgprs }) =>
   (agprs > 0
@@ -63,8 +106,10 @@ function instructionFacts(code, actions, { row }) {
   return facts([
     [code.addresses[row], h("code", {}, text)],
     ["Live", liveCounts(instruction)],
+    ...tripFacts(code, actions, row),
     ["Source", at !== "" && inlineChain(code, actions, instruction)],
     ["Spill", spill && spillKinds[spill].words],
+    ["Calls", code.callees.get(row)?.map(calleeOf)],
     [
       "Access",
       access && [access.text, access.banks && button("Show the banks", actions.showBanks, "link")],

@@ -2,8 +2,8 @@
 import { times, valueAt } from "../data.js";
 import { h } from "../dom.js";
 import { withoutFolders } from "../words.js";
-import { lineage } from "./code.js";
-import { liveBar, longest, markOf, tinted } from "./margin.js";
+import { awaitedRows, lineage } from "./code.js";
+import { cyclesBar, liveBar, longest, marksOf, tinted } from "./margin.js";
 import { createPane } from "./pane.js";
 import { registerPattern, registersIn } from "./registers.js";
 
@@ -107,6 +107,8 @@ export function instructionPane(code, { choose, chooseRegister, onView }) {
 
   /** @type {Set<number>} */
   let related = new Set();
+  /** @type {Set<number>} */
+  let awaited = new Set();
   /** @type {Value | null} */
   let value = null;
 
@@ -119,11 +121,12 @@ export function instructionPane(code, { choose, chooseRegister, onView }) {
       return h("div", { class: "item loop" }, brackets, facts);
     }
     const instruction = code.at(row);
-    const { at, spill, target, total_vgprs } = instruction;
+    const { at, target, total_vgprs } = instruction;
     const attributes = {
       class: related.has(row) ? "item related" : "item",
       "data-address": code.addresses[row],
       "data-place": at,
+      "data-role": awaited.has(row) && "awaited",
     };
     return h(
       "div",
@@ -131,7 +134,8 @@ export function instructionPane(code, { choose, chooseRegister, onView }) {
       brackets,
       h("span", { class: "number" }, code.addresses[row].replace("0x", "")),
       liveBar(code, total_vgprs),
-      markOf(spill, code.accesses.get(row)),
+      code.trip && cyclesBar(code.trip, code.trip.costs.get(row)?.share, code.trip.mostOfRow),
+      marksOf(code, [row]),
       h("span", { class: "life", "data-life": lifeOf(value, row) }),
       tinted(at, wordsOf(instruction, row, value)),
       target !== null && h("span", { class: "jump" }, `→ ${code.addresses[target]}`),
@@ -159,6 +163,7 @@ export function instructionPane(code, { choose, chooseRegister, onView }) {
     /** @param {import("./view.js").Choice} choice */
     show(choice) {
       related = new Set(code.lines.get(choice.place)?.rows);
+      awaited = new Set(choice.loop ? [] : awaitedRows(code, choice.row));
       value = choice.value;
       pane.show((choice.loop && headings.get(choice.loop)) ?? indexOfRow[choice.row]);
     },

@@ -8,16 +8,24 @@ const launchOptions = "--wg --wave --dynamic-lds --trace --config --no-config --
 
 const leftOut = "To stay small, this page has no listing of this kernel. This makes one:";
 const impossible =
-  "A listing needs a file that can be read again, which a pipe or a trial build is not, and a " +
-  "kernel of at most 800,000 instructions.";
+  "A listing needs a file that can be read again, which a pipe or a sweep's build is not, and " +
+  "a kernel of at most 800,000 instructions.";
 
 /** @param {Data} data @param {Kernel} kernel */
-function listingCommand({ origin }, { file, name, target }) {
+function listingCommand({ command, origin }, { file, name, target }) {
+  /** @param {string[]} names */
+  const given = (names) => origin.options.filter(([option]) => names.includes(option));
+  // What the user's compiler built for the advice is in no file.
+  const builds = given(["--build", "--"]);
+  const start = builds.length > 0
+    ? ["advise", ...origin.inputs]
+    : [command === "cycles" ? command : "explain", `${file}`];
   const words = [
-    ["gfxocc", "explain", `${file}`, "-k", `^${(name ?? "").replace(/[^\w]/g, "\\$&")}$`],
+    ["gfxocc", ...start, "-k", `^${(name ?? "").replace(/[^\w]/g, "\\$&")}$`],
     target ? ["-t", target] : [],
-    ...origin.options.filter(([option]) => launchOptions.includes(option)),
+    ...given(launchOptions),
     ["-o", "kernel.html"],
+    ...builds,
   ];
   return h("code", { class: "command" }, words.flat().map(quoted).join(" "));
 }

@@ -1,8 +1,8 @@
 // The source: for each file, the lines of the kernel and of the calls inlined in it.
-import { addTo, valueAt } from "../data.js";
+import { addTo } from "../data.js";
 import { h } from "../dom.js";
 import { splitPlace } from "./code.js";
-import { liveBar, longest, markOf, spillKinds, tinted } from "./margin.js";
+import { cyclesBar, liveBar, longest, marksOf, tinted } from "./margin.js";
 import { createPane } from "./pane.js";
 
 /**
@@ -38,15 +38,15 @@ function itemsOf({ lines, texts, is_source_left_out, changed_files }) {
 }
 
 /**
- * The dearest kind of spill among some rows, and their access with the most excess.
- * @param {Code} code @param {number[]} rows
+ * A line that has only inlined calls in the trip shows what their instructions take.
+ * @param {Code} code @param {import("./trip.js").TripIndex} trip @param {string} place
  */
-function worstOf(code, rows) {
-  const kinds = new Set(rows.map((row) => valueAt(code.instructions.spill, row)));
-  const accesses = rows.flatMap((row) => code.accesses.get(row) ?? []).filter(({ mark }) => mark);
-  const spill = Object.keys(spillKinds).find((kind) => kinds.has(kind));
-  const [access] = accesses.sort((a, b) => b.excess - a.excess);
-  return { spill, access };
+function cyclesOfLine(code, trip, place) {
+  const costs = (code.lines.get(place)?.rows ?? []).flatMap((row) => trip.costs.get(row) ?? []);
+  if (trip.lines.has(place) || costs.length === 0)
+    return cyclesBar(trip, trip.lines.get(place), trip.mostOfLine);
+  const sum = costs.reduce((total, { share }) => total + share, 0);
+  return cyclesBar(trip, sum, trip.mostOfLine, true);
 }
 
 /**
@@ -57,7 +57,8 @@ function worstOf(code, rows) {
 export function sourcePane(code, changed, onChoose) {
   const items = itemsOf(code);
   const places = items.map((item) => ("place" in item ? item.place : ""));
-  const worst = new Map([...code.lines].map(([place, { rows }]) => [place, worstOf(code, rows)]));
+  /** @type {Map<string, HTMLElement[]>} Made once, since a line may have 100,000 instructions. */
+  const margins = new Map();
   /** @type {Map<string, string>} */
   let roles = new Map();
 
@@ -67,6 +68,10 @@ export function sourcePane(code, changed, onChoose) {
     if ("heading" in item) return h("div", { class: "item heading" }, item.heading);
     const { place } = item;
     const line = code.lines.get(place);
+    if (!margins.has(place)) {
+      const cycles = code.trip ? [cyclesOfLine(code, code.trip, place)] : [];
+      margins.set(place, [...cycles, marksOf(code, line?.rows ?? [])]);
+    }
     const attributes = {
       class: `item ${line ? "" : "idle"} ${changed.has(place) ? "changed" : ""}`,
       "data-place": place,
@@ -77,7 +82,7 @@ export function sourcePane(code, changed, onChoose) {
       attributes,
       h("span", { class: "number" }, item.line),
       liveBar(code, line ? (line.own ?? line.most) : null, line?.own === null),
-      markOf(worst.get(place)?.spill, worst.get(place)?.access),
+      margins.get(place)?.map((each) => each.cloneNode(true)),
       tinted(line ? place : "", [code.texts.get(place)]),
     );
   }

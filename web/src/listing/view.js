@@ -1,15 +1,17 @@
 // The listing: the curve, the source and the instructions, which all show one choice.
-import { mapColumn, valueAt } from "../data.js";
+import { valueAt } from "../data.js";
 import { button, card, fill, h } from "../dom.js";
-import { linkWith, readFragment, rememberSoon } from "../fragment.js";
+import { readFragment, rememberAsStep, rememberSoon } from "../fragment.js";
 import { counted, grouped } from "../words.js";
-import { indexListing, lineage, nextOf, splitPlace } from "./code.js";
+import { awaitedRows, indexListing, lineage, nextOf } from "./code.js";
 import { curvePlot } from "./curve.js";
 import { curveOfListing } from "./curves.js";
 import { inspect } from "./inspector.js";
 import { instructionPane } from "./instruction-pane.js";
-import { widthOfMarks } from "./margin.js";
+import { keysOf, linkerOf } from "./links.js";
+import { marginLegend, widthsOfMargins } from "./margin.js";
 import { valueFinder } from "./registers.js";
+import { searchBox, startsOf } from "./search.js";
 import { sourcePane } from "./source-pane.js";
 
 /**
@@ -32,68 +34,19 @@ import { sourcePane } from "./source-pane.js";
  */
 
 /** The lines to point out beside the chosen one. @param {Code} code @param {Choice} choice */
-function relatedLines(code, { row, value }) {
+function relatedLines(code, { place, row, value }) {
   /** @param {number[] | undefined} rows @param {string} role @returns {[string, string][]} */
   const linesOf = (rows, role) =>
     (rows ?? []).map((at) => [valueAt(code.instructions.at, at), role]);
   const callers = lineage(code.calls, code.at(row).call);
   return new Map([
+    [place, "caller"], // A line without code cannot be chosen, but a link may point at it.
     ...linesOf([row], "caller"),
     ...callers.map(({ at }) => /** @type {[string, string]} */ ([at, "caller"])),
+    ...linesOf(awaitedRows(code, row), "awaited"),
     ...linesOf(value?.lastReads, "last"),
     ...linesOf(value?.writes, "written"),
   ]);
-}
-
-/**
- * The browser's own search sees only the rows in view.
- * @param {Code} code @param {(rows: number[], isAgain: boolean) => void} goTo
- */
-function searchBox(code, goTo) {
-  const status = h("span", { class: "hint", role: "status" });
-  /** @param {boolean} isAgain */
-  function search(isAgain) {
-    const text = field.value.trim().toLowerCase();
-    const has = mapColumn(code.instructions.text, (each) => each.toLowerCase().includes(text));
-    const matches = (/** @type {number} */ row) =>
-      valueAt(has, row) || code.addresses[row] === text;
-    const rows = text ? [...code.addresses.keys()].filter(matches) : [];
-    fill(status, text && `${grouped(rows.length)} found`);
-    goTo(rows, isAgain);
-  }
-  const field = h("input", {
-    type: "search",
-    placeholder: "Find an instruction",
-    "aria-label": "Find an instruction; Enter goes to the next",
-    oninput: () => search(false),
-    onkeydown: (/** @type {KeyboardEvent} */ { key }) => key === "Enter" && search(true),
-  });
-  return [status, field];
-}
-
-/**
- * Makes links of the lines and addresses that the listing has.
- * @param {Code} code @param {(word: string) => void} open
- * @returns {import("../blocks.js").Linker}
- */
-function linkerOf(code, open) {
-  const files = new Set(
-    [...code.lines.keys(), ...code.texts.keys()].map((at) => splitPlace(at).file),
-  );
-  const names = [...files].map((file) => `|${file.replace(/[^\w]/g, "\\$&")}:\\d+\\b`).join("");
-  // A line that is "gone" is one of the old build's.
-  const pattern = new RegExp(`(?<![\\w./-])(0x[0-9a-f]+\\b|#\\d+\\b${names})(?! \\(gone\\))`);
-  return (text) =>
-    text.split(pattern).map((word) => {
-      const isAddress = code.rowByAddress.has(word);
-      if (!isAddress && !code.lines.has(word) && !code.texts.has(word)) return word;
-      const href = linkWith({ at: isAddress ? word : null, line: isAddress ? null : word });
-      const onclick = (/** @type {Event} */ event) => {
-        event.preventDefault();
-        open(word);
-      };
-      return h("a", { href, onclick }, word);
-    });
 }
 
 /** @param {Code} code */
@@ -110,20 +63,27 @@ function sourceHint({ lines, texts, is_source_left_out, changed_files }) {
 
 /**
  * @param {Listing} listing
- * @param {{onChoose: (address: number) => void, showBanks: () => void}} outside
+ * @param {object} outside
+ * @param {boolean} outside.opensOnCycles On the dearest instruction, and not on the peak.
+ * @param {(address: number) => void} outside.onChoose
+ * @param {() => void} outside.showBanks
  */
-export function listingView(listing, { onChoose, showBanks }) {
+export function listingView(listing, { opensOnCycles, onChoose, showBanks }) {
   const code = indexListing(listing);
   const findValue = valueFinder(code);
+  const liveAt = (/** @type {number} */ row) => valueAt(code.instructions.total_vgprs, row);
+  const shareAt = (/** @type {number} */ row) => code.trip?.costs.get(row)?.share ?? 0;
+  const dearest = [...(code.trip?.costs.keys() ?? [])].sort((a, b) => shareAt(b) - shareAt(a));
+  const first = (opensOnCycles ? dearest.at(0) : undefined) ?? code.peak.row;
   /** @type {Choice} */
-  let choice = { row: code.peak.row, place: code.at(code.peak.row).at, value: null };
+  let choice = { row: first, place: code.at(first).at, value: null };
 
   /** @type {Actions} */
   const actions = {
     choose: (row, loop) => change({ row, loop, place: loop?.at ?? code.at(row).at }),
     chooseLine(place) {
       const rows = code.lines.get(place)?.rows ?? [choice.row];
-      const starts = rows.filter((row, at) => row !== rows[at - 1] + 1);
+      const starts = startsOf(rows);
       change({ place, row: nextOf(starts, place === choice.place ? choice.row : null) });
     },
     showLine: (place) => change({ place }),
@@ -159,22 +119,22 @@ export function listingView(listing, { onChoose, showBanks }) {
   function change(changes) {
     choice = { ...choice, loop: undefined, ...changes };
     show();
-    const line = choice.place === code.at(choice.row).at ? null : choice.place;
-    rememberSoon({ at: code.addresses[choice.row], line });
+    rememberSoon(keysOf(code, choice));
   }
 
-  /** @returns {boolean} Whether the listing has all that the link names. */
+  const missing = "This build does not have the link's place.";
+  const warning = h("p", { class: "warning", role: "alert" }, missing);
   function followLink() {
     const [at, line, registers] = ["at", "line", "registers"].map((key) => readFragment().get(key));
-    const row = at ? code.rowByAddress.get(at) : line ? code.lines.get(line)?.rows[0] : choice.row;
+    const row = at ? code.rowByAddress.get(at) : line ? code.lines.get(line)?.rows[0] : first;
     const [name, side, address] = (registers ?? "").split(" ");
     const user = code.rowByAddress.get(address);
     const value = user === undefined ? null : findValue(name, user, side === "written");
     if (row !== undefined) choice = { row, place: line ?? code.at(row).at, value };
-    return row !== undefined && (registers === null || value !== null);
+    warning.hidden = row !== undefined && (registers === null || value !== null);
+    show();
   }
-  const isFollowed = followLink();
-  show();
+  followLink();
 
   /** @param {number[]} rows @param {boolean} isAgain */
   function goTo(rows, isAgain) {
@@ -185,9 +145,15 @@ export function listingView(listing, { onChoose, showBanks }) {
   /** @param {string} label @param {number[]} rows */
   const stepper = (label, rows) =>
     rows.length > 0 && button(`${label} (${grouped(rows.length)})`, () => goTo(rows, true));
+  const waits = [...(code.trip?.waits ?? [])].flatMap(([row, { share }]) => (share ? row : []));
+  const nextWait = button(`Next wait (${grouped(waits.length)})`, () =>
+    actions.choose(waits[(waits.indexOf(choice.row) + 1) % waits.length]),
+  );
+  nextWait.title = "The waits that cost cycles, the dearest first";
   const tools = [
     button("Peak", () => actions.choose(code.peak.row)),
     main && button("Main loop", () => actions.chooseLoop(main)),
+    waits.length > 0 && nextWait,
     stepper("Next spill", code.spills),
     stepper("Next costly access", code.costly),
     ...searchBox(code, goTo),
@@ -198,21 +164,26 @@ export function listingView(listing, { onChoose, showBanks }) {
     "listing",
     `Listing: ${counted(code.length, "instruction")}`,
     h("div", { class: "tools" }, tools),
-    !isFollowed &&
-      h("p", { class: "warning", role: "alert" }, "This build does not have the link's place."),
+    warning,
     curve.element,
-    h("div", { class: "panes", style: { "--marks": widthOfMarks(code) } }, panes),
+    marginLegend(code),
+    h("div", { class: "panes", style: widthsOfMargins(code) }, panes),
     inspector,
     hint && h("p", { class: "hint" }, hint),
   );
 
-  /** Brings a line or an address into view. @param {string} word */
-  function open(word) {
-    const row = code.rowByAddress.get(word);
-    if (row !== undefined) actions.choose(row);
-    else change({ place: word, row: code.lines.get(word)?.rows[0] ?? choice.row });
+  element.addEventListener("linkchange", followLink);
+
+  /** @param {import("./links.js").Goal} goal */
+  function open({ loop, place, row = choice.row }) {
+    rememberAsStep(keysOf(code, { place, row }));
+    change({ loop, place, row });
     element.scrollIntoView();
-    (row === undefined ? source : instructions).element.focus({ preventScroll: true });
+    instructions.element.focus({ preventScroll: true });
   }
-  return { element, link: linkerOf(code, open) };
+  return {
+    element,
+    link: linkerOf(code, liveAt, open),
+    linkToCycles: linkerOf(code, shareAt, open),
+  };
 }

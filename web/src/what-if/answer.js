@@ -1,5 +1,6 @@
 // The headline: waves, what limits them, and the way to the next level.
 import { bullets, facts, h } from "../dom.js";
+import { prose } from "../prose.js";
 import { counted, limiterTag, roundedPercent, sizeSources } from "../words.js";
 import { calcCommand } from "./scenario.js";
 
@@ -71,6 +72,9 @@ export function answerOf(data, kernel, scenario) {
   const isSizeAsRead = settings.wg === kernel.workgroup_size && data.command !== "calc";
   const source = sizeSources[kernel.workgroup_size_from];
   const size = isSizeAsRead ? `${settings.wg} (${source})` : settings.wg;
+  const dead = answer.limited_by.includes("scratch")
+    ? `the kernel launches only with at most ${machine.maxScratch} bytes of scratch per lane`
+    : "no cut and no other workgroup size adds waves";
   const headline = h(
     "div",
     { class: answer.workgroups ? "headline" : "headline bad" },
@@ -81,7 +85,7 @@ export function answerOf(data, kernel, scenario) {
   const details = facts([
     ["Limited by", answer.limited_by.map((limiter) => limiterTag(data, limiter))],
     ["Resident", `${counted(answer.workgroups, "workgroup")} of ${size} per ${unit.name}`],
-    ["Next level", next ?? "none: no cut and no other workgroup size adds waves"],
+    ["Next level", next ?? `none: ${dead}`],
     ["Or", other],
     ["Keeps this level", answer.keeps && describeMaxima(scenario, { ...answer.keeps })],
     [
@@ -93,7 +97,7 @@ export function answerOf(data, kernel, scenario) {
   const command = parts.flatMap((part, at) => [at > 0 && " ", h("span", {}, part)]);
   const footnotes = [
     scenario.isCalculable && h("code", { class: "command" }, command),
-    isChanged && bullets(assumptions(data, kernel, scenario)),
+    isChanged && bullets(assumptions(data, kernel, scenario).map((text) => prose(text))),
   ];
   return { summary: [headline, details], footnotes };
 }

@@ -1,7 +1,7 @@
 // The what-if form.
 import { button, card, fill, h, percent } from "../dom.js";
 import { largestWorkgroup, mostOfOneKind } from "./lookup.js";
-import { findTarget, readValue, searchTargets } from "./values.js";
+import { readValue, searchTargets, targetFault, targetsCalled } from "./values.js";
 
 /**
  * @typedef {import("./scenario.js").Scenario} Scenario
@@ -124,15 +124,15 @@ function targetControl(targets, { change, refuse }) {
   const select = h("select", { id: "target", onchange: () => change({ target: select.value }) });
   const search = h("input", {
     type: "search",
-    placeholder: "Search: MI300X, 7900 XTX",
+    placeholder: "Search: MI300X, 7900 XTX, Navi 31",
     "aria-label": "Search targets and products",
     "aria-describedby": message.id,
     oninput() {
       const text = search.value;
       const matches = searchTargets(targets, text);
-      const best = findTarget(targets, text) ?? matches.find(({ name }) => name === chosen);
-      if (matches.length > 0) change({ target: (best ?? matches[0]).name });
-      else refuse("target", { text, message: `No target or product matches “${text}”.` });
+      if (matches.length === 0 || targetsCalled(targets, text).length > 1)
+        refuse("target", targetFault(matches, text));
+      else change({ target: (matches.find(({ name }) => name === chosen) ?? matches[0]).name });
     },
   });
   let chosen = "";
@@ -145,8 +145,10 @@ function targetControl(targets, { change, refuse }) {
     element: h("div", { class: "target" }, label, search, select, message),
     show({ target }, fault) {
       chosen = target.name;
-      if (!fault && !searchTargets([target], search.value).length) search.value = "";
-      const offered = fault ? targets : searchTargets(targets, search.value);
+      if (fault) search.value = fault.text;
+      else if (!searchTargets(targets, search.value).includes(target)) search.value = "";
+      const matches = searchTargets(targets, search.value);
+      const offered = matches.length > 0 ? matches : targets;
       const options = offered.map(optionOf);
       if (options.map(({ text }) => text).join("") !== select.textContent) fill(select, options);
       select.value = fault ? "" : chosen;

@@ -2,7 +2,7 @@
 import { keys, readFragment } from "../fragment.js";
 import { counted } from "../words.js";
 import { changed, counts } from "./scenario.js";
-import { findTarget, readValue, valueKeys } from "./values.js";
+import { readValue, targetFault, targetsCalled, valueKeys } from "./values.js";
 
 /**
  * @typedef {import("./scenario.js").Scenario} Scenario
@@ -34,14 +34,15 @@ export function readLink(data, original) {
 
   const name = fragment.get("target");
   if (name !== null) {
-    const target = findTarget(data.targets, name)?.name;
+    const candidates = targetsCalled(data.targets, name);
+    const target = candidates.length === 1 ? candidates[0].name : null;
     if (data.command !== "calc" && target !== original.target)
       faults.set("target", {
         text: name,
         message: `The link is for ${name}, and this kernel is for ${original.target}.`,
       });
     else if (target) changes.target = target;
-    else faults.set("target", { text: name, message: `This page knows no target “${name}”.` });
+    else faults.set("target", targetFault(candidates, name));
   }
   for (const key of valueKeys) {
     const text = fragment.get(key);
@@ -49,17 +50,17 @@ export function readLink(data, original) {
     const isLeftOut = text === "" && counts.some((each) => each === key);
     const read = isLeftOut ? { value: null } : readValue(key, text);
     if ("value" in read) changes[key] = read.value;
-    else faults.set(key, read);
+    else faults.set(key, { ...read, text: text.trim() });
   }
   return { wanted: changed(original, changes), faults };
 }
 
 /**
  * Padding and the like belong to one page's kernel, so such a link carries its answer.
- * @param {Scenario} scenario
+ * @param {Scenario} scenario @param {Faults} faults Their texts go in as they were typed.
  * @returns {import("../fragment.js").Changes}
  */
-export function linkOf({ answer, isCalculable, isPadded, settings }) {
+export function linkOf({ answer, isCalculable, isPadded, settings }, faults) {
   const { cu_mode, target, wave, wg } = settings;
   return {
     target,
@@ -68,7 +69,9 @@ export function linkOf({ answer, isCalculable, isPadded, settings }) {
     wave,
     cu_mode: Number(cu_mode),
     padding: Number(isPadded),
-    waves: isCalculable ? null : answer.waves_per_simd,
+    waves: isCalculable || faults.size > 0 ? null : answer.waves_per_simd,
+    // An empty count is one that is left out, so an empty field is a space.
+    ...Object.fromEntries([...faults].map(([key, { text }]) => [key, text || " "])),
   };
 }
 

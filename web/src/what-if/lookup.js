@@ -11,8 +11,9 @@
  * @property {number} workgroup_size
  * @property {number} padded_vgprs
  * @property {number} padded_sgprs
+ * @property {number} scratch_bytes
  *
- * @typedef {{architecture: Architecture, unit: Unit}} Machine
+ * @typedef {{architecture: Architecture, unit: Unit, maxScratch: number}} Machine
  * @typedef {Partial<Usage> & {padding?: 0}} Needs
  * @typedef {{workgroups: number, waves_per_simd: number, needs: Needs}} NextLevel
  * @typedef {ReturnType<typeof lookUp>} Answer
@@ -74,6 +75,7 @@ function limitsOf(machine, usage) {
       workgroupsAt(shape.padded_sgprs, usage.padded_sgprs),
     ),
     workgroup_size: usage.workgroup_size > shape.size ? 0 : Infinity,
+    scratch: usage.scratch_bytes > machine.maxScratch ? 0 : Infinity,
   };
 }
 
@@ -109,7 +111,8 @@ function wayTo(machine, usage, workgroups) {
   cap("total_vgprs", budget.total_vgprs);
   cap("sgprs", budget.sgprs ?? machine.unit.max_sgprs);
   cap("lds_bytes", budget.lds_bytes);
-  return { ...levelOf(machine, met), needs };
+  const reached = levelOf(machine, met);
+  return reached.workgroups < workgroups ? null : { ...reached, needs };
 }
 
 /**
@@ -137,7 +140,7 @@ function binding(limits, workgroups) {
   const binds = (/** @type {string} */ limiter) => limits[limiter] === workgroups;
   // No change to the kernel's resources gets past the slots or the barriers.
   const ceiling = ["wave_slots", "barriers"].find(binds);
-  return ceiling ? [ceiling] : ["vgprs", "sgprs", "lds", "workgroup_size"].filter(binds);
+  return ceiling ? [ceiling] : ["vgprs", "sgprs", "lds", "workgroup_size", "scratch"].filter(binds);
 }
 
 /** @param {Machine} machine @param {Usage} usage */

@@ -108,13 +108,17 @@ function pools(scenario) {
 
 /** @param {Scenario} scenario */
 export function unitPicture(scenario) {
-  const { answer, isPadded, machine } = scenario;
+  const { answer, isPadded, machine, usage } = scenario;
+  const scratch =
+    `A lane uses ${grouped(usage.scratch_bytes)} bytes, ` +
+    `and can have at most ${grouped(machine.maxScratch)}.`;
   const barriers = "A workgroup of two or more waves takes one.";
   const padding = "The compiler asks for more registers than the kernel uses.";
   const left = [
     slots(scenario),
     answer.limits.barriers < Infinity && row(scenario, "barriers", "Barriers", null, barriers),
     isPadded && row(scenario, "padding", "Padding", null, padding),
+    answer.limits.scratch === 0 && row(scenario, "scratch", "Scratch", null, scratch),
   ];
   const columns = h("div", { class: "grid" }, h("div", {}, left), h("div", {}, pools(scenario)));
   return card("unit", `Inside one ${machine.unit.name}`, columns);

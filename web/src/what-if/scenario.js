@@ -109,9 +109,10 @@ export function scenarioOf(data, kernel, wanted) {
     sgprs: settings.sgprs ?? 0,
     lds_bytes: settings.lds ?? 0,
     workgroup_size: settings.wg,
+    scratch_bytes: kernel.scratch_bytes ?? 0,
     ...(settings.padding ? padding : noPadding),
   };
-  const machine = { architecture, unit };
+  const machine = { architecture, unit, maxScratch: target.max_scratch[unit.wave_size] };
   const answer = lookUp(machine, usage);
   const bare = lookUp(machine, { ...usage, ...noPadding });
   const isPadded =
@@ -126,7 +127,8 @@ export function scenarioOf(data, kernel, wanted) {
     isPadded,
     refusals: refusals(wanted, settings),
     /** Whether `gfxocc calc` can be asked the same question. */
-    isCalculable: !isPadded && unit.trap_handler && usage.total_vgprs === summed,
+    isCalculable:
+      !isPadded && unit.trap_handler && usage.total_vgprs === summed && answer.limits.scratch > 0,
     isChanged:
       compared.some(differs) || answer.waves_per_simd !== kernel["occupancy.waves_per_simd"],
   };

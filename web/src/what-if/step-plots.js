@@ -3,7 +3,7 @@ import { card, fill, h } from "../dom.js";
 import { createPlot, steps, tickStep } from "../plot.js";
 import { counted } from "../words.js";
 import { totalLabel } from "./answer.js";
-import { levelOf, mostOfOneKind, noPadding, shapeOf, totalVgprs } from "./lookup.js";
+import { levelOf, noPadding, shapeOf } from "./lookup.js";
 import { isGiven } from "./scenario.js";
 
 /**
@@ -28,14 +28,17 @@ const edgesOf = (table) => table.map(([largest]) => largest);
 const shapeIn = ({ machine, usage }) => shapeOf(machine.unit, usage.workgroup_size);
 
 /**
- * The counts that come nearest to a total from below, keeping the AGPRs if that is possible.
+ * The counts that take just this total, with as nearly today's AGPRs as it allows.
  * @param {number} total @param {Scenario} scenario
  */
-function registersWithin(total, { machine, usage }) {
-  const agprs = usage.agprs <= total ? Math.min(usage.agprs, mostOfOneKind(machine)) : 0;
-  let vgprs = mostOfOneKind(machine);
-  while (vgprs > 0 && totalVgprs(machine.architecture, vgprs, agprs) > total) --vgprs;
-  return { vgprs, agprs };
+function registersOf(total, { machine, usage }) {
+  const totals = machine.architecture.agprs?.totals;
+  if (!totals) return { vgprs: total };
+  const distance = (/** @type {number} */ agprs) => Math.abs(agprs - usage.agprs);
+  const pairs = totals.flatMap((row, vgprs) =>
+    row.flatMap((each, agprs) => (each === total ? { vgprs, agprs } : [])),
+  );
+  return pairs.sort((a, b) => distance(a.agprs) - distance(b.agprs) || b.vgprs - a.vgprs)[0];
 }
 
 /** @type {Resource[]} */
@@ -46,7 +49,7 @@ const resources = [
     title: (s) => (s.machine.architecture.agprs?.unified ? "VGPRs+AGPRs" : totalLabel(s)),
     edges: (s) => edgesOf(shapeIn(s).vgprs),
     reset: { ...noPadding, vgprs: 0, agprs: 0 },
-    choose: registersWithin,
+    choose: registersOf,
   },
   {
     key: "lds_bytes",

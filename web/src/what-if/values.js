@@ -64,21 +64,51 @@ export function readValue(key, text) {
   return { text, message: text.trim() ? `“${text}” is not ${is}.` : `Enter ${is}.` };
 }
 
-/** Without features, makers' words, case and punctuation. @param {string} name */
-const bare = (name) =>
+/** Without a triple's start, features, case and punctuation. @param {string} name */
+const plain = (name) =>
   name
     .toLowerCase()
-    .replace(/:(xnack|sramecc)[+-]/g, "")
-    .replace(/\((tm|r)\)|\b(amd|radeon|instinct|rx|graphics)\b|[^a-z0-9]/g, "")
-    .replace(/^rx(?=\d)/, "");
+    .replace(/.*amdgcn-.*?-(?=gfx)|:(xnack|sramecc)[+-]|\((tm|r)\)/g, "")
+    .replace(/[^a-z0-9]/g, "");
+
+/** Without makers' words too. @param {string} name */
+const bare = (name) => plain(name).replace(/^(amd|instinct|radeon|rx|ai|pro)+|graphics$/g, "");
 
 /** @param {Target} target */
-const namesOf = ({ name, products }) => [name, ...products].map(bare);
+const listedNames = ({ name, products }) => [name, ...products];
+/** @param {Target} target */
+const allNames = (target) => [...listedNames(target), ...target.other_names];
 
-/** By its own name or a product's. @param {Target[]} targets @param {string} text */
-export const findTarget = (targets, text) =>
-  targets.find((target) => namesOf(target).includes(bare(text)));
+/**
+ * The targets that a whole name can mean: several for a family, such as RDNA3. The nearer reading
+ * wins, since "Vega 10" is a die and "Radeon Vega 10" a GPU with another one.
+ * @param {Target[]} targets @param {string} text
+ */
+export function targetsCalled(targets, text) {
+  const readings = [plain, bare].flatMap((key) =>
+    [listedNames, allNames].map((namesOf) =>
+      targets.filter((target) => namesOf(target).some((name) => key(name) === key(text))),
+    ),
+  );
+  return readings.find(({ length }) => length > 0) ?? [];
+}
 
-/** @param {Target[]} targets @param {string} text */
-export const searchTargets = (targets, text) =>
-  targets.filter((target) => namesOf(target).some((name) => name.includes(bare(text))));
+/** Those of a whole name, or else those with the text in any name. */
+export function searchTargets(/** @type {Target[]} */ targets, /** @type {string} */ text) {
+  const called = targetsCalled(targets, text);
+  if (called.length > 0) return called;
+  const hasText = (/** @type {string} */ name) => bare(name).includes(bare(text));
+  return targets.filter((target) => allNames(target).some(hasText));
+}
+
+/**
+ * @param {Target[]} candidates What the text can mean: none, or several. @param {string} text
+ * @returns {Fault}
+ */
+export function targetFault(candidates, text) {
+  const names = candidates.map(({ name }) => name).join(", ");
+  const message = names
+    ? `“${text}” can be several targets: ${names}. Choose one.`
+    : `No target or product matches “${text}”.`;
+  return { text, message };
+}

@@ -31,13 +31,11 @@ export function workbench(data, kernel, before, fixed) {
     change(changes) {
       wanted = changed(wanted, changes);
       for (const key of faults.keys()) if (key in changes) faults.delete(key);
-      const scenario = show();
-      const isOriginal = !scenario.isChanged && data.command !== "calc";
-      if (faults.size === 0) rememberSoon(isOriginal ? without(keys.whatIf) : linkOf(scenario));
+      record(show());
     },
     refuse(key, fault) {
       faults.set(key, fault);
-      show();
+      record(show());
     },
     reset: () => actions.change(original),
   };
@@ -49,11 +47,20 @@ export function workbench(data, kernel, before, fixed) {
   const details = h("div", { class: "stack details" }, plots.element, picture, fixed);
   form.element.append(footnotes);
 
+  /** @param {import("./scenario.js").Scenario} scenario */
+  function record(scenario) {
+    const isOriginal = !scenario.isChanged && faults.size === 0 && data.command !== "calc";
+    rememberSoon(isOriginal ? without(keys.whatIf) : linkOf(scenario, faults));
+  }
+
   /** @param {boolean} [isFromLink] */
   function show(isFromLink) {
     const scenario = scenarioOf(data, kernel, wanted);
     form.show(scenario, faults);
-    details.hidden = footnotes.hidden = faults.size > 0;
+    // What belongs to an answer keeps its room, or the page would jump under the reader's hands.
+    for (const part of [details, footnotes]) part.style.visibility = faults.size ? "hidden" : "";
+    const height = summary.getBoundingClientRect().height;
+    summary.style.minHeight = faults.size > 0 && height > 0 ? `${height}px` : "";
     if (faults.size > 0) {
       fill(summary, noAnswer(faults));
       return scenario;

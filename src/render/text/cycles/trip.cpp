@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 
 #include <cmath>
@@ -27,16 +28,21 @@ std::string place_text(const auto& row) {
   return row.location.file ? line_text(row.location) : formatted("{:#x}", row.address);
 }
 
+std::string linked_place(const Page& page, const auto& row) {
+  return page.about(row.address, place_text(row));
+}
+
 /// "4 loads at gemm.hip:40, gemm.hip:41": those of the counter that the wait is for.
-std::string awaited_text(const WaitCycles& wait) {
+std::string awaited_text(const Page& page, const WaitCycles& wait) {
   constexpr std::size_t most_places = 3;
   for (const auto& [list, noun] : {std::pair(&wait.loads, "load"), {&wait.stores, "store"}}) {
+    llvm::StringSet<> seen;
     std::vector<std::string> places;
     std::size_t count = 0;
     for (const AwaitedAccess& access : *list) {
       if (access.counter != wait.counter) continue;
       ++count;
-      if (!llvm::is_contained(places, place_text(access))) places.push_back(place_text(access));
+      if (seen.insert(place_text(access)).second) places.push_back(linked_place(page, access));
     }
     if (count == 0) continue;
     const bool has_more = places.size() > most_places;
@@ -56,7 +62,7 @@ std::string distance_text(const WaitCycles& wait) {
   return nearest != nullptr ? counted(nearest->instructions_between, "instruction") : "";
 }
 
-std::string headline(const Cycles& cycles) {
+std::string headline(const Page& page, const Cycles& cycles) {
   std::vector<std::string> sentences;
   if (cycles.busy)
     sentences.push_back(formatted("{} works for {} of a trip.", busiest_pipe(*cycles.busy).subject,
@@ -65,9 +71,9 @@ std::string headline(const Cycles& cycles) {
   const double at_wait = cycles.waits.empty() ? 0 : cycles.waits.front().share;
   if (at_wait >= minor_share) {
     const WaitCycles& wait = cycles.waits.front();
-    const std::string awaited = awaited_text(wait);
+    const std::string awaited = awaited_text(page, wait);
     sentences.push_back(formatted("A wave spends {} of its trip at the wait at {}, for {}.",
-                                  share_text(wait.share), place_text(wait),
+                                  share_text(wait.share), linked_place(page, wait),
                                   awaited.empty() ? label_of(wait.counter) : awaited));
   }
   if (waiting.barrier >= std::max(at_wait, minor_share))
@@ -81,7 +87,7 @@ std::string headline(const Cycles& cycles) {
   return llvm::join(sentences, " ");
 }
 
-Facts trip_facts(const Cycles& cycles) {
+Facts trip_facts(const Page& page, const Cycles& cycles) {
   Facts facts;
   if (!cycles.profile)
     facts.emplace_back("Basis", "estimated from the code; the notes say what is assumed");
@@ -92,7 +98,7 @@ Facts trip_facts(const Cycles& cycles) {
   facts.emplace_back(
       "Hot code",
       formatted("the {} at {}{}", cycles.is_loop ? "loop" : "whole body of the function",
-                place_text(cycles),
+                linked_place(page, cycles),
                 cycles.kernel_share ? formatted(", with {} of the kernel's profile",
                                                 share_text(*cycles.kernel_share))
                                     : ""));
@@ -106,28 +112,25 @@ Facts trip_facts(const Cycles& cycles) {
   return facts;
 }
 
-Shown share_bar(std::string_view label, double share) {
-  constexpr int width = 40;
-  std::string bar;
-  for (int at = 0; at < width; ++at) bar += at < std::lround(share * width) ? "█" : "·";
-  return formatted("{:14} {} {:>4}", label, bar, share_text(share));
+Bar share_bar(std::string_view label, double share) {
+  return {std::string(label), share, share_text(share)};
 }
 
 void write_bars(Page& page, const Cycles& cycles) {
-  std::vector<Shown> bars;
+  std::vector<Bar> bars;
   for (const PipeWords& pipe : pipe_words)
     if (cycles.busy && *cycles.busy.*pipe.share > 0)
       bars.push_back(share_bar(pipe.label, *cycles.busy.*pipe.share));
   if (!bars.empty()) {
     page.section("The share of a trip in which each pipe works");
-    page.picture(std::exchange(bars, {}));
+    page.bars(std::exchange(bars, {}));
   }
   for (const WaitKind kind : all_wait_kinds)
     if (cycles.waiting[kind] >= least_shown_share)
       bars.push_back(share_bar(label_of(kind), cycles.waiting[kind]));
   if (bars.empty()) return;
   page.section("The share of its trip in which a wave waits for");
-  page.picture(bars);
+  page.bars(bars);
 }
 
 bool is_worth_a_row(const Page& page, double share) {
@@ -146,9 +149,10 @@ void write_wait_table(Page& page, const Kernel& kernel) {
                            {"AFTER", Fit::right}});
   for (const WaitCycles& wait : kernel.cycles->waits)
     if (is_worth_a_row(page, wait.share))
-      table.add({place_text(wait), share_text(wait.share), cycles_cell(wait.cycles),
+      table.add({linked_place(page, wait), share_text(wait.share), cycles_cell(wait.cycles),
                  wait.estimated_share ? share_text(*wait.estimated_share) : "",
-                 std::string(name_of(wait.counter)), awaited_text(wait), distance_text(wait)});
+                 std::string(name_of(wait.counter)), awaited_text(page, wait),
+                 distance_text(wait)});
   std::move(table).write(page, "The dearest waits");
 }
 
@@ -203,8 +207,9 @@ void write_trip(Page& page, const Kernel& kernel) {
   page.title(formatted("{} on {}", display_name(kernel), full_target(kernel)));
   if (!kernel.cycles) return write_notes(page, kernel);
   const Cycles& cycles = *kernel.cycles;
-  page.facts(trip_facts(cycles));
-  if (const std::string text = headline(cycles); !text.empty()) page.paragraph(text, Tone::strong);
+  page.facts(trip_facts(page, cycles));
+  if (const std::string text = headline(page, cycles); !text.empty())
+    page.paragraph(text, Tone::strong);
   write_bars(page, cycles);
   write_wait_table(page, kernel);
   write_line_table(page, kernel);

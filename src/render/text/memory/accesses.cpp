@@ -93,9 +93,9 @@ void write_table(Page& page, std::string_view title, std::span<const Row<Instruc
       page.output().abridge ? all.first(std::min(all.size(), most_rows_in_terminal)) : all;
   std::vector<Shown> reasons;
   for (const auto& [access, count] : shown) {
-    table.rows.push_back({place_of(*access), std::to_string(access->loop_depth),
-                          std::string(mnemonic_of(*access)), std::to_string(count),
-                          stride_cell(*access)});
+    table.rows.push_back({page.about(access->address, place_of(*access)),
+                          std::to_string(access->loop_depth), std::string(mnemonic_of(*access)),
+                          std::to_string(count), stride_cell(*access)});
     llvm::append_range(table.rows.back(), costs_of(*access));
     reasons.emplace_back(access->reason ? std::string(name_of(*access->reason)) : "", Tone::faint);
   }
@@ -125,7 +125,8 @@ void write_conflicts(Page& page, const Kernel& kernel, std::span<const Row<LdsAc
   const LdsAccess* drawn = nullptr;
   for (const auto& [access, count] : rows) {
     if (!access->cost || access->cost->cycles == access->cost->ideal_cycles) continue;
-    if (sentences.size() < most_sentences) sentences.push_back(describe_conflict(*access));
+    if (sentences.size() < most_sentences)
+      sentences.push_back(page.about(access->address, describe_conflict(*access)));
     if (drawn == nullptr && access->worst) drawn = access;
   }
   if (sentences.empty()) return;
@@ -137,7 +138,8 @@ void write_conflicts(Page& page, const Kernel& kernel, std::span<const Row<LdsAc
   }
 
   std::vector<std::string> cures;
-  for (const Cure& cure : kernel.memory->cures) cures.push_back(describe(cure, kernel));
+  for (const Cure& cure : kernel.memory->cures)
+    cures.push_back(page.about(cure.address, describe(cure, kernel)));
   if (cures.empty()) return;
   page.section("Cures, tried on these addresses");
   page.bullets(cures);
@@ -147,7 +149,7 @@ void write_conflicts(Page& page, const Kernel& kernel, std::span<const Row<LdsAc
       Tone::faint);
 }
 
-std::vector<std::string> remarks_on(const Kernel& kernel) {
+std::vector<std::string> remarks_on(const Page& page, const Kernel& kernel) {
   const Memory& memory = *kernel.memory;
   std::set<Uncertainty> uncertainties;
   for (const LdsAccess& each : memory.lds)
@@ -171,9 +173,9 @@ std::vector<std::string> remarks_on(const Kernel& kernel) {
   if (const auto each =
           llvm::find_if(memory.lds, [](auto& access) { return access.private_bytes.has_value(); });
       each != memory.lds.end())
-    remarks.push_back(
-        formatted("{} accesses a private array of {}, which the compiler has moved to LDS.",
-                  place_of(*each), counted(*each->private_bytes, "byte")));
+    remarks.push_back(formatted(
+        "{} accesses a private array of {}, which the compiler has moved to LDS.",
+        page.about(each->address, place_of(*each)), counted(*each->private_bytes, "byte")));
 
   const auto lacks_rule = [](const LdsAccess& each) {
     return each.certainty != Certainty::unknown && !each.cost;
@@ -183,10 +185,10 @@ std::vector<std::string> remarks_on(const Kernel& kernel) {
                                 kernel.target.view()));
   if (const auto each = llvm::find_if(memory.lds, std::mem_fn(&LdsAccess::is_disputed));
       each != memory.lds.end())
-    remarks.push_back(
-        formatted("The rule for small reads is disputed here: {} is {}-way on 32 banks, as shown, "
-                  "and {}-way on 64.",
-                  place_of(*each), each->cost->ways, *each->disputed_ways));
+    remarks.push_back(formatted(
+        "The rule for small reads is disputed here: {} is {}-way on 32 banks, as shown, "
+        "and {}-way on 64.",
+        page.about(each->address, place_of(*each)), each->cost->ways, *each->disputed_ways));
   if (llvm::any_of(memory.lds, std::mem_fn(&LdsAccess::assumes_alignment)))
     remarks.emplace_back(
         "An offset that is known only at run time is assumed to keep accesses aligned.");
@@ -220,7 +222,7 @@ void write_accesses(Page& page, const Kernel& kernel) {
   write_conflicts(page, kernel, lds);
   write_table<GlobalAccess>(page, "Global memory, in 64-byte segments", rows_of(memory.global),
                             {{"SEGMENTS/IDEAL", Fit::right}});
-  page.bullets(remarks_on(kernel));
+  page.bullets(remarks_on(page, kernel));
   write_notes(page, kernel);
 }
 

@@ -93,7 +93,7 @@ void add_mir_facts(const Kernel& kernel, Facts& facts) {
               Tone::faint));
 }
 
-std::string where_it_spills(const Loops& loops, const WorstSpills& worst) {
+std::string where_it_spills(const Page& page, const Loops& loops, const WorstSpills& worst) {
   const std::string_view kind = worst.kind == SpillKind::agpr ? "AGPR" : name_of(worst.kind);
   const std::string instructions =
       counted(worst.instructions, formatted("{} spill instruction", kind));
@@ -101,10 +101,11 @@ std::string where_it_spills(const Loops& loops, const WorstSpills& worst) {
   if (!worst.loop)
     return formatted("{}{}, {} in a loop", instructions, whose, worst.in_a_loop ? "some" : "none");
   const LoopFacts& loop = loops.all[*worst.loop];
+  const std::string place = page.about(loop.address, describe(loop));
   if (worst.only_in_callees && !loop.callee)
-    return formatted("the loop at {} calls functions with {}", describe(loop), instructions);
+    return formatted("the loop at {} calls functions with {}", place, instructions);
   const auto count = count_of(worst.kind);
-  return formatted("the loop at {} runs {}{} a trip", describe(loop),
+  return formatted("the loop at {} runs {}{} a trip", place,
                    loop.least.spills.*count == loop.most.spills.*count ? "" : "up to ",
                    instructions);
 }
@@ -118,10 +119,10 @@ std::string cap_clause(const Kernel& kernel, const RegisterCap& cap) {
   return formatted("the register file caps it at {}", cap.total_vgprs);
 }
 
-std::string spill_sentence(const Kernel& kernel) {
+std::string spill_sentence(const Page& page, const Kernel& kernel) {
   const RegisterDemand& demand = *kernel.demand;
   const WorstSpills& worst = *demand.worst;
-  std::string text = where_it_spills(*kernel.loops, worst);
+  std::string text = where_it_spills(page, *kernel.loops, worst);
   if (worst.only_in_callees) return text;
   if (worst.kind == SpillKind::lane)
     return text + formatted("; these hold SGPRs, of which the kernel needs {} or more",
@@ -136,10 +137,10 @@ std::string spill_sentence(const Kernel& kernel) {
                      : "; calls and alignment can cause spills below the cap");
 }
 
-std::string main_loop_sentence(const Pressure& pressure, const Loops& loops) {
+std::string main_loop_sentence(const Page& page, const Pressure& pressure, const Loops& loops) {
   const LoopFacts& loop = loops.all[*loops.main];
   return formatted("{} live in the loop at {}; the peak of {} is outside it",
-                   counted(loop.peak.total_vgprs, "VGPR"), describe(loop),
+                   counted(loop.peak.total_vgprs, "VGPR"), page.about(loop.address, describe(loop)),
                    pressure.peak.total_vgprs);
 }
 
@@ -154,16 +155,18 @@ std::string roles_sentence(const RoleCounts& roles) {
 
 }  // namespace
 
-Facts pressure_facts(const Kernel& kernel) {
+Facts pressure_facts(const Page& page, const Kernel& kernel) {
   const Pressure& pressure = *kernel.pressure;
   Facts facts;
   if (const WorstSpills* worst = worst_spills_of(kernel))
-    facts.emplace_back(
-        "Spills", Shown(spill_sentence(kernel), worst->in_a_loop ? Tone::warning : Tone::plain));
+    facts.emplace_back("Spills", Shown(spill_sentence(page, kernel),
+                                       worst->in_a_loop ? Tone::warning : Tone::plain));
   if (kernel.loops && kernel.loops->peak_is_elsewhere)
     facts.emplace_back("Main loop",
-                       Shown(main_loop_sentence(pressure, *kernel.loops), Tone::strong));
-  if (pressure.at) facts.emplace_back("Peak", Shown(peak_sentence(pressure), Tone::strong));
+                       Shown(main_loop_sentence(page, pressure, *kernel.loops), Tone::strong));
+  if (pressure.at)
+    facts.emplace_back(
+        "Peak", Shown(page.about(pressure.at->address, peak_sentence(pressure)), Tone::strong));
   if (pressure.allocation) facts.emplace_back("Allocated", allocation_sentence(kernel));
   facts.emplace_back("SGPRs", formatted("at most {} live{}", pressure.peak.sgprs,
                                         kernel.sgprs && !pressure.before_allocation

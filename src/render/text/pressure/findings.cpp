@@ -12,6 +12,12 @@
 namespace gfxocc {
 namespace {
 
+/// The line of some instructions, or else their addresses. It leads to the first of them.
+std::string linked_place(const Page& page, const Pressure& pressure, const Location& location,
+                         AddressRange addresses) {
+  return page.about(addresses.first, describe(pressure, location, addresses));
+}
+
 void write_chain(Page& page, const Kernel& kernel) {
   const Pressure& pressure = *kernel.pressure;
   LineTable table(kernel, {{""}, {"FUNCTION", Fit::name}, {"LINE", Fit::name}});
@@ -19,7 +25,8 @@ void write_chain(Page& page, const Kernel& kernel) {
   for (const auto* frames : {&pressure.at->callee_frames, &pressure.at->frames}) {
     for (const Frame& frame : *frames) {
       if (!frame.location.file) continue;
-      table.add({std::exchange(relation, "from"), frame.function, describe(frame.location)},
+      table.add({std::exchange(relation, "from"), frame.function,
+                 page.about(pressure.at->address, describe(frame.location))},
                 frame.location);
     }
   }
@@ -33,11 +40,12 @@ void write_live_groups(Page& page, const Kernel& kernel) {
       {{"REGISTERS", Fit::right}, {"WRITTEN AT", Fit::name}, {"ROLE"}, {"LAST USE", Fit::name}});
   for (const LiveGroup& group : pressure.live_from) {
     const std::optional<Site>& use = group.last_use;
-    table.add({number(group.registers),
-               group.written ? describe(pressure, group.location, *group.written) : "launch",
-               group.role ? std::string(role_words(*group.role).one) : "",
-               use ? describe(pressure, use->location, {use->address, use->address}) : ""},
-              group.location);
+    table.add(
+        {number(group.registers),
+         group.written ? linked_place(page, pressure, group.location, *group.written) : "launch",
+         group.role ? std::string(role_words(*group.role).one) : "",
+         use ? linked_place(page, pressure, use->location, {use->address, use->address}) : ""},
+        group.location);
   }
   std::move(table).write(page, "Live at the peak");
 }
@@ -75,7 +83,7 @@ void write_spills(Page& page, const Kernel& kernel) {
                number(spill.loop_depth),
                number(spill.stores),
                number(spill.loads),
-               describe(pressure, spill.location, spill.addresses),
+               linked_place(page, pressure, spill.location, spill.addresses),
                spill.callee.str()},
               spill.location);
   std::move(table).write(page, "Spills");
@@ -89,9 +97,10 @@ void write_private_scratch(Page& page, const Kernel& kernel) {
                            {"AT", Fit::name},
                            {"IN CALLEE", Fit::name}});
   for (const PrivateAccess& access : kernel.spill_code->private_scratch)
-    table.add({number(access.loop_depth), number(access.stores), number(access.loads),
-               describe(pressure, access.location, access.addresses), access.callee.str()},
-              access.location);
+    table.add(
+        {number(access.loop_depth), number(access.stores), number(access.loads),
+         linked_place(page, pressure, access.location, access.addresses), access.callee.str()},
+        access.location);
   std::move(table).write(page, "Scratch that is no spill");
 }
 
@@ -118,7 +127,7 @@ void write_details(Page& page, const Kernel& kernel) {
 
 void write_findings(Page& page, const Kernel& kernel) {
   page.title(formatted("{} on {}", display_name(kernel), full_target(kernel)));
-  if (kernel.pressure) page.facts(pressure_facts(kernel));
+  if (kernel.pressure) page.facts(pressure_facts(page, kernel));
   if (kernel.pressure && kernel.pressure->at) write_details(page, kernel);
   write_notes(page, kernel);
 }

@@ -60,13 +60,14 @@ std::vector<const LoopFacts*> in_tree_order(const std::vector<LoopFacts>& loops)
 
 class LoopTable {
  public:
-  LoopTable(std::span<const LoopFacts* const> loops, std::size_t most_columns) : loops_(loops) {
+  LoopTable(const Page& page, std::span<const LoopFacts* const> loops, std::size_t most_columns)
+      : loops_(loops) {
     table_.headings.reserve(most_columns + 1);
     table_.headings.push_back({"LOOP", Fit::name});
     for (const LoopFacts* loop : loops) {
       std::string name;
       for (int depth = 1; depth < loop->depth; ++depth) name += "· ";
-      name += describe(*loop) + (loop->main ? " (main)" : "");
+      name += page.about(loop->address, describe(*loop)) + (loop->main ? " (main)" : "");
       table_.rows.emplace_back().reserve(most_columns + 1);
       table_.rows.back().emplace_back(std::move(name), loop->main ? Tone::strong : Tone::plain);
     }
@@ -98,7 +99,7 @@ class LoopTable {
 };
 
 void write_instructions(Page& page, std::span<const LoopFacts* const> loops) {
-  LoopTable table(loops, figures.size());
+  LoopTable table(page, loops, figures.size());
   for (const LoopFigure& figure : figures)
     if (!figure.heading.empty())
       table.add(
@@ -115,7 +116,7 @@ void write_instructions(Page& page, std::span<const LoopFacts* const> loops) {
 }
 
 void write_memory(Page& page, std::span<const LoopFacts* const> loops) {
-  LoopTable table(loops, 5);
+  LoopTable table(page, loops, 5);
   table.add_bytes("GLOBAL", &BytesAsked::global_load, &BytesAsked::global_store);
   table.add_bytes("LDS", &BytesAsked::lds_load, &BytesAsked::lds_store);
   table.add_bytes("SCRATCH", &BytesAsked::scratch_load, &BytesAsked::scratch_store);
