@@ -107,7 +107,8 @@ void (*launch(float* p))() {
 
 @pytest.mark.parametrize("command, by_default, formats", [
     ("scan", False, []), ("check --min-waves 1", False, ["sarif"]), ("explain", True, []),
-    ("pressure --instructions", True, []), ("memory", True, []), ("diff k.o", True, ["sarif"]),
+    ("pressure --instructions", True, []), ("memory", True, []), ("cycles", True, []),
+    ("diff k.o", True, ["sarif"]),
     ("advise", True, ["sarif", "diagnostics"])])
 def test_each_command_says_what_went_in_and_can_leave_it_out(command, by_default, formats):
     words = [*command.split(), compile_hip(SOURCE, "gfx942", LINES)]

@@ -4,6 +4,9 @@ import { prose } from "./prose.js";
 
 /** @typedef {import("./prose.js").Linker} Linker */
 
+/** A longer cell, such as a template's name, would push the figures beside it out of sight. */
+const longestUnbroken = 70;
+
 /** @param {Extract<Block, {kind: "bars"}>["rows"]} rows */
 const barsOf = (rows) =>
   h(
@@ -37,7 +40,7 @@ function elementOf(block, link) {
       const cell = ([text, tone], at) =>
         block.headings[at].text === "SOURCE"
           ? h("code", { class: tone }, text)
-          : h("span", { class: tone }, link(text));
+          : h("span", { class: text.length > longestUnbroken ? `${tone} long` : tone }, link(text));
       return plainTable(block.headings, block.rows.map((row) => row.map(cell)));
     }
   }

@@ -17,7 +17,8 @@ export async function unpack(base64) {
  * @param {Column<Value>} column
  * @param {number} row
  */
-export const valueAt = (column, row) => column.values[column.rows ? column.rows[row] : 0];
+export const valueAt = ({ rows, values }, row) =>
+  values[rows ? rows[row] : values.length > 1 ? row : 0];
 
 /**
  * A column with `convert` applied, once for each distinct value.

@@ -1,6 +1,9 @@
 // What src/render/html writes. Null is unknown unless a comment says otherwise.
 
-/** Each distinct value once, and each row's index among them; no `rows` if there is one value. */
+/**
+ * Each distinct value once, and each row's index among them. There are no `rows` if all have one
+ * value, or each has its own.
+ */
 interface Column<Value> {
   values: Value[];
   rows?: number[];

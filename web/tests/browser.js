@@ -111,7 +111,6 @@ export class Reader {
       const { bottom, left, right, top } = element.getBoundingClientRect();
       return top >= 0 && bottom <= innerHeight && left >= 0 && right <= innerWidth;
     });
-  scrolled = () => this.page.evaluate(() => Math.round(scrollY));
   /** What a pane of the listing has chosen: its `address` or its `place`. */
   chosen = async (pane, name) =>
     (await this.attributes(`.${pane} [aria-selected=true]`, `data-${name}`))[0];

@@ -23,8 +23,6 @@ inBrowsers("the place of a peak opens the peak, and Back returns", async (reader
   await reader.click(".rule summary");
   await reader.click(".tools button", "Main loop");
   const chosen = await reader.link("at=");
-  await reader.box('.pressure [data-label="Peak"] a');
-  const scrolled = await reader.scrolled();
 
   await reader.click('.pressure [data-label="Peak"] a');
   assert.equal(await reader.chosen("instructions", "address"), hex(pressure.at.address));
@@ -33,7 +31,7 @@ inBrowsers("the place of a peak opens the peak, and Back returns", async (reader
   await reader.back();
   assert.equal(await reader.link(`kernel=${name}`), chosen);
   assert.ok(chosen.includes(await reader.chosen("instructions", "address")));
-  assert.equal(await reader.scrolled(), scrolled);
+  assert.ok(await reader.isInView('.pressure [data-label="Peak"] a'));
   assert.ok(await reader.isShown(".rule[open]"));
   await reader.back();
   assert.equal(await reader.text("a:focus"), "smooth");

@@ -23,7 +23,7 @@ Buffer encoded(const Field& field, std::size_t rows) {
     if (is_new) values.append({row == 0 ? "" : ",", value});
     Cell(entry->second).append_json(row_indices);
   });
-  if (indices.size() == 1) return {R"({"values":[)", values, "]}"};
+  if (indices.size() == 1 || indices.size() == rows) return {R"({"values":[)", values, "]}"};
   return {R"({"values":[)", values, R"(],"rows":)", row_indices, "}"};
 }
 

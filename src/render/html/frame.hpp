@@ -17,7 +17,7 @@ struct Field {
 };
 
 /// Writes the attribute `key` as `{KEY: {"values": [...], "rows": [INDEX, ...]}, ...}`; `rows` is
-/// left out where all have the same value.
+/// left out where all have the same value, or each has its own.
 void write_frame(Json& json, std::string_view key, std::span<const Field> fields, std::size_t rows,
                  int jobs);
 
