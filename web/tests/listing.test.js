@@ -338,8 +338,8 @@ inBrowsers(
     assert.equal(await reader.text(`.source [data-place="${placeOf(worst)}"] .mark`), "32-way");
     await reader.click(".inspector button", "Show the banks");
     const captions = await reader.texts(".bank-maps figcaption");
-    assert.match(captions[0], /^Today32-way, 64 cycles for 2$/);
-    assert.match(captions[1], /rows of 256 bytes padded by 4no conflict, 2 cycles for 2$/);
+    assert.match(captions[0], /^Today32-way, 64 cycles instead of 2$/);
+    assert.match(captions[1], /rows of 256 bytes padded by 4no conflict, 2 cycles$/);
 
     // Lane i reads tile[i][column], whose rows have 64 floats, or 65.
     for (const [figure, row] of [

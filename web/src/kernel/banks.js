@@ -9,7 +9,8 @@ import { counted, withoutFolders } from "../words.js";
 function verdictOf({ cycles, ideal_cycles, is_misaligned, ways }) {
   const conflict = is_misaligned ? "misaligned" : ways > 1 ? `${ways}-way` : "no conflict";
   const tone = cycles > ideal_cycles ? "bad" : "good";
-  return h("span", { class: tone }, `${conflict}, ${counted(cycles, "cycle")} for ${ideal_cycles}`);
+  const ideal = cycles > ideal_cycles ? ` instead of ${ideal_cycles}` : "";
+  return h("span", { class: tone }, `${conflict}, ${counted(cycles, "cycle")}${ideal}`);
 }
 
 /** A row for each lane, and a block of rows for each group. @param {BankMap} map */

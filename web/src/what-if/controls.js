@@ -124,7 +124,7 @@ function targetControl(targets, { change, refuse }) {
   const select = h("select", { id: "target", onchange: () => change({ target: select.value }) });
   const search = h("input", {
     type: "search",
-    placeholder: "Search: MI300X, 7900 XTX, Navi 31",
+    placeholder: "Search: MI300X, Navi 31",
     "aria-label": "Search targets and products",
     "aria-describedby": message.id,
     oninput() {
