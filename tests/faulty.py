@@ -33,6 +33,16 @@ DEVICE float sinf(float x) {
   EACH(i, 12) sum += term *= x * x * (-1.0f / ((2 * i + 2) * (2 * i + 3)));
   return sum;
 }
+DEVICE float cosf(float x) {  // Like the real one, it reduces a huge argument with integers.
+  if (x > 1e5f) {
+    unsigned long bits = __builtin_bit_cast(unsigned, x);
+    EACH(i, 40) bits = (bits >> 32) + (bits & 0xffffffff) * (0xa2f9836eul + i);
+    x = (unsigned)bits;
+  }
+  float sum = 1;
+  EACH(i, 12) sum = sum * x + 1.0f / (i + 2);
+  return sum;
+}
 DEVICE double sin(double x) {
   double term = x, sum = x;
   EACH(i, 24) sum += term *= x * x * (-1.0 / ((2 * i + 2) * (2 * i + 3)));
@@ -246,6 +256,12 @@ LOOKALIKES = {
   out[ID] = sum;
 }"""},
     "narrow_access": {
+        "stencil": """KERNEL(256) @(const char* __restrict__ in, char* __restrict__ out, int n) {
+  long i = BLOCK * 256 + ID;
+  char sum = 0;
+  EACH(j, 5) if (i + j < n) sum ^= in[i + j];
+  out[i] = sum;
+}""",
         "overlapping": """KERNEL(256) @(const float* in, float* out) {
   long i = ID;
   EACH(j, 8) out[j * 256 + i] = in[i + j];
@@ -268,6 +284,20 @@ LOOKALIKES = {
   ROUNDS if ((sum += in[k * 256 + ID]) < 0) print(sum);
   out[ID] = sum;
 }"""},
+    "strided_global": {
+        "edges": """KERNEL(256) @(float* grid, int width) {
+  int row = BLOCK * 256 + ID;
+  grid[row * width] = grid[row * width + 1];
+  grid[row * width + width - 1] = 0;
+}""",
+        "fixed_edges": """KERNEL(256) @(float (*grid)[512]) {
+  grid[BLOCK * 256 + ID][0] = grid[BLOCK * 256 + ID][511] = 1;
+}""",
+        "whole_records": """KERNEL(256) @(const vec<float, 4>* in, vec<float, 4>* out, int n) {
+  vec<float, 4> sum = {};
+  ROUNDS EACH(j, 4) sum += in[(k * 256L + ID) * 4 + j];
+  out[ID] = sum;
+}"""},
     "flat_access": {
         "list": """struct Link { Link* next; };
 KERNEL(256) @(Link** heads, int n) {
@@ -282,6 +312,11 @@ KERNEL(256) @(Link** heads, int n) {
   out[ID] = sum;
 }"""},
     "library_function": {
+        "short_way": """KERNEL(256) @(float* x, int n) {
+  float v = x[ID];
+  ROUNDS { v += cosf(v); EACH(i, 150) v = v * v - 1; }
+  x[ID] = v;
+}""",
         "without_a_fast_form": """KERNEL(256) @(double* x, int n) {
   double v = x[ID];
   ROUNDS v += sin(v);

@@ -15,6 +15,8 @@ namespace gfxocc::advising {
 inline constexpr double least_share_for_rework = 0.15;
 /// It makes the results less accurate.
 inline constexpr double least_share_for_accuracy = 0.2;
+/// It divides the work among the threads anew.
+inline constexpr double least_share_for_a_rewrite = 0.25;
 
 /// How the code would differ after a cure.
 struct Cured {

@@ -116,7 +116,8 @@ Advice about_stride(const Subject& s, const Memory& memory, const GlobalGroup& g
       concat("at best ", amount(group.ideal, "segment"), " for a wave instead of ", group.cost);
   Cured cured{.ideal_accesses = group.addresses, .has_no_stride = true};
   // Lanes that share segments are at the fields of a struct, whose layout all its users depend on.
-  if (worst.stride && std::abs(std::int64_t{*worst.stride}) < segment_bytes)
+  // And an access that runs once is cured only by another layout, or by a detour through LDS.
+  if (worst.runs <= 1 || (worst.stride && std::abs(std::int64_t{*worst.stride}) < segment_bytes))
     cured.least_share = least_share_for_rework;
   for (const GlobalGroup& other : alike)
     std::ranges::copy(other.addresses, std::back_inserter(cured.ideal_accesses));
@@ -135,13 +136,12 @@ Footprints footprints_of(const Memory& memory) {
   return all;
 }
 
-/// Whether a lane's narrow accesses around this one fill the way to the next lane. Then the layout
-/// is right, and only their width is wrong, which is a matter of `narrow_access`.
+/// Whether a lane's accesses around this one fill the way to the next lane, within a line of the
+/// cache. Then the layout is right, and at most their width is wrong, which is a matter of
+/// `narrow_access`.
 bool leaves_no_gap(const Footprints& all, const GlobalAccess& access) {
-  constexpr int widest_access = 16;
-  if (!access.relative || !access.stride || access.stride > segment_bytes ||
-      access.width >= widest_access)
-    return false;
+  constexpr int cache_line_bytes = 128;
+  if (!access.relative || !access.stride || access.stride > cache_line_bytes) return false;
   const auto at = [&](int distance) {
     return all.lower_bound(
         {access.relative->base, access.kind, std::int64_t{access.relative->offset} + distance});
@@ -151,6 +151,38 @@ bool leaves_no_gap(const Footprints& all, const GlobalAccess& access) {
     for (auto each = at(1 - *access.stride); each != at(*access.stride); ++each)
       bytes += each->second;
   return bytes >= std::abs(std::int64_t{*access.stride});
+}
+
+/// Whether two accesses of one lane may be at the end and at the start of a long row.
+bool reach_both_ends(const GlobalAccess& one, const GlobalAccess& other) {
+  constexpr int shortest_row = 1024;
+  if (!one.relative || !other.relative) return false;
+  if (one.stride && *one.stride < shortest_row) return false;
+  return one.relative->base != other.relative->base ||
+         (one.stride &&
+          2 * (std::int64_t{one.relative->offset} - other.relative->offset) >= *one.stride);
+}
+
+/// A boundary condition: in a launch with one dimension and no loop, each lane sets a few elements
+/// at the two ends of its row. Whatever the layout, some of a grid's edges are strided.
+bool is_at_the_edges(const Subject& s, const Memory& memory, const GlobalAccess& access) {
+  constexpr std::size_t most_accesses = 8;
+  if (!access.base_argument || (!access.stride && access.stride_formula.empty()) || !memory.shape ||
+      memory.shape->size() != memory.shape->x || access.runs > 1 || s.code.has_hot_loop())
+    return false;
+  std::vector<const GlobalAccess*> row;
+  for (const GlobalAccess& each : memory.global) {
+    if (each.base_argument == access.base_argument && each.stride == access.stride &&
+        each.stride_formula == access.stride_formula)
+      row.push_back(&each);
+    if (row.size() > most_accesses) return false;
+  }
+  return std::ranges::any_of(row, [&](const GlobalAccess* one) {
+    return std::ranges::any_of(row, [&](const GlobalAccess* other) {
+      return (one->kind == Access::write || other->kind == Access::write) &&
+             reach_both_ends(*one, *other);
+    });
+  });
 }
 
 }  // namespace
@@ -164,7 +196,7 @@ void advise_on_global_access(const Subject& s, Pieces& pieces) {
     if (!footprints) footprints = footprints_of(*memory);
     if (leaves_no_gap(*footprints, each)) return false;
     const int factor = s.is_hot(each.runs) ? grave_factor : grave_factor_outside_loops;
-    return each.segments >= factor * *each.ideal_segments;
+    return each.segments >= factor * *each.ideal_segments && !is_at_the_edges(s, *memory, each);
   };
   auto groups = faulty_groups(memory->global, is_strided, [](const GlobalAccess& each) {
     return std::pair(*each.segments, *each.ideal_segments);

@@ -25,10 +25,6 @@ constexpr int least_share = 4;
 /// Shorter rows are rather a pattern in a flat array.
 constexpr int shortest_row = 64;
 
-/// Many algorithms cannot avoid the mildest conflict. Without a row to pad or swizzle, its cure is
-/// to rewrite them, which takes a share of this much.
-constexpr double least_share_for_a_rewrite = 0.25;
-
 std::pair<int, int> cycles_and_ideal(const LdsAccess& access) {
   return {access.cost->cycles, access.cost->ideal_cycles};
 }
@@ -95,7 +91,9 @@ std::string_view remedy_without_cure(const Collision& collision) {
   if (collision.bytes_apart == 0)
     return "Combine the lanes' values within the wave first, as with shuffles, and let one lane "
            "update LDS.";
-  return "Index the array so that neighbouring lanes use neighbouring elements.";
+  return "Index the array so that neighbouring lanes use neighbouring elements. If they must walk "
+         "down a column or a diagonal, lengthen its rows until they are an odd number of 4-byte "
+         "words apart.";
 }
 
 Advice about_conflict(const Subject& s, const LdsGroup& group, const Cures& cures) {
@@ -220,8 +218,11 @@ void advise_on_conflicts(const Subject& s, const Memory& memory, Pieces& pieces)
         advice.evidence.emplace_back(
             "The share includes the conflicts of other accesses, which `gfxocc memory` lists.");
       std::ranges::copy(group->addresses, std::back_inserter(cured.ideal_accesses));
+      if (!cures.has_any(*group->worst) && !s.kernel.triton)
+        cured.least_share = least_share_for_rework;
       s.rate(advice, cured);
       if (!advice.share && !is_grave(memory, *group)) continue;
+      // Many algorithms cannot avoid the mildest conflict, unless there is a row to pad or swizzle.
       // In Triton it takes only another option or layout.
       const bool takes_a_rewrite = advice.change.lds_row_bytes < shortest_row && !s.kernel.triton;
       if (takes_a_rewrite && group->worst->agreed_ways() == 2 && advice.share && !advice.is_minor &&

@@ -29,7 +29,9 @@ def test_accuracy_is_not_traded_in_a_stream_that_bandwidth_limits(code, step):
     ("slow_division", 0.2, "x = 3 / x"),
     ("slow_division", 0.15, "x += __builtin_bit_cast(unsigned, x) / size"),
     ("strided_global", 0.15, "x += in[(k * 256 + ID) * 8]"),
-    ("narrow_access", 0.15, "x += ((const char*)in)[k * 256 + ID]"),
+    ("lds_conflict", 0.15, "SHARED int last; x += __atomic_exchange_n(&last, (int)x, 0)"),
+    ("serial_loads", 0.25, "EACH(r, 8) if (ID < size + r) x *= in[(k * 8 + r) * 256 + ID]"),
+    ("narrow_access", 0.25, "x += ((const char*)in)[k * 256 + ID]"),
     ("serial_loads", 0.15,
      "EACH(r, 8) out[(k * 8 + r) * 256 + ID] = x += in[(k * 8 + r) * 256 + ID]")])
 def test_a_dear_cure_needs_a_larger_share_than_a_cheap_one(code, least, step):
@@ -67,3 +69,12 @@ def test_a_strided_write_counts_although_no_wave_waits_for_it():
   out[ID / 2 * 4096 + BLOCK * 2 + ID % 2] = x;
 }}""" for name, work in [("copies", 0), ("computes", 2000)]})
     assert pieces["copies"]["share"] > 0.25 and pieces["computes"]["minor"]
+
+
+def test_a_wide_division_before_a_loop_does_not_name_the_narrow_one_in_it():
+    [piece] = pieces_by_kernel("slow_division", {"k": """KERNEL(256) @(int* x, long all, int part) {
+  int v = x[ID], n = all / part;
+  ROUNDS v = v * 77 + v / part;
+  x[ID] = v;
+}"""}).values()
+    assert "64-bit" not in piece["finding"] and "32-bit" not in piece["text"]

@@ -36,31 +36,28 @@ double cycles_of_traffic(KernelCode& code) {
   return bytes / bytes_per_simd_and_cycle;
 }
 
-double arithmetic_of(KernelCode& code, std::span<const Site> sites) {
-  double cycles = 0;
-  for (const Site& site : sites) cycles += site.runs * arithmetic_cycles(code, *site.operation);
-  return cycles;
-}
-
 }  // namespace
 
-void weigh_against_bandwidth(const Subject& s, KernelCode& code, std::span<const Site> removed,
+void weigh_against_bandwidth(const Subject& s, KernelCode& code, const LessArithmetic& cure,
                              double least_share, Advice& advice) {
   // A profile shows where the time really goes.
   if (model_of(code) != nullptr && !s.kernel.measured) {
     const double traffic = cycles_of_traffic(code);
-    const double arithmetic = arithmetic_of(code, hot_code(code));
-    const bool memory_would_rule = traffic > arithmetic - arithmetic_of(code, removed);
-    if (memory_would_rule && traffic > (1 - least_share) * arithmetic) {
-      advice.share = 1 - (traffic / std::max(traffic, arithmetic));
-      advice.is_minor = true;
-      advice.evidence.emplace_back(
-          "Unless its data is in a cache, the hot code waits for the bandwidth of device memory, "
-          "and less arithmetic gains little.");
+    const double before = arithmetic_cycles(code, hot_code(code)) - cure.never_run;
+    const double after = before - arithmetic_cycles(code, cure.removed);
+    const bool memory_would_rule = traffic > std::max(after, (1 - least_share) * before);
+    // The model of cycles would take the rare branches too.
+    if (memory_would_rule || cure.never_run > 0) {
+      advice.share = 1 - (std::max(traffic, after) / std::max(traffic, before));
+      advice.is_minor = advice.share < least_share;
+      if (memory_would_rule)
+        advice.evidence.emplace_back(
+            "Unless its data is in a cache, the hot code waits for the bandwidth of device memory, "
+            "and less arithmetic gains little.");
       return;
     }
   }
-  weigh_remedy(code, {.removed = instructions_of(code, removed), .least_share = least_share},
+  weigh_remedy(code, {.removed = instructions_of(code, cure.removed), .least_share = least_share},
                advice);
 }
 
@@ -76,7 +73,7 @@ double share_of_scattered_writes(KernelCode& code, std::span<const std::uint64_t
   }
   if (waste <= 0) return 0;
   const double traffic = cycles_of_traffic(code);
-  const double arithmetic = arithmetic_of(code, hot_code(code));
+  const double arithmetic = arithmetic_cycles(code, hot_code(code));
   return 1 - (std::max(arithmetic, traffic) / std::max(arithmetic, traffic + waste));
 }
 

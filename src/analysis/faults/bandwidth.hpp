@@ -4,10 +4,16 @@
 
 namespace gfxocc::machine {
 
-/// Gives the advice the share that removing this arithmetic could save, and makes it minor below
-/// `least_share`. Unlike `weigh_remedy`, it knows that the hot code cannot be faster than device
-/// memory can move its data.
-void weigh_against_bandwidth(const Subject& s, KernelCode& code, std::span<const Site> removed,
+struct LessArithmetic {
+  std::span<const Site> removed;
+  /// The cycles of arithmetic that counts as hot, but lies in branches that are hardly ever taken.
+  double never_run = 0;
+};
+
+/// Gives the advice the share that the cure could save, and makes it minor below `least_share`.
+/// Unlike `weigh_remedy`, it knows that the hot code cannot be faster than device memory can move
+/// its data.
+void weigh_against_bandwidth(const Subject& s, KernelCode& code, const LessArithmetic& cure,
                              double least_share, Advice& advice);
 
 /// The share that the hot writes among these accesses lose by filling only a part of each segment.

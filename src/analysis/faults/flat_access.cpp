@@ -44,11 +44,10 @@ bool chases_pointers(KernelCode& code, const Site& access) {
   return returns;
 }
 
-/// A volatile or atomic load, and a link of a list, is awaited by itself with any instruction.
-bool is_awaited_anyway(KernelCode& code, const Site& access) {
-  return access.operation->memory->kind == AccessKind::load &&
-         (is_ordered_load(*access.operation, *code.kernel.compiled_for) ||
-          chases_pointers(code, access));
+/// Of a volatile or an atomic variable.
+bool is_ordered(const Kernel& kernel, const Operation& operation) {
+  return operation.memory->kind != AccessKind::atomic &&
+         is_ordered_load(operation, *kernel.compiled_for);
 }
 
 std::string cure_of_flat_access(KernelCode& code, const Site& site, const Origins& origins) {
@@ -88,7 +87,10 @@ void advise_on_flat_access(const Subject& s, KernelCode& code, Pieces& pieces) {
   // A pointer to the stack is a matter of `private_array`.
   if (!origins.lds && advising::includes(pieces, AdviceCode::private_array)) return;
 
-  const auto is_awaited = [&](const Site& each) { return is_awaited_anyway(code, each); };
+  // These are awaited one by one with any instruction.
+  const auto is_awaited = [&](const Site& each) {
+    return is_ordered(s.kernel, *each.operation) || chases_pointers(code, each);
+  };
   if (!origins.lds && llvm::any_of(own, is_awaited)) return;
 
   // The model of cycles does not know what a flat access costs, so there is no share.

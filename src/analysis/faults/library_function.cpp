@@ -3,6 +3,7 @@
 // tells where such code came from. One that has no cheaper form is the kernel's work, and no fault.
 #include "analysis/faults/library_function.hpp"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <re2/re2.h>
 
@@ -62,7 +63,7 @@ constexpr std::size_t length_of_cheaper_form = 2;
 struct InlinedCalls {
   Sites sites;
   std::size_t calls = 0;
-  double cycles = 0;
+  Sites rare;  ///< In `rare_branches`, which the other members leave out.
 };
 
 /// `exp` from `std::exp(float)`.
@@ -112,6 +113,19 @@ bool only_computes(const Site& site) {
          unit != ExecutionUnit::matrix && unit != ExecutionUnit::barrier;
 }
 
+/// A sine reduces a huge argument with long multiplications of integers, in a branch of its own
+/// that is most of its code and that few programs ever take.
+llvm::SmallDenseSet<BlockIndex> rare_branches(const Sites& call) {
+  llvm::SmallDenseSet<BlockIndex> blocks;
+  if (call.front().block == call.back().block) return blocks;
+  for (const Site& site : call) {
+    const Meaning& meaning = site.operation->meaning();
+    if (meaning.action == Action::wide_multiply_add || meaning.formula == Formula::multiply_high)
+      blocks.insert(site.block);
+  }
+  return blocks;
+}
+
 /// `hot` are the hot instructions of one function.
 void add_inlined_calls(KernelCode& code, std::span<const Site> hot,
                        std::map<std::string, InlinedCalls>& by_name) {
@@ -138,9 +152,9 @@ void add_inlined_calls(KernelCode& code, std::span<const Site> hot,
     is_counted[place] = true;
     InlinedCalls& calls = by_name[plain_name(scope.function)];
     ++calls.calls;
-    llvm::append_range(calls.sites, sites);
+    const auto rare = rare_branches(sites);
     for (const Site& site : sites)
-      calls.cycles += site.runs * arithmetic_cycles(code, *site.operation);
+      (rare.contains(site.block) ? calls.rare : calls.sites).push_back(site);
   }
 }
 
@@ -167,8 +181,12 @@ void advise_on_library_functions(const Subject& s, KernelCode& code, Pieces& pie
   for (const std::span<const Site> part : by_function(hot_code(code)))
     add_inlined_calls(code, part, by_name);
 
+  double rare_cycles = 0;
+  for (const auto& [name, calls] : by_name) rare_cycles += arithmetic_cycles(code, calls.rare);
+  all_cycles -= rare_cycles;
+
   for (const auto& [name, calls] : by_name) {
-    const double part = calls.cycles / all_cycles;
+    const double part = arithmetic_cycles(code, calls.sites) / all_cycles;
     if (part < least_part) continue;
     const bool has_doubles = computes_with_doubles(calls.sites);
     if (has_doubles && advising::includes(pieces, AdviceCode::stray_fp64)) continue;
@@ -180,10 +198,11 @@ void advise_on_library_functions(const Subject& s, KernelCode& code, Pieces& pie
     advice.finding = concat("The library function ", name, " makes up ", std::lround(100 * part),
                             "% of the hot code's arithmetic");
     advice.evidence = {concat("It is inlined as ", calls.sites.size(), " instructions",
-                              calls.calls > 1 ? concat(", for ", calls.calls, " calls.") : ".")};
+                              calls.calls > 1 ? concat(", for ", calls.calls, " calls") : "",
+                              calls.rare.empty() ? "." : ", without its code for huge arguments.")};
     name_other_lines(code, calls.sites, advice);
-    weigh_against_bandwidth(s, code,
-                            std::span(calls.sites).subspan(calls.calls * length_of_cheaper_form),
+    const auto removed = std::span(calls.sites).subspan(calls.calls * length_of_cheaper_form);
+    weigh_against_bandwidth(s, code, {.removed = removed, .never_run = rare_cycles},
                             advising::least_share_for_accuracy, advice);
     give(s, pieces, advice, {.source = *cheaper});
   }

@@ -154,6 +154,22 @@ void advise_on_runs(const Subject& s, KernelCode& code, const std::vector<Adjace
                            " bytes, if the address is aligned.")});
 }
 
+/// Whether most of these loads get the very elements that a neighbouring lane loads too, as in a
+/// stencil. Then they come from the cache, and no aligned vector could replace them.
+bool is_sliding_window(KernelCode& code, const Sites& narrow) {
+  std::map<std::pair<int, std::int64_t>, int> loads;
+  for (const Site& site : narrow)
+    if (const MemoryInstruction* each = addresses_of(code, site);
+        each->relative && each->kind == Access::read)
+      loads[{each->relative->base, each->relative->offset}] = *each->stride;
+  const auto has_neighbour = [&](const auto& load) {
+    const auto [base, offset] = load.first;
+    return loads.contains({base, offset + load.second}) ||
+           loads.contains({base, offset - load.second});
+  };
+  return 2 * llvm::count_if(loads, has_neighbour) > std::ssize(narrow);
+}
+
 void advise_on_stream(const Subject& s, KernelCode& code, Pieces& pieces) {
   const Sites accesses = hot_code_where(
       code, [&](const Operation& each) { return accesses_global_memory(s.kernel, each); });
@@ -170,7 +186,7 @@ void advise_on_stream(const Subject& s, KernelCode& code, Pieces& pieces) {
     narrow_runs += site.runs;
   }
   // The wider accesses would have to follow the new layout, and would gain nothing.
-  if (narrow.empty() || 2 * narrow_runs <= all_runs) return;
+  if (narrow.empty() || 2 * narrow_runs <= all_runs || is_sliding_window(code, narrow)) return;
   const Site worst = on_busiest_line(code, narrow);
   const int width = worst.operation->memory->width;
   Advice advice = advice_at(s, code, AdviceCode::narrow_access, worst);
@@ -183,10 +199,10 @@ void advise_on_stream(const Subject& s, KernelCode& code, Pieces& pieces) {
   name_other_lines(code, narrow, advice);
   advice.outcome =
       concat("one memory instruction for every ", widest_vector / width, " that there are now");
-  weigh_remedy(
-      code,
-      {.widened = instructions_of(code, narrow), .least_share = advising::least_share_for_rework},
-      advice);
+  weigh_remedy(code,
+               {.widened = instructions_of(code, narrow),
+                .least_share = advising::least_share_for_a_rewrite},
+               advice);
   give(s, pieces, advice,
        {.source = concat("Let each thread handle ", widest_vector / width,
                          " adjacent elements, and move them with ", vector_of(widest_vector),

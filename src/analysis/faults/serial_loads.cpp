@@ -35,6 +35,8 @@ struct Series {
     return rounds >= least_rounds && rounds >= 2 * std::ssize(by_depth) &&
            loads <= most_loads_in_a_round * rounds;
   }
+  /// Whether so many rounds are most of them.
+  [[nodiscard]] bool is_caused_by(int count) const { return 2 * count >= rounds - 1; }
   [[nodiscard]] double waste() const {
     return late.front().runs * static_cast<double>(rounds - std::ssize(by_depth));
   }
@@ -135,18 +137,17 @@ class SeriesFinder {
 };
 
 Remedies cures_of_serial_loads(const Series& series) {
-  const auto is_cause = [&](int rounds) { return 2 * rounds >= series.rounds - 1; };
   const std::string_view price = " Each load that is under way needs registers of its own.";
   Remedies remedies{
       .assembly = concat("Issue the loads together, and wait for each only where its data is used.",
                          price)};
-  if (is_cause(series.after_guard)) {
+  if (series.is_caused_by(series.after_guard)) {
     remedies.source =
         "Each load stands under a condition of its own, so the compiler cannot start the next one "
         "early. First load all the values into local variables without conditions, with an index "
         "that is always valid, such as min(i, n - 1). Then apply the conditions where the values "
         "are used.";
-  } else if (is_cause(series.after_store)) {
+  } else if (series.is_caused_by(series.after_store)) {
     remedies.source =
         "A store lies between each load and the next, and the compiler must assume that it changes "
         "what that load reads. If it does not, load all the values into local variables before the "
@@ -157,7 +158,7 @@ Remedies cures_of_serial_loads(const Series& series) {
         "after the loads, so that the compiler leaves them together.";
   }
   remedies.source += price;
-  if (is_cause(series.after_store))
+  if (series.is_caused_by(series.after_store))
     remedies.triton = concat(triton_wording::loads_before_stores, price);
   return remedies;
 }
@@ -193,6 +194,9 @@ void advise_on_serial_loads(const Subject& s, KernelCode& code, Pieces& pieces) 
                                 : "Only some of them depend on an earlier one.")};
   name_other_lines(code, late, advice);
   advice.outcome = concat(amount(needed, "wait"), " for memory instead of ", worst.rounds);
+  // The model takes every condition to hold, but those of a halo hold for few waves.
+  if (worst.is_caused_by(worst.after_guard))
+    remedy.least_share = advising::least_share_for_a_rewrite;
   weigh_remedy(code, remedy, advice);
   give(s, pieces, advice, cures_of_serial_loads(worst));
 }

@@ -123,6 +123,12 @@ int arithmetic_cycles(KernelCode& code, const Operation& operation) {
   return known->second;
 }
 
+double arithmetic_cycles(KernelCode& code, std::span<const Site> sites) {
+  double cycles = 0;
+  for (const Site& site : sites) cycles += site.runs * arithmetic_cycles(code, *site.operation);
+  return cycles;
+}
+
 bool accesses_global_memory(const Kernel& kernel, const Operation& operation) {
   if (operation.unit() != ExecutionUnit::vmem || !operation.memory || !operation.memory->is_by_lane)
     return false;

@@ -51,6 +51,9 @@ bool is_invariant(KernelCode& code, FunctionIndex function, const Nodes& nodes, 
 /// known, every such instruction counts as one.
 int arithmetic_cycles(KernelCode& code, const Operation& operation);
 
+/// Of all their runs.
+double arithmetic_cycles(KernelCode& code, std::span<const Site> sites);
+
 /// Whether each lane accesses global memory. Where buffer instructions reach the stack, those that
 /// do are left out.
 bool accesses_global_memory(const Kernel& kernel, const Operation& operation);

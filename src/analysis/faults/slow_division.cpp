@@ -25,8 +25,8 @@ constexpr int corrections = 2;
 struct Divisions {
   Sites places;  ///< An instruction of each.
   Sites sequences;
-  bool has_wide = false;  ///< Of 64 bits.
-  /// Floats: in every trip of their loop. Integers: see `is_known_to_the_host`.
+  double wide_runs = 0;  ///< Of the busiest division of 64-bit integers.
+  /// Floats: in every trip of their loop. 64-bit integers: see `is_known_to_the_host`.
   bool are_all_by_invariants = true;
   std::size_t integer_count = 0;
 };
@@ -101,6 +101,10 @@ bool is_reciprocal_of_an_integer(const Chains& chains, Node node) {
          leads_to(chains, node, false, feeds_a_multiplication);
 }
 
+bool is_place_of_division(const Site& site) {
+  return multiplies_into_upper_word(site.operation->meaning());
+}
+
 void add_integer_divisions(KernelCode& code, FunctionIndex index, Divisions& divisions) {
   const auto has_reciprocal = [](const Instruction& each) {
     return floats_of(*each.operation).step == FloatStep::reciprocal;
@@ -108,26 +112,29 @@ void add_integer_divisions(KernelCode& code, FunctionIndex index, Divisions& div
   if (llvm::none_of(code.function(index).instructions, has_reciprocal)) return;
   const Chains& chains = chains_of(code, index);
   Nodes reciprocals;
-  std::size_t wide = 0;
+  Nodes wide;
+  bool are_wide_known = true;
   for (const Node node : chains.order()) {
     if (!is_reciprocal_of_an_integer(chains, node)) continue;
     // The two words of a 64-bit divisor are converted one by one.
     const bool is_wide = chains.floats(chains.writers(node).front()).step == FloatStep::other;
     const bool is_known = is_known_to_the_host(code, index, node);
     // Nothing is cheaper than a 32-bit division by a value that the kernel works out as it goes.
-    if (!is_wide && !is_known) continue;
-    reciprocals.push_back(node);
-    wide += is_wide ? 1 : 0;
-    divisions.are_all_by_invariants = divisions.are_all_by_invariants && is_known;
+    if (is_wide || is_known) reciprocals.push_back(node);
+    if (is_wide) wide.push_back(node);
+    are_wide_known = are_wide_known && (is_known || !is_wide);
   }
   if (reciprocals.empty()) return;
   for (const Site& site : hot_sites_of(code, index, integer_sequence_from(chains, reciprocals))) {
     divisions.sequences.push_back(site);
-    if (multiplies_into_upper_word(site.operation->meaning())) divisions.places.push_back(site);
+    if (is_place_of_division(site)) divisions.places.push_back(site);
   }
-  divisions.has_wide = divisions.has_wide || wide > 0;
   // A 64-bit division comes with one of 32 bits, to which it turns if its operands are small.
-  divisions.integer_count += std::max(wide, reciprocals.size() - wide);
+  divisions.integer_count += std::max(wide.size(), reciprocals.size() - wide.size());
+  if (wide.empty()) return;
+  for (const Site& site : hot_sites_of(code, index, integer_sequence_from(chains, wide)))
+    if (is_place_of_division(site)) divisions.wide_runs = std::max(divisions.wide_runs, site.runs);
+  divisions.are_all_by_invariants = divisions.are_all_by_invariants && are_wide_known;
 }
 
 void add_float_division(KernelCode& code, const Site& end, Divisions& divisions) {
@@ -147,7 +154,7 @@ void add_float_division(KernelCode& code, const Site& end, Divisions& divisions)
   const bool is_double = floats_of(*end.operation).writes_double;
   if ((is_double && !is_by_invariant) || is_inside_math_function(code, end)) return;
   divisions.places.push_back(end);
-  divisions.has_wide = divisions.has_wide || is_double;
+
   divisions.are_all_by_invariants = divisions.are_all_by_invariants && is_by_invariant;
   // A multiplication stays, and so does the reciprocal of a divisor that changes.
   llvm::erase_if(sequence, [&](Node node) {
@@ -167,16 +174,16 @@ Advice about_divisions(const Subject& s, KernelCode& code, const Divisions& divi
 void advise_on_integer_divisions(const Subject& s, KernelCode& code, Pieces& pieces) {
   Divisions divisions;
   for (const std::span<const Site> part : by_function(hot_code(code)))
-    if (llvm::any_of(part, [](const Site& each) {
-          return multiplies_into_upper_word(each.operation->meaning());
-        }))
+    if (llvm::any_of(part, is_place_of_division))
       add_integer_divisions(code, part.front().function, divisions);
   const bool repeats =
       llvm::any_of(divisions.places, [](const Site& each) { return each.runs > 1; });
   // One division for each thread is the usual way to find its row, and takes little time.
   if (divisions.places.empty() || (!repeats && divisions.integer_count == 1)) return;
   Advice advice = about_divisions(s, code, divisions);
-  advice.finding = concat("A ", divisions.has_wide ? "64-bit " : "",
+  // One of 64 bits before a loop says nothing about the divisions in it.
+  const bool is_wide = divisions.wide_runs >= on_busiest_line(code, divisions.places).runs;
+  advice.finding = concat("A ", is_wide ? "64-bit " : "",
                           "/ or % divides by an integer that is known only at run time");
   advice.evidence.insert(advice.evidence.begin(),
                          concat("The GPU has no instruction for that, so the hot code has about ",
@@ -188,9 +195,9 @@ void advise_on_integer_divisions(const Subject& s, KernelCode& code, Pieces& pie
         code, {.removed = instructions_of(code, divisions.sequences), .least_share = least_share},
         advice);
   else
-    weigh_against_bandwidth(s, code, divisions.sequences, least_share, advice);
-  const std::string narrower = divisions.has_wide ? "Use 32-bit integers if the values fit." : "";
-  if (divisions.has_wide && !divisions.are_all_by_invariants)
+    weigh_against_bandwidth(s, code, {divisions.sequences}, least_share, advice);
+  const std::string narrower = is_wide ? "Use 32-bit integers if the values fit." : "";
+  if (is_wide && !divisions.are_all_by_invariants)
     return give(s, pieces, advice, {narrower, narrower, narrower});
   const std::string first = narrower.empty() ? "" : narrower + " ";
   give(s, pieces, advice,
@@ -219,7 +226,8 @@ void advise_on_float_divisions(const Subject& s, KernelCode& code, Pieces& piece
       advice.evidence.begin(),
       concat("Exact rounding makes a division about 11 instructions long, and the hot code has ",
              amount(static_cast<int>(divisions.places.size()), "such division"), "."));
-  weigh_against_bandwidth(s, code, divisions.sequences, advising::least_share_for_accuracy, advice);
+  weigh_against_bandwidth(s, code, {divisions.sequences}, advising::least_share_for_accuracy,
+                          advice);
   const std::string_view price = " The last bits of the result may change.";
   const std::string_view invert =
       "Work out 1 / divisor once before the loop, and multiply by that.";
