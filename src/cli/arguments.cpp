@@ -384,10 +384,7 @@ void pressure_arguments(Command& command) {
 void memory_arguments(Command& command) { kernel_list_arguments(command, common_formats()); }
 
 void cycles_arguments(Command& command) {
-  command.inputs();
-  reading_arguments(command);
-  arrangement_arguments(command);
-  output_arguments(command, with_html(common_formats()));
+  kernel_list_arguments(command, common_formats());
   command.flag("--instructions", command.options.instructions,
                "List every instruction of the trip");
 }

@@ -13,33 +13,33 @@ namespace {
 /// Enough digits for the smallest instruction of a long trip, and few enough to pack well.
 double rounded_share(double share) { return std::round(share * 1e6) / 1e6; }
 
-using I = const InstructionCycles&;
-using L = const LineCycles&;
-using A = const AwaitedAccess&;
+using Step = const InstructionCycles&;
+using Line = const LineCycles&;
+using Awaited = const AwaitedAccess&;
 
 // clang-format off
 constexpr auto line_share_columns = std::to_array<Column<LineCycles>>({
-    {"at",    [](L l) -> Cell { return describe(l.location); }},
-    {"share", [](L l) -> Cell { return rounded_share(l.share); }},
+    {"at",    [](Line l) -> Cell { return describe(l.location); }},
+    {"share", [](Line l) -> Cell { return rounded_share(l.share); }},
 });
 
 constexpr auto awaited_columns = std::to_array<Column<AwaitedAccess>>({
-    {"address",     [](A a) -> Cell { return a.address; }},
-    {"at",          [](A a) -> Cell { return describe(a.location); }},
-    {"trips_ahead", [](A a) -> Cell { return a.trips_ahead; }},
+    {"address",     [](Awaited a) -> Cell { return a.address; }},
+    {"at",          [](Awaited a) -> Cell { return describe(a.location); }},
+    {"trips_ahead", [](Awaited a) -> Cell { return a.trips_ahead; }},
 });
 // clang-format on
 
 void write_trip_instructions(Json& json, std::span<const InstructionCycles> all) {
-  const auto field = [&](const char* key, Cell (*get)(I)) -> Field {
+  const auto field = [&](const char* key, Cell (*get)(Step)) -> Field {
     return {key, [all, get](std::size_t row, Buffer& out) { get(all[row]).append_json(out); }};
   };
   // clang-format off
   const std::vector<Field> fields{
-      field("address", [](I i) -> Cell { return i.address; }),
-      field("at",      [](I i) -> Cell { return describe(i.location); }),
-      field("share",   [](I i) -> Cell { return rounded_share(i.share); }),
-      field("waiting", [](I i) -> Cell { return rounded_share(i.waiting); }),
+      field("address", [](Step i) -> Cell { return i.address; }),
+      field("at",      [](Step i) -> Cell { return describe(i.location); }),
+      field("share",   [](Step i) -> Cell { return rounded_share(i.share); }),
+      field("waiting", [](Step i) -> Cell { return rounded_share(i.waiting); }),
   };
   // clang-format on
   json.attribute("length", all.size());
