@@ -47,9 +47,6 @@ void add_address(KernelCode& code, const PathStep& step, StepFacts& facts) {
   if (!operation.memory || operation.memory->space == AddressSpace::scratch ||
       code.ask<find_spill_moves>(step.function).reaches_scratch(step.index))
     return;
-  if (!operation.memory || operation.memory->space == AddressSpace::scratch ||
-      code.ask<find_spill_moves>(step.function).reaches_scratch(step.index))
-    return;
   const bool is_lds = operation.memory->space == AddressSpace::lds;
   const AccessTally* tally = code.ask<survey_all>().tally_of(*step.instruction, is_lds);
   if (tally != nullptr && tally->is_scratch) return;
@@ -292,15 +289,25 @@ std::vector<Price> CycleModel::prices(std::size_t trip, const Conditions& condit
   return prices;
 }
 
-SteadyState CycleModel::run(std::size_t trip, const Conditions& conditions,
-                            const Alterations& alterations) {
-  return run_simd(prices(trip, conditions, alterations), residents(conditions), rules_.shared);
+SteadyState CycleModel::run(std::size_t trip, const Conditions& conditions) {
+  return run_simd(prices(trip, conditions), residents(conditions), rules_.shared);
 }
 
 double CycleModel::per_trip(std::size_t trip, const Conditions& conditions) {
   const auto [known, is_new] = per_trip_.try_emplace({trip, conditions});
-  if (is_new) known->second = run(trip, conditions).per_trip;
+  if (is_new) known->second = per_trip(trip, conditions, Alterations());
   return known->second;
+}
+
+double CycleModel::per_trip(std::size_t trip, const Conditions& conditions,
+                            const Alterations& alterations) {
+  return cycles_per_trip(prices(trip, conditions, alterations), residents(conditions),
+                         rules_.shared);
+}
+
+double CycleModel::least_per_trip(std::size_t trip, const Conditions& conditions,
+                                  const Alterations& alterations) {
+  return least_cycles_per_trip(prices(trip, conditions, alterations), residents(conditions));
 }
 
 }  // namespace gfxocc::machine

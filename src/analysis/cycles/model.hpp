@@ -62,10 +62,13 @@ class CycleModel {
   const std::vector<StepFacts>& facts(std::size_t trip);
   std::vector<Price> prices(std::size_t trip, const Conditions& conditions,
                             const Alterations& alterations = Alterations());
-  SteadyState run(std::size_t trip, const Conditions& conditions,
-                  const Alterations& alterations = Alterations());
-  /// `per_trip` of the code as it is, which is worked out once.
+  SteadyState run(std::size_t trip, const Conditions& conditions);
+  /// Of the code as it is, which is worked out once.
   double per_trip(std::size_t trip, const Conditions& conditions);
+  double per_trip(std::size_t trip, const Conditions& conditions, const Alterations& alterations);
+  /// A bound from below, which takes no run.
+  double least_per_trip(std::size_t trip, const Conditions& conditions,
+                        const Alterations& alterations = Alterations());
 
  private:
   KernelCode& code_;

@@ -15,8 +15,15 @@ namespace {
 struct Doubt {
   double latency_factor = 1;
   bool halves_waves = false;
+
+  [[nodiscard]] Conditions conditions(double waves) const {
+    return {halves_waves && waves > 1 ? std::ceil(waves / 2) : waves, latency_factor};
+  }
 };
 constexpr std::array doubts{Doubt{2, false}, Doubt{1, true}, Doubt{0.5, false}};
+
+/// Cycles come from a run of the model, or are bounded from below by the busiest pipe.
+enum class Effort : std::uint8_t { bound, run };
 
 class Trial {
  public:
@@ -37,22 +44,24 @@ class Trial {
     return llvm::none_of(alterations_, [&](const auto& each) { return may_run(each.first); });
   }
 
-  /// A share that is surely below `negligible` is given as its upper bound, which takes no run of
-  /// the cured code. Unrolled code can have hundreds of such conflicts.
-  double share(const Doubt& doubt, double negligible) {
-    const auto waves = [&](double all) {
-      return doubt.halves_waves && all > 1 ? std::ceil(all / 2) : all;
+  /// A share that is surely negligible is given as its upper bound, which takes no run of the cured
+  /// code. Unrolled code can have hundreds of such conflicts.
+  double share() {
+    const double before = cycles_before({}, Effort::run);
+    if (saves_less_than(minor_share / 5 * before)) return *bank_cycles_saved_ / before;
+    return std::clamp(1 - (cycles_after({}, Effort::run) / before), 0.0, 1.0);
+  }
+
+  /// Makes only the runs that bounds cannot stand in for.
+  bool stays_minor(const Doubt& doubt) {
+    if (bank_cycles_saved_ && saves_less_than(minor_share * cycles_before(doubt, Effort::bound)))
+      return true;
+    const double before = cycles_before(doubt, Effort::run);
+    const auto is_minor = [&](Effort effort) {
+      return 1 - (cycles_after(doubt, effort) / before) < minor_share;
     };
-    double before = 0;
-    for (std::size_t trip = 0; trip < trips_.size(); ++trip)
-      before += cycles(trip, {waves(waves_before_), doubt.latency_factor}, /*is_cured=*/false);
-    if (waves_after_ == waves_before_ && bank_cycles_saved_ &&
-        *bank_cycles_saved_ < negligible * before)
-      return *bank_cycles_saved_ / before;
-    double after = 0;
-    for (std::size_t trip = 0; trip < trips_.size(); ++trip)
-      after += cycles(trip, {waves(waves_after_), doubt.latency_factor}, is_altered_[trip]);
-    return std::clamp(1 - (after / before), 0.0, 1.0);
+    return saves_less_than(minor_share * before) || is_minor(Effort::bound) ||
+           is_minor(Effort::run);
   }
 
  private:
@@ -82,19 +91,42 @@ class Trial {
     return false;
   }
 
-  /// What a SIMD spends on all the runs of a trip, for each wave that it gets through.
-  double cycles(std::size_t trip, const Conditions& conditions, bool is_cured) {
-    const auto rate = [&](double waves) {
-      const Conditions whole{waves, conditions.latency_factor};
-      return waves / (is_cured ? model_.run(trip, whole, alterations_).per_trip
-                               : model_.per_trip(trip, whole));
-    };
+  [[nodiscard]] bool saves_less_than(double cycles) const {
+    return waves_after_ == waves_before_ && bank_cycles_saved_ && *bank_cycles_saved_ < cycles;
+  }
+
+  double cycles_before(const Doubt& doubt, Effort effort) {
+    return cycles(doubt.conditions(waves_before_), [&](std::size_t trip, const Conditions& each) {
+      return effort == Effort::run ? model_.per_trip(trip, each)
+                                   : model_.least_per_trip(trip, each);
+    });
+  }
+
+  double cycles_after(const Doubt& doubt, Effort effort) {
+    return cycles(doubt.conditions(waves_after_), [&](std::size_t trip, const Conditions& each) {
+      if (!is_altered_[trip] && (effort == Effort::run || waves_after_ == waves_before_))
+        return model_.per_trip(trip, each);
+      return effort == Effort::run ? model_.per_trip(trip, each, alterations_)
+                                   : model_.least_per_trip(trip, each, alterations_);
+    });
+  }
+
+  /// What a SIMD spends on all the runs of all trips, for each wave that it gets through.
+  double cycles(const Conditions& conditions, const auto& per_trip) const {
     // Some SIMDs have a wave more than others. That cancels out unless the waves change.
     const double waves = conditions.waves_per_simd;
     const double extra = waves - std::floor(waves);
-    if (waves < 1 || extra == 0 || waves_before_ == waves_after_)
-      return trips_[trip].runs / rate(waves);
-    return trips_[trip].runs / std::lerp(rate(std::floor(waves)), rate(std::ceil(waves)), extra);
+    const bool is_mixed = waves >= 1 && extra != 0 && waves_before_ != waves_after_;
+    double sum = 0;
+    for (std::size_t trip = 0; trip < trips_.size(); ++trip) {
+      const auto rate = [&](double whole) {
+        return whole / per_trip(trip, Conditions{whole, conditions.latency_factor});
+      };
+      sum += trips_[trip].runs /
+             (is_mixed ? std::lerp(rate(std::floor(waves)), rate(std::ceil(waves)), extra)
+                       : rate(waves));
+    }
+    return sum;
   }
 
   KernelCode& code_;
@@ -145,11 +177,9 @@ Saving saving_of(KernelCode& code, const Remedy& remedy) {
     return measured_saving(code, *model, remedy);
   Trial trial(code, *model, remedy);
   if (!trial.can_tell()) return {};
-  const double share = trial.share({}, minor_share / 5);
+  const double share = trial.share();
   if (remedy.least_share) return {share, share < *remedy.least_share};
-  const auto stays_minor = [&](const Doubt& doubt) {
-    return trial.share(doubt, minor_share) < minor_share;
-  };
+  const auto stays_minor = [&](const Doubt& doubt) { return trial.stays_minor(doubt); };
   return {share, share < minor_share && llvm::all_of(doubts, stays_minor)};
 }
 

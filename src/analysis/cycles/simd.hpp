@@ -58,4 +58,11 @@ struct SteadyState {
 SteadyState run_simd(std::span<const Price> trip, const Residents& residents,
                      const SharedUnits& shared);
 
+/// The same run's `per_trip` alone, which is quicker.
+double cycles_per_trip(std::span<const Price> trip, const Residents& residents,
+                       const SharedUnits& shared);
+
+/// What the busiest pipe needs. This takes no run, and `per_trip` is never less.
+double least_cycles_per_trip(std::span<const Price> trip, const Residents& residents);
+
 }  // namespace gfxocc::machine
