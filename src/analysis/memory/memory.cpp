@@ -176,7 +176,7 @@ Memory describe_memory_at(KernelCode& code, MemoryDepth depth) {
 }
 
 std::optional<LdsCycles> lds_cycles_of(KernelCode& code, const Instruction& instruction) {
-  const Survey& survey = code.ask<survey_lds>();
+  const Survey& survey = code.ask<survey_lds_in_loops>();
   const std::optional<std::size_t> at = survey.place_of(instruction, true);
   if (!at || is_in_doubt(survey.sites[*at], survey.tallies[*at])) return std::nullopt;
   LdsAccess access;

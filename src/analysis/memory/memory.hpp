@@ -19,7 +19,7 @@ struct LdsCycles {
   int most = 0;
 };
 
-/// Absent if they are not known.
+/// Of an access in a loop. Absent if they are not known.
 std::optional<LdsCycles> lds_cycles_of(KernelCode& code, const Instruction& instruction);
 
 /// One past the highest byte of LDS that is surely accessed.

@@ -29,6 +29,14 @@ struct TypicalLaunch {
 /// The second is for code that the first workgroup, at the border of its grid, does not run.
 constexpr std::array<TypicalLaunch, 2> typical_launches{{{0, 192, true}, {1, 1088, false}}};
 
+/// What a survey is for. The less that is, the sooner an access is settled.
+struct Purpose {
+  bool has_global = false;
+  bool wants_extent = false;
+  /// Only the cycles of the accesses in loops are read: no cure, and no relative address.
+  bool is_for_loops = false;
+};
+
 /// Follows the waves of a workgroup under one launch.
 class Follower {
  public:
@@ -40,15 +48,14 @@ class Follower {
 
   /// Throws Abandoned if the shape is only assumed, and turns out to matter. Sites that are unknown
   /// in `earlier`, the tallies under another shape, are left out.
-  Findings follow(bool wants_extent, std::span<const AccessTally> earlier = {}) && {
+  Findings follow(Purpose purpose, std::span<const AccessTally> earlier = {}) && {
     Findings found{blank_tallies()};
     std::vector<AccessTally>& tallies = found.tallies;
     try {
       llvm::BitVector open(tallies.size(), true);
       for (const auto& [at, tally] : llvm::enumerate(earlier)) open[at] = !tally.is_unknown();
       trace(0, open, tallies);
-      if (launch_.waves() > 2 && launch_.has_alike_waves())
-        settle_by_formula(wants_extent, open, found);
+      if (launch_.waves() > 2 && launch_.has_alike_waves()) settle_by_formula(purpose, open, found);
       for (int wave = 1; wave < launch_.waves(); ++wave) trace(wave, open, tallies);
     } catch (const Abandoned& abandoned) {
       if (abandoned.why == Uncertainty::shape) throw;
@@ -60,7 +67,7 @@ class Follower {
       return found;
     }
     for (const AccessTally& tally : tallies)
-      if (wants_extent && tally.extent > found.lds_extent.value_or(0))
+      if (purpose.wants_extent && tally.extent > found.lds_extent.value_or(0))
         found.lds_extent = tally.extent;
     llvm::BitVector wanted(tallies.size());
     for (const auto& [at, tally] : llvm::enumerate(tallies)) wanted[at] = tally.may_be_sampled();
@@ -131,8 +138,11 @@ class Follower {
     });
   }
 
-  void settle_by_formula(bool wants_extent, llvm::BitVector& open, Findings& found) {
-    if (open.none()) return;
+  void settle_by_formula(Purpose purpose, llvm::BitVector& open, Findings& found) {
+    // No formula settles a conflict, and waves that are traced for one access take little longer
+    // for all of them.
+    const auto has_conflict = std::mem_fn(&AccessTally::has_conflict);
+    if (open.none() || (purpose.is_for_loops && llvm::any_of(found.tallies, has_conflict))) return;
     std::vector<AccessTally> of_any_wave = blank_tallies();
     for (AccessTally& tally : of_any_wave) tally.is_of_any_wave = true;
     try {
@@ -143,8 +153,9 @@ class Follower {
     }
     // The extent, and a cure, take the very addresses of every wave.
     const bool needs_all_lds =
-        wants_extent || llvm::any_of(found.tallies, std::mem_fn(&AccessTally::has_conflict)) ||
-        llvm::any_of(of_any_wave, std::mem_fn(&AccessTally::has_conflict));
+        purpose.wants_extent ||
+        (!purpose.is_for_loops &&
+         (llvm::any_of(found.tallies, has_conflict) || llvm::any_of(of_any_wave, has_conflict)));
     for (const unsigned at : open.set_bits()) {
       found.tallies[at].finish_identity(of_any_wave[at]);
       if (!found.tallies[at].covers(of_any_wave[at])) continue;
@@ -187,10 +198,11 @@ class Follower {
   llvm::BitVector sliced_for_;
 };
 
-void list_sites(KernelCode& code, bool has_global, Survey& survey) {
+void list_sites(KernelCode& code, Purpose purpose, Survey& survey) {
   for (FunctionIndex index = 0; index < code.calls().functions.size(); ++index) {
     const DecodedFunction& function = code.function(index);
     for (const Block& block : function.graph.blocks) {
+      if (purpose.is_for_loops && block.loop_depth == 0) continue;
       for (std::size_t at = block.first; block.is_reachable && at < block.end; ++at) {
         const Instruction& instruction = function.instructions[at];
         if (!is_traced(*instruction.operation)) continue;
@@ -198,7 +210,7 @@ void list_sites(KernelCode& code, bool has_global, Survey& survey) {
         if (access.data_in_lds ? fills_lds(access, *code.kernel.compiled_for)
                                : may_reach_lds(access, code.kernel))
           survey.sites.push_back({index, at, &instruction, true});
-        if (has_global && access.space != AddressSpace::lds)
+        if (purpose.has_global && access.space != AddressSpace::lds)
           survey.sites.push_back({index, at, &instruction, false});
       }
     }
@@ -227,21 +239,22 @@ std::optional<Shape> settle_shape(KernelCode& code) {
       kernel.uses_dynamic_lds)
     return shape;
   Survey of_lds;
-  list_sites(code, /*has_global=*/false, of_lds);
+  list_sites(code, {}, of_lds);
   for (; shape->y > 1; shape->y /= 2)
     if (Follower(code, of_lds, with_shape(launch, *shape)).last_extent() <= kernel.all_lds_bytes())
       return shape;
   return std::nullopt;
 }
 
-void survey_without_shape(KernelCode& code, const WaveLaunch& launch, Survey& survey) {
+void survey_without_shape(KernelCode& code, const WaveLaunch& launch, Purpose purpose,
+                          Survey& survey) {
+  purpose.wants_extent = false;
   survey.shape = code.ask<settle_shape>();
   survey.shape_is_inferred = survey.shape.has_value();
   if (!survey.shape) survey.plausible_shapes = plausible_shapes(code);
   Findings& found = survey;
   for (const Shape& shape : survey.shape ? std::vector{*survey.shape} : survey.plausible_shapes) {
-    Findings own = Follower(code, survey, with_shape(launch, shape))
-                       .follow(/*wants_extent=*/false, found.tallies);
+    Findings own = Follower(code, survey, with_shape(launch, shape)).follow(purpose, found.tallies);
     if (found.tallies.empty()) found = own;
     if (survey.shape) return;
     for (auto [tally, other] : llvm::zip(found.tallies, own.tallies)) tally.take_other_shape(other);
@@ -251,28 +264,29 @@ void survey_without_shape(KernelCode& code, const WaveLaunch& launch, Survey& su
   for (AccessTally& tally : found.tallies) tally.lose(Uncertainty::shape);
 }
 
-Survey survey_of(KernelCode& code, bool has_global, bool wants_extent) {
+Survey survey_of(KernelCode& code, Purpose purpose) {
   const GivenLaunch given = given_launch(code);
   Survey survey;
   survey.shape = given.launch.shape;
   survey.shape_from = given.shape_from;
-  list_sites(code, has_global, survey);
+  list_sites(code, purpose, survey);
   try {
-    static_cast<Findings&>(survey) = Follower(code, survey, given.launch).follow(wants_extent);
+    static_cast<Findings&>(survey) = Follower(code, survey, given.launch).follow(purpose);
   } catch (const Abandoned&) {
-    survey_without_shape(code, given.launch, survey);
+    survey_without_shape(code, given.launch, purpose, survey);
   }
   return survey;
 }
 
 }  // namespace
 
-Survey survey_lds(KernelCode& code) {
-  return survey_of(code, /*has_global=*/false, /*wants_extent=*/true);
-}
+Survey survey_lds(KernelCode& code) { return survey_of(code, {.wants_extent = true}); }
+
+Survey survey_lds_in_loops(KernelCode& code) { return survey_of(code, {.is_for_loops = true}); }
 
 Survey survey_all(KernelCode& code) {
-  return survey_of(code, /*has_global=*/true, code.context.options.memory != MemoryDepth::none);
+  return survey_of(
+      code, {.has_global = true, .wants_extent = code.context.options.memory != MemoryDepth::none});
 }
 
 }  // namespace gfxocc::machine

@@ -48,6 +48,8 @@ struct Survey : Findings {
 
 /// Of the accesses to LDS alone, which takes far less of the kernel to be carried out.
 Survey survey_lds(KernelCode& code);
+/// Of those of them that lie in a loop of their function, and only for their cycles.
+Survey survey_lds_in_loops(KernelCode& code);
 /// With those to global memory. It has `lds_extent` only if the report shows that.
 Survey survey_all(KernelCode& code);
 
