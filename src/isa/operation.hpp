@@ -48,6 +48,11 @@ struct Operation {
   [[nodiscard]] bool is_scalar_move() const {
     return unit() == ExecutionUnit::salu && meaning().action == Action::move;
   }
+  [[nodiscard]] bool reads_scc() const {
+    return opcode->condition.flag == Condition::scc ||
+           (unit() == ExecutionUnit::salu &&
+            (meaning().takes_carry || meaning().action == Action::select));
+  }
   /// Whether it is the trap with which `abort()` and a failed `assert` end the kernel.
   [[nodiscard]] bool aborts() const { return kind() == OpcodeClass::trap && source(0).number == 2; }
   /// While indexing is on, whether this `s_set_gpr_idx_on` applies it to results.

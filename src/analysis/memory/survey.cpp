@@ -11,6 +11,8 @@
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include <set>
+
 #include "analysis/memory/arguments.hpp"
 #include "analysis/memory/lanes/trace.hpp"
 #include "analysis/memory/memory.hpp"
@@ -55,6 +57,7 @@ class Follower {
       llvm::BitVector open(tallies.size(), true);
       for (const auto& [at, tally] : llvm::enumerate(earlier)) open[at] = !tally.is_unknown();
       trace(0, open, tallies);
+      if (purpose.is_for_loops) give_up_unknown_loops(open, tallies);
       if (launch_.waves() > 2 && launch_.has_alike_waves()) settle_by_formula(purpose, open, found);
       for (int wave = 1; wave < launch_.waves(); ++wave) trace(wave, open, tallies);
     } catch (const Abandoned& abandoned) {
@@ -136,6 +139,22 @@ class Follower {
               (is_traced(operation) || (operation.unit() == ExecutionUnit::valu &&
                                         operation.meaning().action == Action::compare)));
     });
+  }
+
+  /// One unknown access makes the cycles of its loop unknown, whatever the others cost.
+  void give_up_unknown_loops(llvm::BitVector& open, std::vector<AccessTally>& tallies) const {
+    const auto loop_of = [&](const AccessSite& site) {
+      const FlowGraph& graph = code_.function(site.function).graph;
+      return std::pair(site.function, graph.loop_tree.innermost[graph.block_of(site.index)]);
+    };
+    std::set<std::pair<FunctionIndex, std::optional<LoopIndex>>> unknown;
+    for (const auto& [site, tally] : llvm::zip(survey_.sites, tallies))
+      if (tally.is_unknown()) unknown.insert(loop_of(site));
+    for (const unsigned at : open.set_bits()) {
+      if (!unknown.contains(loop_of(survey_.sites[at]))) continue;
+      tallies[at].lose(Uncertainty::undefined);
+      open.reset(at);
+    }
   }
 
   void settle_by_formula(Purpose purpose, llvm::BitVector& open, Findings& found) {

@@ -9,9 +9,9 @@ namespace {
 
 /// Loads by their time: the steps that have run before them, in all trips.
 struct Origin {
-  static constexpr std::int64_t none = -1;
-  std::int64_t any = none;
-  std::int64_t vmem = none;
+  static constexpr std::int32_t none = -1;
+  std::int32_t any = none;
+  std::int32_t vmem = none;
 
   void add(const Origin& other) {
     any = std::max(any, other.any);
@@ -63,11 +63,7 @@ class NeedFinder {
   [[nodiscard]] Origin origin_of_sources(const Operation& operation) const {
     Origin origin;
     for (const RegisterRange range : operation.reads) origin.add(origin_of(range));
-    const bool is_scalar = operation.unit() == ExecutionUnit::salu;
-    if (operation.opcode->condition.flag == Condition::scc ||
-        (is_scalar &&
-         (operation.meaning().takes_carry || operation.meaning().action == Action::select)))
-      origin.add(scc_);
+    if (operation.reads_scc()) origin.add(scc_);
     // The end of an `if` gives EXEC back what was saved, whatever the condition was.
     const bool restores_exec = operation.exec == ExecChange::widens;
     if (operation.unit() == ExecutionUnit::valu) origin.add(exec_);
@@ -91,7 +87,7 @@ class NeedFinder {
     access.needs = earlier(needs.any);
     access.needs_vmem = earlier(needs.vmem);
 
-    const auto now = static_cast<std::int64_t>((trip_ * path_.steps.size()) + access.step);
+    const auto now = static_cast<std::int32_t>((trip_ * path_.steps.size()) + access.step);
     Origin loaded{now, access.is_vmem() ? now : needs.vmem};
     if (!operation.memory || !operation.memory->is_in_lds()) return loaded;
     if (operation.memory->data_in_lds) lds_.add(loaded);
@@ -100,7 +96,7 @@ class NeedFinder {
     return loaded;
   }
 
-  [[nodiscard]] std::optional<EarlierStep> earlier(std::int64_t time) const {
+  [[nodiscard]] std::optional<EarlierStep> earlier(std::int32_t time) const {
     if (time == Origin::none) return std::nullopt;
     const std::size_t steps = path_.steps.size();
     return EarlierStep{time % steps, trip_ - static_cast<int>(time / steps)};

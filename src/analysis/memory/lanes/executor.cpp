@@ -34,6 +34,7 @@ void Executor::clobber(const Operation& operation, const Term& vectors) {
 void Executor::skip(const Operation& operation) {
   wave_.budget.spend(1);
   for (const RegisterRange& range : operation.writes) wave_.fill(range.first, range.end(), nullptr);
+  if (operation.opcode->writes_scc) wave_.set(scc_register, nullptr);
 }
 
 /// The code names only the first of the registers that it may write.

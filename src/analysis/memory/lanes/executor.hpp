@@ -76,6 +76,8 @@ class Executor {
   void scalar_select(const Operation& operation, const Meaning& meaning);
   void scalar_logic(const Operation& operation, const Meaning& meaning);
   void scalar_compare(const Operation& operation, const Meaning& meaning);
+  /// Forgets SCC, if nothing needs what this instruction leaves there.
+  bool drops_scc();
   void set_scc(Algebra::Outcome outcome);
 
   // vector_unit.cpp

@@ -9,7 +9,14 @@ bool is_flag(const Operand& operand) {
   return operand.is_number() && (operand.number == 0 || operand.number == -1);
 }
 
+/// Bit `2 * a + b` of the table is the result for those operands.
 Mask combined(Masks& masks, unsigned table, Mask left, Mask right) {
+  // A row that inverts its operand copies that whole mask, so `a & ~b` first asks for b.
+  constexpr unsigned inverts = 0b01;
+  if ((table & 3) == inverts || table >> 2 == inverts) {
+    std::swap(left, right);
+    table = (table & 0b1001) | (table << 1 & 0b0100) | (table >> 1 & 0b0010);
+  }
   const auto row = [&](unsigned bits) {
     return masks.choose(right, (bits & 2) != 0 ? Mask::all : Mask::none,
                         (bits & 1) != 0 ? Mask::all : Mask::none);
@@ -18,6 +25,11 @@ Mask combined(Masks& masks, unsigned table, Mask left, Mask right) {
 }
 
 }  // namespace
+
+bool Executor::drops_scc() {
+  if (!needs_carry_) wave_.set(scc_register, nullptr);
+  return !needs_carry_;
+}
 
 void Executor::set_scc(Algebra::Outcome outcome) {
   const bool is_known = outcome.sure != 0 || outcome.possible == 0;
@@ -71,6 +83,7 @@ void Executor::scalar_logic(const Operation& operation, const Meaning& meaning) 
     const Value* flag = wave_.value_of(left.is_exec() ? right : left);
     wave_.write_mask(to, meaning.writes_exec ? old : mask, flag ? flag->condition : Mask::none);
     if (meaning.writes_exec) wave_.write_mask(exec_operand, mask);
+    if (drops_scc()) return;
     const bool has_lane = masks_.is_within(wave_.state.not_empty, mask);
     return set_scc({masks_.sure(mask) | (has_lane ? 1 : 0), masks_.possible(mask)});
   }
@@ -83,7 +96,7 @@ void Executor::scalar_logic(const Operation& operation, const Meaning& meaning) 
     return apply_truth_table(algebra_, table, {wave_.read(left, at), wave_.read(right, at)});
   };
   const Wide result{word(0), meaning.bits == 64 ? word(1) : Term()};
-  set_scc(compare_wide({.relation = less | greater}, result, {}));
+  if (!drops_scc()) set_scc(compare_wide({.relation = less | greater}, result, {}));
   if (meaning.bits == 64) return write_wide(to, result);
   wave_.write(to, result.low);
 }
@@ -124,7 +137,8 @@ void Executor::execute_scalar(const Operation& operation, const Meaning& meaning
       const Term rest = algebra_.add(source(1), carry);
       const Term result =
           subtracts ? algebra_.subtract(source(0), rest) : algebra_.add(source(0), rest);
-      wave_.write(scc_register, carry_of(algebra_, source(0), source(1), carry, subtracts));
+      if (!drops_scc())
+        wave_.write(scc_register, carry_of(algebra_, source(0), source(1), carry, subtracts));
       wave_.write(to, result);
       break;
     }
@@ -136,10 +150,9 @@ void Executor::execute_scalar(const Operation& operation, const Meaning& meaning
                         meaning.action == Action::formula
                             ? Sources{source(0), meaning.sources > 1 ? source(1) : Term()}
                             : Sources{wave_.read(to), wave_.read(last.extended())});
-      if (meaning.tests_result)
-        set_scc(algebra_.compare(less | greater, result, {}, false));
-      else if (operation.opcode->writes_scc)
-        wave_.write(scc_register, algebra_.new_uniform(1));
+      if (operation.opcode->writes_scc && !drops_scc())
+        set_scc(meaning.tests_result ? algebra_.compare(less | greater, result, {}, false)
+                                     : Algebra::Outcome{0, 1});
       wave_.write(to, result);
       break;
     }

@@ -24,15 +24,14 @@ bool may_touch_spills(const MemoryAccess& access) {
          access.space == AddressSpace::flat;
 }
 
-/// Whether it does more than write the registers that it lists.
+/// Whether it does more than write SCC and the registers that it lists.
 bool always_runs(const Operation& operation) {
   const auto is_listed = [](const Operand& each) { return each.kind == Operand::Kind::registers; };
   if (operation.exec != ExecChange::none ||
       !llvm::all_of(operation.operands.first(operation.result_count), is_listed))
     return true;
   if (operation.memory) return may_touch_spills(*operation.memory);
-  return operation.unit() == ExecutionUnit::salu || operation.unit() == ExecutionUnit::branch ||
-         operation.unit() == ExecutionUnit::barrier;
+  return operation.unit() == ExecutionUnit::branch || operation.unit() == ExecutionUnit::barrier;
 }
 
 RegisterRange whole(RegisterRange range) { return range_of(range.first, range.count); }
@@ -53,6 +52,7 @@ void add_sources(const Operation& operation, bool is_needed, RegisterSet& needed
 Slice::Slice(const DecodedFunction& function)
     : roles_(function.instructions.size()),
       needed_(function.graph.blocks.size()),
+      needs_scc_(function.graph.blocks.size()),
       leads_(function.graph.blocks.size()) {}
 
 std::optional<Slice> Slice::of(const DecodedFunction& function, Interest is_of_interest) {
@@ -82,8 +82,10 @@ bool Slice::go_back_through(const DecodedFunction& function, BlockIndex index) {
   const Block& block = function.graph.blocks[index];
   const bool led = leads_[index];
   RegisterSet needed;
+  bool needs_scc = false;
   for (const Edge& edge : block.successors) {
     needed |= needed_[edge.to];
+    needs_scc = needs_scc || needs_scc_[edge.to];
     if (leads_[edge.to]) leads_[index] = true;
   }
   if (!leads_[index]) return false;
@@ -91,14 +93,21 @@ bool Slice::go_back_through(const DecodedFunction& function, BlockIndex index) {
     const Operation& operation = *function.instructions[at].operation;
     const bool replaces =
         !operation.keeps_old_value && operation.opcode->result == ResultPart::whole;
+    const bool is_scalar = operation.unit() == ExecutionUnit::salu;
+    Role& role = roles_[at];
     for (const RegisterRange& range : operation.writes) {
       if (!needed.overlaps(range)) continue;
-      roles_[at] = std::max(roles_[at], range.is_scalar() ? writes_needed_sgprs : is_needed);
+      role = std::max(role, range.is_scalar() && !is_scalar ? writes_needed_carry : is_needed);
       if (replaces && range.halves == both_halves) needed.remove(range);
     }
-    if (roles_[at] != idle) add_sources(operation, roles_[at] >= is_needed, needed);
+    if (operation.opcode->writes_scc && std::exchange(needs_scc, false)) role = writes_needed_carry;
+    if (role == idle) continue;
+    add_sources(operation, role >= is_needed, needed);
+    needs_scc = needs_scc || operation.reads_scc();
   }
-  return needed_[index].grow(needed) || !led;
+  const bool newly_needs_scc = needs_scc && !needs_scc_[index];
+  if (needs_scc) needs_scc_[index] = true;
+  return needed_[index].grow(needed) || newly_needs_scc || !led;
 }
 
 }  // namespace gfxocc::machine

@@ -26,8 +26,9 @@ class Slice {
   static std::optional<Slice> of(const DecodedFunction& function, Interest is_of_interest);
 
   [[nodiscard]] bool has(std::size_t instruction) const { return roles_[instruction] != idle; }
-  [[nodiscard]] bool needs_sgprs_of(std::size_t instruction) const {
-    return roles_[instruction] == writes_needed_sgprs;
+  /// That is SCC, or the SGPRs that a vector instruction writes.
+  [[nodiscard]] bool needs_carry_of(std::size_t instruction) const {
+    return roles_[instruction] == writes_needed_carry;
   }
   [[nodiscard]] const RegisterSet& needed_at(BlockIndex block) const { return needed_[block]; }
   [[nodiscard]] bool leads_to_interest(BlockIndex block) const { return leads_[block]; }
@@ -35,9 +36,9 @@ class Slice {
  private:
   enum Role : std::uint8_t {
     idle,
-    runs,       ///< For what it does to EXEC, SCC or spill slots.
+    runs,       ///< For what it does to EXEC, the flow or spill slots.
     is_needed,  ///< For its address or its results.
-    writes_needed_sgprs,
+    writes_needed_carry,
   };
 
   explicit Slice(const DecodedFunction& function);
@@ -46,6 +47,7 @@ class Slice {
 
   std::vector<Role> roles_;          ///< By instruction.
   std::vector<RegisterSet> needed_;  ///< By block, at its start.
+  std::vector<bool> needs_scc_;
   std::vector<bool> leads_;
 };
 

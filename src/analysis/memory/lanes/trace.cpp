@@ -185,7 +185,7 @@ class Tracer {
       if (slice_ != nullptr && !slice_->has(at))
         executor_.skip(*instruction.operation);
       else if (flow == Flow::next)
-        executor_.execute(instruction, slice_ == nullptr || slice_->needs_sgprs_of(at));
+        executor_.execute(instruction, slice_ == nullptr || slice_->needs_carry_of(at));
       else if (flow != Flow::call)
         return jump(frame, pass, block, instruction);
       else if (!call(frame, instruction))
