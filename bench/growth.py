@@ -3,8 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from inputs import BRANCHES, LDS_ACCESSES, LDS_LOOP, compiled, long_kernel, triton_cache
+from inputs import (BRANCHES, LDS_ACCESSES, LDS_LOOP, RELOAD, SPILL, WAITS, compiled, long_kernel,
+                    thread_trace, triton_cache)
 from measure import GFXOCC, Command, at_most, costs
+
+
+def traced(folder: Path, pieces: int) -> Command:
+    code = long_kernel(folder / "k.o", WAITS, pieces)
+    return ["cycles", code, "--trace", thread_trace(folder / "trace.csv", code)]
+
 
 # The arguments for an input that is made in a folder, at a multiple of its usual size.
 CASES: dict[str, Callable[[Path, int], Command]] = {
@@ -19,6 +26,15 @@ CASES: dict[str, Callable[[Path, int], Command]] = {
         "advise", long_kernel(at / "k.o", LDS_LOOP, 1000 * scale), "--wg", "256"],
     "4,000 LDS accesses": lambda at, scale: [
         "memory", long_kernel(at / "k.o", LDS_ACCESSES, 2000 * scale), "--wg", "256"],
+    "20,000 instructions, for advice": lambda at, scale: [
+        "advise", long_kernel(at / "k.o", BRANCHES, 2000 * scale)],
+    "4,000 waits, for cycles": lambda at, scale: [
+        "cycles", long_kernel(at / "k.o", WAITS, 2000 * scale)],
+    "4,000 waits, for advice": lambda at, scale: [
+        "advise", long_kernel(at / "k.o", WAITS, 2000 * scale)],
+    "10,000 rows of a trace": lambda at, scale: traced(at, 2000 * scale),
+    "3,000 spill slots": lambda at, scale: [
+        "advise", long_kernel(at / "k.o", SPILL, 3000 * scale, RELOAD)],
     "35,000 listing lines": lambda at, scale: [compiled(at / "k.s", 35 * scale, 1000)],
 }
 

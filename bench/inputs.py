@@ -3,6 +3,7 @@
 import json
 import mmap
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -35,6 +36,18 @@ ds_read_b32 v3, v2 offset:4
 # Those in a loop whose trips are unknown.
 LDS_LOOP = f"1: {LDS_ACCESSES}s_add_u32 s0, s0, 1\ns_cmp_eq_u32 s0, s1\ns_cbranch_scc0 1b\n"
 
+# A load that is awaited at once, and one that is awaited two pieces later.
+WAITS = """global_load_dword v1, v0, s[0:1] offset:4 * (N % 1000)
+s_waitcnt vmcnt(0)
+global_load_dword v2, v0, s[2:3]
+v_add_f32 v3, v1, v3
+s_waitcnt vmcnt(2)
+"""
+
+# All slots are filled before the first is read.
+SPILL = "s_mov_b32 s9, 4 * N\nscratch_store_dword off, v2, s9\n"
+RELOAD = "s_mov_b32 s9, 4 * N\nscratch_load_dword v2, off, s9\nv_add_f32 v3, v3, v2\n"
+
 
 def library(name: str) -> Path:
     for path in sorted(Path("/usr/lib").glob(f"*/lib{name}.so.?")):
@@ -65,15 +78,31 @@ def compiled(output: Path, kernels: int, instructions: int = 1) -> Path:
     return output
 
 
-def long_kernel(output: Path, piece: str, count: int) -> Path:
-    """One kernel of `count` such pieces, with a line table."""
+def long_kernel(output: Path, piece: str, count: int, later_piece: str = "") -> Path:
+    """One kernel of `count` such pieces, and as many later ones, with a line table."""
     start, end = compiled(output.with_suffix(".s"), 1).read_text().split("v_add_f32 v1, 0.0, v2")
+    if SPILL in piece:
+        end = re.sub(r"(private_segment_fixed_size:?|vgpr_spill_count:) +\S+",
+                     lambda field: f"{field[1]} {4 * (100 + count)}", end)
     with output.with_suffix(".s").open("w") as listing:
         listing.write(start)
-        listing.writelines(piece.replace("N", str(100 + n)) for n in range(count))
+        for each in (piece, later_piece):
+            listing.writelines(each.replace("N", str(100 + n)) for n in range(count))
         listing.write(end)
     subprocess.run(["llvm-mc-22", "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-g",
                     "-filetype=obj", listing.name, "-o", output], check=True)
+    return output
+
+
+def thread_trace(output: Path, code: Path) -> Path:
+    """rocprofv3's CSV of a kernel, with a row for each instruction."""
+    dump = subprocess.run(["llvm-objdump-22", "-d", "--disassemble-symbols=k0", code],
+                          capture_output=True, text=True, check=True).stdout
+    with output.open("w") as rows:
+        rows.write("CodeObj,Vaddr,Instruction,Hitcount,Latency,Stall,Idle,Source\n"
+                   '2,0,"; k0",0,0,0,0,\n')
+        for number, row in enumerate(re.finditer(r"^\t(\S.*?)\s*// ([0-9A-F]+):", dump, re.M)):
+            rows.write(f'2,{int(row[2], 16)},"{row[1]}",4,{16 + number % 90},{number % 90},0,\n')
     return output
 
 

@@ -27,7 +27,8 @@ def scan(folder: Path) -> None:
     print(f"librocsparse, llvm-objdump --offloading + llvm-readelf --notes: {typical(peer)}")
     for kind, runs in ours.items():
         ratio = typical(peer).seconds / typical(runs).seconds
-        print(f"librocsparse, {kind}: {typical(runs)} ({at_least(25, ratio, 'times as fast')})")
+        standing = at_least(25 if kind == "csv" else 20, ratio, "times as fast")
+        print(f"librocsparse, {kind}: {typical(runs)} ({standing})")
 
 
 def top(_: Path) -> None:

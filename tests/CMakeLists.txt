@@ -27,6 +27,7 @@ target_include_directories(model_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 if(GFXOCC_TOOL)
   gfxocc_test(pressure_tests gfxocc::gfxocc
     cycles/savings_test.cpp
+    cycles/simd_test.cpp
     flow/loops_test.cpp
     isa/decoder_test.cpp
     isa/register_set_test.cpp

@@ -21,6 +21,8 @@ THREAD_TRACE = ('CodeObj,Vaddr,Instruction,Hitcount,Latency,Stall,Idle,Source\n'
                 '2,260,s_endpgm,4,16,0,90,"k.h:1 -> k.hip:4"\n')
 PC_SAMPLES = ('{"code": [["; _Z1kIiEvv", 0, 0, "", 2, 256, 0, 0, 0, 0, 0, 0],\n'
               '["s_endpgm", 0, 1, "k.hip:4", 2, 256, 0, 0, 0, 0, 1, 2]], "version": "3.0.0"}')
+OUT_OF_RESOURCES = ("OutOfResources: out of resource: shared memory, Required: 131072, "
+                    "Hardware limit: 65536.\n")
 CONFIG = '[[kernel]]\nmatch = "k<"\ntarget = "gfx942"\ndynamic_lds = "32k"\nmin_waves = 1.5\n'
 BY_HAND = """.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
 .macro twice n /* of no use */
@@ -119,7 +121,9 @@ def write_seeds():
     saved = run("k.s", "-f", "json", *ANY_MEMORY).stdout
     log += ("error: stack frame size (160016) exceeds limit (131056) in function 'deep'\n"
             "1 error generated when compiling for gfx942.\n")
-    texts = {"k.log": log, "k.json": saved, "k.csv": TRACE, "stats.csv": THREAD_TRACE,
+    run("check", "dwarf5.co", "--baseline", "baseline.json", "--update-baseline", *ANY_MEMORY)
+    texts = {"baseline.json": Path("baseline.json").read_text(), "triton.log": OUT_OF_RESOURCES,
+             "k.log": log, "k.json": saved, "k.csv": TRACE, "stats.csv": THREAD_TRACE,
              "code.json": PC_SAMPLES,
              "k.toml": CONFIG, "by-hand.s": BY_HAND} | pasted(code, Path("k.s").read_text())
     return seeds | {name: text.encode() for name, text in texts.items()}
@@ -135,6 +139,8 @@ if __name__ == "__main__":
         for target in ("gfx803", "gfx908", "gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1201",
                        "gfx1250"):
             written(corpus / "machine_code" / target, machine_code(target))
-            written(corpus / "machine_code" / f"{target}-tiles", machine_code(target, TILES))
+            tiles = machine_code(target, TILES)
+            for extra in range(3):  # The fuzzer takes one or two more bytes to ask for a profile.
+                written(corpus / "machine_code" / f"{target}-tiles-{extra}", tiles + bytes(extra))
         for number, data in enumerate(SETTINGS):
             written(corpus / "settings" / str(number), data)

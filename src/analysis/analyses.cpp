@@ -178,7 +178,8 @@ void analyse_kernel(KernelCode& code, const ScanOptions& options, Kernel& kernel
       kernel.input_notes.push_back(note);
 }
 
-void analyse_code(const Code& code, std::span<Kernel> kernels, const ScanOptions& options) {
+void analyse_code(const Code& code, std::span<Kernel> kernels, const ScanOptions& options,
+                  Advance advance) {
   if (code.measure) code.measure(kernels);
   OpenedCode opened(code.elf, options.pressure);
   const auto kept = options.keep_code ? std::make_shared<const Code>(code) : nullptr;
@@ -192,6 +193,7 @@ void analyse_code(const Code& code, std::span<Kernel> kernels, const ScanOptions
                    kernel, [&](KernelCode& own) { analyse_kernel(own, options, kernel); })) {
       go_without_code(options, kernel, *reason);
     }
+    if (advance && options.decodes_all_code()) advance(1 / static_cast<double>(kernels.size()));
   }
 }
 

@@ -146,7 +146,9 @@ Progress ProgressLine::callback() {
     if (Clock::now() < next_update_) return;
     next_update_ = Clock::now() + std::chrono::milliseconds(100);
     visible_ = true;
-    llvm::errs() << formatted("{}{} {} of {}", erase_line, activity_, done, known);
+    llvm::errs() << erase_line << activity_
+                 << (counts_ == Counts::percent ? formatted(": {}%", 100 * done / known)
+                                                : formatted(" {} of {}", done, known));
   };
 }
 

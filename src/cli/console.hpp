@@ -41,7 +41,11 @@ void say_each(std::string_view kind, std::span<const Error> errors);
 /// A counter on a terminal's standard error, which appears only once the work has become long.
 class ProgressLine {
  public:
-  explicit ProgressLine(std::string activity) : activity_(std::move(activity)) {}
+  /// "Finished build 3 of 8", or "Reading: 37%".
+  enum class Counts : std::uint8_t { pieces, percent };
+
+  explicit ProgressLine(std::string activity, Counts counts = Counts::pieces)
+      : activity_(std::move(activity)), counts_(counts) {}
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine();
@@ -52,6 +56,7 @@ class ProgressLine {
  private:
   using Clock = std::chrono::steady_clock;
   std::string activity_;
+  Counts counts_;
   Clock::time_point next_update_ = Clock::now() + std::chrono::milliseconds(400);
   bool visible_ = false;
 };

@@ -33,7 +33,8 @@ struct Listed : Shortlist {
 };
 
 Shortlist shortlist(const Options& options, ScanOptions scan, const Arrangement& arrangement) {
-  ProgressLine progress("Reading part");
+  ProgressLine progress(scan.decodes_all_code() ? "Analysing" : "Reading",
+                        ProgressLine::Counts::percent);
   scan.progress = progress.callback();
   return scan_and_arrange(options.inputs, scan, arrangement);
 }
@@ -108,7 +109,7 @@ ScanOptions for_new_side(ScanOptions scan, const Report& old, Format format) {
 void digest_changes(Build before, Build after, ScanOptions scan, bool wants_all) {
   std::size_t without = 0;
   {
-    ProgressLine progress("Judging part");
+    ProgressLine progress("Analysing the code", ProgressLine::Counts::percent);
     scan.progress = progress.callback();
     without = add_digests(before, after, scan, wants_all);
   }
@@ -121,7 +122,7 @@ void digest_changes(Build before, Build after, ScanOptions scan, bool wants_all)
 }
 
 Report scan_with_progress(const std::vector<Input>& inputs, ScanOptions options) {
-  ProgressLine progress("Reading part");
+  ProgressLine progress("Reading", ProgressLine::Counts::percent);
   options.progress = progress.callback();
   return scan(inputs, options);
 }

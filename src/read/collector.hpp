@@ -19,6 +19,7 @@ struct PartNode {
   std::vector<KernelPrint> prints;
   std::unique_ptr<FileStamp> stamp;  ///< Of a file on disk, from before it was read.
   std::uint64_t size = 0;
+  double work_left = 0;      ///< Its share of the walk, less what has been reported as done.
   bool has_results = false;  ///< Before any were dropped.
   bool is_file = false;
   bool is_finished = false;  ///< Read and written atomically. Its children may still be waiting.

@@ -30,7 +30,7 @@ class Walker {
  public:
   Walker(std::vector<PartNode>& roots, const Refine& refine, const Progress& progress)
       : refine_(refine), progress_(progress), collector_(roots) {
-    push(roots);
+    push(roots, 1);
   }
 
   Report run(int jobs) {
@@ -91,7 +91,11 @@ class Walker {
         (place.options->functions_suffice && contents.functions && !contents.functions->empty());
     if (place.build_file) guarded(contents, [&] { node.prints = prints_of(contents); });
     if (!contents.kernels.empty() || contents.functions) {
-      if (!guarded(contents, [&] { refine_(place, contents); })) contents.kernels.clear();
+      const auto advance = [&, whole = node.work_left](double share) {
+        node.work_left -= share * whole;
+        progress_.add(share * whole);
+      };
+      if (!guarded(contents, [&] { refine_(place, contents, advance); })) contents.kernels.clear();
     }
     // Zeros must not pass for results, and those of a stream cannot be taken back.
     if (was_cut(place.file.view())) contents = {};
@@ -115,8 +119,12 @@ class Walker {
   }
 
   // A stack, so that the walk goes deep first and frees an unpacked container before the next.
-  void push(std::vector<PartNode>& nodes) {
-    for (PartNode& node : llvm::reverse(nodes)) waiting_.push_back(&node);
+  // What a part holds is not known until it is opened, so each gets an equal share of the work.
+  void push(std::vector<PartNode>& nodes, double work) {
+    for (PartNode& node : llvm::reverse(nodes)) {
+      node.work_left = work / static_cast<double>(nodes.size());
+      waiting_.push_back(&node);
+    }
     known_ += nodes.size();
   }
 
@@ -130,11 +138,11 @@ class Walker {
   }
 
   void finish(PartNode& node) {
+    if (node.children.empty()) progress_.add(node.work_left);
     const std::scoped_lock lock(mutex_);
-    push(node.children);
+    push(node.children, node.work_left);
     std::atomic_ref(node.is_finished).store(true);
     ++done_;
-    if (progress_) progress_(done_, known_);
     changed_.notify_all();
   }
 
@@ -149,7 +157,7 @@ class Walker {
   }
 
   const Refine& refine_;
-  const Progress& progress_;
+  ProgressSum progress_;
   Collector collector_;
   std::mutex collecting_;
   std::atomic<int> uncollected_ = 0;  ///< Parts that were finished while another thread collected.

@@ -12,11 +12,12 @@ namespace gfxocc {
 namespace {
 
 /// Takes the rows of one code object, and returns why they could not be analysed.
-std::optional<std::string> analyse_rows(std::span<Kernel* const> rows, const ScanOptions& options) {
+std::optional<std::string> analyse_rows(std::span<Kernel* const> rows, const ScanOptions& options,
+                                        Advance advance) {
   std::vector<Kernel> kernels;
   for (const Kernel* row : rows) kernels.push_back(*row);
   try {
-    machine::analyse_code(*rows.front()->code, kernels, options);
+    machine::analyse_code(*rows.front()->code, kernels, options, advance);
   } catch (const std::exception& error) {
     return error.what();
   }
@@ -34,8 +35,13 @@ void analyse_pending_code(Report& report, const ScanOptions& options) {
   const auto groups = by_object.takeVector();
 
   std::vector<std::optional<std::string>> faults(groups.size());
-  parallel_for(groups.size(), options.jobs,
-               [&](std::size_t at) { faults[at] = analyse_rows(groups[at].second, options); });
+  ProgressSum progress(options.progress);
+  const auto advance = [&](double share) {
+    progress.add(share / static_cast<double>(groups.size()));
+  };
+  parallel_for(groups.size(), options.jobs, [&](std::size_t at) {
+    faults[at] = analyse_rows(groups[at].second, options, advance);
+  });
 
   std::set<const Code*> damaged;
   for (const auto& [group, fault] : llvm::zip(groups, faults)) {

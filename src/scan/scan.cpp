@@ -151,7 +151,7 @@ class Scanner {
       kernel.demangled = kernel.name;
   }
 
-  void refine(const Place& place, Contents& contents) {
+  void refine(const Place& place, Contents& contents, Advance advance) {
     for (Kernel& kernel : contents.kernels) {
       demangle(kernel);
       // Before the selection, since an entry whose kernels the user left out is fine.
@@ -176,7 +176,7 @@ class Scanner {
     if (postpones())
       next = postpone(contents);
     else
-      machine::analyse_code(contents.code, contents.kernels, options_);
+      machine::analyse_code(contents.code, contents.kernels, options_, advance);
     if (options_.stream) next = options_.stream(std::exchange(contents.kernels, {}));
     contents.in_order = [this, file = place.file, found, next = std::move(next)] {
       found_.emplace_back(file, found);

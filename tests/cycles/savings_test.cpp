@@ -189,7 +189,9 @@ TEST(SavingLaws, RemovingAFaultAddsAtMostATenth) {
                              {.removed = lds},
                              {.removed = vmem},
                              {.simplified = of_unit(code, ExecutionUnit::valu)}}) {
-      const SteadyState after = model.run(0, model.as_launched(), alterations_of(remedy));
+      const SteadyState after =
+          run_simd(model.prices(0, model.as_launched(), alterations_of(remedy)),
+                   model.residents(model.as_launched()), model.rules().shared);
       EXPECT_LE(after.per_trip, before * 1.1) << code.kernel.name.view();
       EXPECT_LE(after.busy.busiest(), 1 + 1e-9);
       const double share = saving_of(code, remedy).share.value_or(0);

@@ -5,6 +5,7 @@
 
 #include "gfxocc/assessment.hpp"
 #include "gfxocc/scan.hpp"
+#include "support/format.hpp"
 
 namespace gfxocc {
 namespace {
@@ -55,6 +56,25 @@ TEST(PressureDepth, AKernelIsLocatedWithoutDecodingIt) {
   EXPECT_EQ(kernel.definition.file->name, "k.s");
   EXPECT_EQ(kernel.definition.line, 5);
   EXPECT_EQ(kernel.spill_code, nullptr);
+}
+
+TEST(Progress, MovesWithinOneCodeObjectAndNeverGoesBack) {
+  std::string listing = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx908\"\n";
+  for (const std::string name : {"a", "b", "c", "d"})
+    listing += formatted(
+        ".text\n.globl {0}\n.type {0},@function\n{0}:\ns_endpgm\n.rodata\n.p2align 6\n"
+        ".amdhsa_kernel {0}\n.amdhsa_next_free_vgpr 4\n.amdhsa_next_free_sgpr 1\n"
+        ".end_amdhsa_kernel\n",
+        name);
+  std::vector<std::size_t> percents;
+  ScanOptions options{.pressure = {.depth = PressureDepth::peaks}};
+  options.worker.executable = GFXOCC_PROGRAM;
+  options.progress = [&](std::size_t done, std::size_t known) {
+    if (percents.empty() || percents.back() != 100 * done / known)
+      percents.push_back(100 * done / known);
+  };
+  ASSERT_EQ(scan({{"k.s", listing}}, options).kernels.size(), 4);
+  EXPECT_EQ(percents, (std::vector<std::size_t>{25, 50, 75, 100}));
 }
 
 std::vector<std::string> advice_on(std::string_view listing, PressureDepth depth) {
