@@ -101,7 +101,8 @@ def thread_trace(output: Path, code: Path) -> Path:
     with output.open("w") as rows:
         rows.write("CodeObj,Vaddr,Instruction,Hitcount,Latency,Stall,Idle,Source\n"
                    '2,0,"; k0",0,0,0,0,\n')
-        for number, row in enumerate(re.finditer(r"^\t(\S.*?)\s*// ([0-9A-F]+):", dump, re.M)):
+        body = dump[:dump.index("s_endpgm")]
+        for number, row in enumerate(re.finditer(r"^\t(\S.*?)\s*// ([0-9A-F]+):", body, re.M)):
             rows.write(f'2,{int(row[2], 16)},"{row[1]}",4,{16 + number % 90},{number % 90},0,\n')
     return output
 
