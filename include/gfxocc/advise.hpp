@@ -123,6 +123,7 @@ struct Advice {
   std::optional<double> share;
   bool is_minor = false;             ///< Its cure is not worth an edit.
   std::optional<std::string> array;  ///< The name of the LDS array that it is about.
+  bool share_is_measured = false;    ///< It is from the stalls of the user's profile.
 
   /// The four parts above as one paragraph.
   [[nodiscard]] std::string text() const;

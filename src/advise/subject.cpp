@@ -70,7 +70,7 @@ void Subject::rate(Advice& advice, const Cured& cured) const {
   const Saving saving = code.saving(cured);
   advice.share = saving.share;
   advice.is_minor = saving.is_minor;
-  if (saving.is_measured) advice.evidence.emplace_back("Its share is from your profile.");
+  advice.share_is_measured = saving.is_measured;
 }
 
 void Subject::rate_by_waves(Advice& advice) const {

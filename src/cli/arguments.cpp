@@ -477,6 +477,15 @@ std::vector<std::vector<std::string>> given_options(const CLI::App& command) {
   return given;
 }
 
+/// A first word that is no command is taken for a file, so `advice` would be a missing file.
+void refuse_misspelt_command(const std::string& word) {
+  for (const CommandRow& command : commands)
+    if (llvm::StringRef(word).edit_distance_insensitive(command.name) <= 1 &&
+        !llvm::sys::fs::exists(word))
+      throw UsageError(formatted("'{}' is neither a command nor a file; did you mean `gfxocc {}`?",
+                                 word, command.name));
+}
+
 }  // namespace
 
 std::variant<Options, std::string> parse_arguments(std::vector<std::string> arguments) {
@@ -486,8 +495,10 @@ std::variant<Options, std::string> parse_arguments(std::vector<std::string> argu
   const auto find_command = [&] {
     return std::ranges::find(commands, arguments.front(), &CommandRow::name);
   };
-  if (!is_about_program && find_command() == commands.end())
+  if (!is_about_program && find_command() == commands.end()) {
+    refuse_misspelt_command(arguments.front());
     arguments.insert(arguments.begin(), "scan");
+  }
   const CommandRow* chosen = is_about_program ? nullptr : &*find_command();
 
   Options options{.command = chosen != nullptr ? chosen->run : nullptr};

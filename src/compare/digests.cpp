@@ -23,25 +23,41 @@ bool is_about_counts(AdviceCode code) {
                             code);
 }
 
-/// A fault whose address has only become unknown has not gone.
-bool may_be_hidden(AdviceCode code, const HotCode& having, const HotCode& lacking) {
+/// Whether a build may have the fault although no rule reports it there.
+bool may_be_hidden(AdviceCode code, const Kernel& having, const Kernel& lacking) {
   using enum AdviceCode;
+  // No other rule looks at a build without optimisation.
+  if (lacking.digest->find(unoptimised) != nullptr) return true;
+  // Earlier loads take registers, and gain nothing where other waves fill the gaps. So these rules
+  // keep quiet for such counts, whatever the loads do, and the counts are compared anyway.
+  const auto waves = [](const Kernel& each) {
+    return each.occupancy ? each.occupancy->waves_per_simd : 0;
+  };
+  if (code == serial_loads) return lacking.vgpr_spills > 0;
+  if (code == no_prefetch) return lacking.vgpr_spills > 0 || waves(lacking) > waves(having);
+  // A fault whose address has only become unknown has not gone.
   if (code == lds_conflict || code == lds_misaligned)
-    return lacking.unknown_lds > having.unknown_lds;
-  return code == strided_global && lacking.unknown_global > having.unknown_global;
+    return lacking.digest->hot.unknown_lds > having.digest->hot.unknown_lds;
+  return code == strided_global &&
+         lacking.digest->hot.unknown_global > having.digest->hot.unknown_global;
 }
 
 }  // namespace
 
-std::vector<AdviceCode> faults_beyond(const Digest& one, const Digest& other) {
+std::vector<AdviceCode> faults_of(const Kernel& kernel) {
   std::vector<AdviceCode> codes;
-  // No other rule looks at a build without optimisation, so it is not known to lack anything.
-  if (other.find(AdviceCode::unoptimised) != nullptr) return codes;
-  for (const KnownFault& fault : one.faults)
-    if (!fault.is_minor && !is_about_counts(fault.code) && other.find(fault.code) == nullptr &&
-        !llvm::is_contained(other.unjudged, fault.code) &&
-        !may_be_hidden(fault.code, one.hot, other.hot))
-      codes.push_back(fault.code);
+  if (!kernel.digest) return codes;
+  for (const KnownFault& fault : kernel.digest->faults)
+    if (!fault.is_minor && !is_about_counts(fault.code)) codes.push_back(fault.code);
+  return codes;
+}
+
+std::vector<AdviceCode> faults_beyond(const Kernel& one, const Kernel& other) {
+  std::vector<AdviceCode> codes = faults_of(one);
+  std::erase_if(codes, [&](AdviceCode code) {
+    return other.digest->find(code) != nullptr ||
+           llvm::is_contained(other.digest->unjudged, code) || may_be_hidden(code, one, other);
+  });
   return codes;
 }
 

@@ -10,10 +10,13 @@
 
 namespace gfxocc {
 
-/// The faults that `one` has and `other` surely lacks. Each is worth an edit, and `other` does not
-/// even have a minor one of its kind, so that no answer turns on an estimate near a threshold.
-/// Advice on waves and spills is left out, since their counts are compared.
-std::vector<AdviceCode> faults_beyond(const Digest& one, const Digest& other);
+/// Those that are worth an edit; none without a digest. Advice on waves and spills is left out,
+/// since their counts are compared.
+std::vector<AdviceCode> faults_of(const Kernel& kernel);
+
+/// Those of `one` that `other` surely lacks. It does not even have a minor one of that kind, so
+/// that no answer turns on an estimate near a threshold. Both have a digest.
+std::vector<AdviceCode> faults_beyond(const Kernel& one, const Kernel& other);
 
 /// 1 if `after` does clearly more work for each byte that it loads, -1 if clearly less, and else 0.
 int compare_reuse(const HotCode& before, const HotCode& after);

@@ -140,8 +140,8 @@ class Comparison {
         change_.findings_added = change_.findings_removed.emplace();
       return;
     }
-    change_.findings_added = faults_beyond(*after_.digest, *before_.digest);
-    change_.findings_removed = faults_beyond(*before_.digest, *after_.digest);
+    change_.findings_added = faults_beyond(after_, before_);
+    change_.findings_removed = faults_beyond(before_, after_);
     const bool is_paid_for = !change_.lost.empty();
     for (const AdviceCode code : *change_.findings_removed)
       gained_ |= counts(code, is_paid_for ? "in return, it no longer has" : "it no longer has");

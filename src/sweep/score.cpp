@@ -20,7 +20,7 @@ bool any_kernel(const Score& one, const Score& other, const auto& test) {
 
 bool has_fault_beyond(const Score& one, const Score& other) {
   return any_kernel(one, other, [](const Kernel& left, const Kernel& right) {
-    return !faults_beyond(*left.digest, *right.digest).empty();
+    return !faults_beyond(left, right).empty();
   });
 }
 

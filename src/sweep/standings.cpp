@@ -61,7 +61,7 @@ std::vector<Contest> contests_of(std::vector<Variant>& variants) {
 /// Builds with the same counts can still differ in these.
 std::pair<std::vector<AdviceCode>, double> faults_and_tile(const Kernel& kernel) {
   if (!kernel.digest) return {};
-  return {faults_beyond(*kernel.digest, Digest()), kernel.digest->hot.work_per_byte};
+  return {faults_of(kernel), kernel.digest->hot.work_per_byte};
 }
 
 void fold_equal_results(Contest& contest) {

@@ -23,6 +23,11 @@ def test_calc_gives_the_documented_record():
                                                                                    [])
 
 
+def test_a_misspelt_command_is_named_unless_a_file_is_called_so():
+    assert "did you mean `gfxocc advise`?" in run("advice", "k.o", exit=2).stderr
+    assert kernel(code_object("advice"))["target"]
+
+
 def test_calc_says_what_it_assumes():
     record = kernel("calc", "-t", "gfx906", "--lds", 7168)
     assert (record["vgprs"], record["occupancy"]["workgroups"]) == (None, 9)

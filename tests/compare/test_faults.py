@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from faulty import FAULTS as PLANTED, built, source_of
 from pressure.kit import HIP_PRELUDE, compile_hip
 from program import kernel, report, run
 from toolchain import hip_command, tool
@@ -75,6 +76,20 @@ def test_swapping_the_sides_swaps_the_verdict():
         assert there["findings_added"] == back["findings_removed"]
         seen |= {there["verdict"], back["verdict"]}
     assert seen == set(reverse)
+
+
+@pytest.mark.parametrize("code, name", [("no_prefetch", "horner"), ("serial_loads", "aliased")])
+def test_a_fault_that_spills_had_hidden_is_neither_new_nor_cured(code, name):
+    source = source_of({code: {"k": PLANTED[code][name]}})
+    plain = built(source, target="gfx906").rename("plain.o")
+    fill = "float many[280];\nEACH(i, 280) many[i] = ((volatile float*)in)[i * 256 + ID];\n"
+    use = "\nEACH(i, 280) ((volatile float*)out)[i] = many[i];"
+    crowded = source.replace("ROUNDS", fill + "ROUNDS").replace("\n}\n", use + "\n}\n")
+    spilling = built(crowded, target="gfx906")
+    assert kernel(spilling)["vgpr_spills"] > 0
+    assert code in [piece["code"] for piece in kernel("advise", plain)["advice"]]
+    assert code not in change(spilling, plain)["findings_added"]
+    assert code not in change(plain, spilling)["findings_removed"]
 
 
 def test_waves_that_are_given_up_for_a_cure_are_a_trade():

@@ -9,6 +9,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from faulty import FAULTS, built, marked_line, source_of
 from program import codes, in_terminal, kernel, kernels, report, run
 from toolchain import EXAMPLES, ROOT, hip
 
@@ -217,3 +218,12 @@ def test_every_format_tells_the_same():
     assert "rate" not in run(*arguments, "--no-source").stdout
     assert found["instructions"][0]["text"] in run(*arguments, "--instructions").stdout
     assert "BUSIEST PIPE" in in_terminal("cycles", code, code)
+
+
+def test_a_header_s_code_is_charged_to_the_line_that_calls_it():
+    source = source_of({"": {"k": FAULTS["library_function"]["rounds"]}})
+    found = kernel("cycles", built(source))["cycles"]
+    assert {Path(line["file"]).name for line in found["lines"]} == {"k.hip"}
+    [conversion] = [each for each in found["functions"] if "__float2bfloat16" in each["function"]]
+    [line] = [each for each in found["lines"] if each["line"] == marked_line(source, "k")]
+    assert line["share"] >= conversion["share"] - 0.001 > 0.3

@@ -69,10 +69,14 @@ def test_measured_stalls_give_advice_its_share():
 
         trace = write_csv("t.csv", profile_rows(figures))
         pieces = kernel("advise", *arguments, "--all", "--trace", trace)["advice"]
-        return next(each["share"] for each in pieces if each["code"] == "lds_conflict")
+        [conflict] = [each for each in pieces if each["code"] == "lds_conflict"]
+        assert conflict["share_is_measured"]
+        return conflict["share"]
 
     # The other 48 cycles of a trip are its instructions, and 31 of 32 bank cycles are conflicts.
     assert share(48) == pytest.approx(0.5 * 31 / 32, abs=0.02)
+    assert "(from your profile)" in run("advise", *arguments, "--trace", "t.csv").stdout
+    assert "(estimated)" in run("advise", *arguments).stdout
     assert share(0) < 0.01
 
 

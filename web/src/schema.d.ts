@@ -85,6 +85,7 @@ interface Advice {
   /** Such as "58%"; empty if it is small or unknown. */
   share: string;
   is_minor: boolean;
+  is_measured: boolean;
 }
 
 /** A part of the terminal's report. prose.js describes what its texts may hold. */

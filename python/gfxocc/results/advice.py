@@ -50,6 +50,7 @@ class Advice(Record):
     share: float | None
     minor: bool
     array: str | None
+    share_is_measured: bool
 
 
 class Gap(Record):

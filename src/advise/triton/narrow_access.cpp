@@ -120,7 +120,10 @@ void cure_narrow_access(Tuning& t, Pieces& pieces) {
       .code = AdviceCode::narrow_access, .location = hottest.location, .address = hottest.address};
   s.weigh(advice, Fault::access, hottest.runs, instructions);
   // It may have seen only some of them, so its share cannot make this minor.
-  if (general && !general->is_minor) advice.share = general->share;
+  if (general && !general->is_minor) {
+    advice.share = general->share;
+    advice.share_is_measured = general->share_is_measured;
+  }
   advice.finding = concat("A global ", name_of(hottest.kind), " moves only ",
                           amount(*hottest.width, "byte"), " a lane", in_loops(hottest.loop_depth));
   advice.evidence = {concat("Triton could not prove its addresses aligned, because ",

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "analysis/users_line.hpp"
 #include "gfxocc/names.hpp"
 #include "support/demangle.hpp"
 #include "support/ranking.hpp"
@@ -47,7 +48,7 @@ class Breakdown {
     };
     std::map<Position, Sums> by_line;
     for (const auto& [instruction, entry] : ledger_.entries) {
-      Sums& sums = by_line[point_of(entry.step).position];
+      Sums& sums = by_line[users_position(entry.step)];
       sums.all += entry.charged();
       sums.waiting[entry.kind] += entry.stall - entry.passed_on;
       sums.waiting[entry.counter] += entry.received;
@@ -102,7 +103,7 @@ class Breakdown {
       const PathStep& step = entry->step;
       const double share = share_of(entry->work + entry->stall);
       rows.push_back(
-          {point_of(step).address, location_of(step),
+          {point_of(step).address, code_.context.files.location_of(point_of(step).position),
            code_.program().decoder().text(code_.function(step.function).code_of(*step.instruction),
                                           step.operation().banks),
            cycles_of(share), share, share_of(entry->stall)});
@@ -131,8 +132,14 @@ class Breakdown {
   const ProgramPoint& point_of(const PathStep& step) {
     return code_.point_at(step.index, step.function);
   }
+  /// The cycles of `expf` belong to the line that calls it, and not to one in HIP's headers.
   Location location_of(const PathStep& step) {
-    return code_.context.files.location_of(point_of(step).position);
+    const ProgramPoint& point = point_of(step);
+    return users_line(code_, code_.context.files.location_of(point.position), point.address);
+  }
+  Position users_position(const PathStep& step) {
+    const Location location = location_of(step);
+    return location.file ? code_.context.files.position_of(location) : Position();
   }
   [[nodiscard]] double share_of(double amount) const {
     return ledger_.total > 0 ? std::clamp(amount / ledger_.total, 0.0, 1.0) : 0;

@@ -91,6 +91,7 @@ void weigh_remedy(KernelCode& code, const Remedy& remedy, Advice& advice) {
   const Saving saving = saving_of(code, remedy);
   advice.share = saving.share;
   advice.is_minor = saving.is_minor;
+  advice.share_is_measured = saving.is_measured;
 }
 
 bool offer_flags(const Subject& s, Advice& advice, std::vector<std::string> flags) {

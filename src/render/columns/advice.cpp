@@ -113,6 +113,7 @@ constexpr auto piece_columns = std::to_array<Column<Advice>>({
     {"share",    share_of},
     {"minor",    [](A a) -> Cell { return a.is_minor; }},
     {"array",    [](A a) -> Cell { return a.array; }},
+    {"share_is_measured", [](A a) -> Cell { return a.share_is_measured; }},
 });
 
 constexpr auto gap_columns = std::to_array<Column<Gap>>({

@@ -28,6 +28,7 @@ constexpr auto piece_columns = std::to_array<Column<Advice>>({
     {"saves",    [](A a) -> Cell { return a.share ? describe_share(a) : ""; }},
     {"share",    [](A a) -> Cell { return a.share && *a.share >= minor_share ? share_text(*a.share) : ""; }},
     {"is_minor", [](A a) -> Cell { return a.is_minor; }},
+    {"is_measured", [](A a) -> Cell { return a.share_is_measured; }},
 });
 // clang-format on
 

@@ -140,8 +140,9 @@ std::string describe_share(const Advice& piece) {
         "under {:.0f}% of the hot code's cycles, but more if memory is slower than assumed or the "
         "grid leaves wave slots empty (estimated)",
         100 * minor_share);
-  if (share < 0.005) return "next to none of the hot code's cycles (estimated)";
-  return formatted("up to about {:.0f}% of the hot code's cycles (estimated)", 100 * share);
+  const std::string_view basis = piece.share_is_measured ? "from your profile" : "estimated";
+  if (share < 0.005) return formatted("next to none of the hot code's cycles ({})", basis);
+  return formatted("up to about {:.0f}% of the hot code's cycles ({})", 100 * share, basis);
 }
 
 std::string describe_silence(const Kernel& kernel) {

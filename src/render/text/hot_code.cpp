@@ -56,9 +56,9 @@ std::string cycles_sentence(const CyclesOrder& order) {
   return formatted("{} estimated cycles for the same work", order.sign < 0 ? "fewer" : "more");
 }
 
-void add_faults(const char* label, const Digest& one, const Digest& other, Facts& facts) {
+void add_faults(const char* label, const Kernel& one, const Kernel& other, Facts& facts) {
   for (const AdviceCode code : faults_beyond(one, other)) {
-    const KnownFault& fault = *one.find(code);
+    const KnownFault& fault = *one.digest->find(code);
     const std::string place = fault.location.file ? describe(fault.location) + ": " : "";
     const std::string_view summary = advice_kinds.at(static_cast<std::size_t>(code)).summary;
     facts.emplace_back(
@@ -74,8 +74,8 @@ Facts hot_code_facts(const Kernel& before, const Kernel& after) {
   const HotCode& old_code = before.digest->hot;
   const HotCode& new_code = after.digest->hot;
   Facts facts;
-  add_faults("New fault", *after.digest, *before.digest, facts);
-  add_faults("Cured", *before.digest, *after.digest, facts);
+  add_faults("New fault", after, before, facts);
+  add_faults("Cured", before, after, facts);
   facts.emplace_back(old_code.is_loop && new_code.is_loop ? "Hot loop" : "Hot code",
                      changes_in(trip_figures, old_code, new_code));
   if (old_code.busy_valu && new_code.busy_valu)

@@ -5,6 +5,7 @@
 #include <llvm/Config/llvm-config.h>
 
 #include <map>
+#include <set>
 
 #include "compare/digests.hpp"
 #include "gfxocc/names.hpp"
@@ -110,6 +111,16 @@ Table failure_table(std::span<const Variant> variants, bool is_unfolded) {
   return table;
 }
 
+/// Beside heavy spills a fault can be minor. It is still named if it matters in another variant, or
+/// the worst build would look the cleanest.
+std::string describe_faults(const Kernel& kernel, const std::set<AdviceCode>& in_group) {
+  std::vector<std::string> names;
+  for (const AdviceCode code : in_group)
+    if (const KnownFault* fault = kernel.digest ? kernel.digest->find(code) : nullptr)
+      names.push_back(formatted("{}{}", name_of(code), fault->is_minor ? " (minor)" : ""));
+  return llvm::join(names, ", ");
+}
+
 }  // namespace
 
 VariantRows::VariantRows(std::span<const Variant> variants, bool is_unfolded)
@@ -121,6 +132,10 @@ VariantRows::VariantRows(std::span<const Variant> variants, bool is_unfolded)
     if (standing->same_as) copies[{standing->group, standing->rank}].push_back(variant);
   const bool has_estimates = std::ranges::any_of(variants, &Variant::is_estimate);
 
+  std::map<std::size_t, std::set<AdviceCode>> faults_in_group;
+  for (const auto& [variant, kernel, standing] : rows)
+    for (const AdviceCode code : faults_of(*kernel)) faults_in_group[standing->group].insert(code);
+
   std::map<std::size_t, const Kernel*> firsts;
   bool has_tiles = false;
   for (const auto& [variant, kernel, standing] : rows) {
@@ -129,15 +144,11 @@ VariantRows::VariantRows(std::span<const Variant> variants, bool is_unfolded)
     kernels.back().file = kernels.back().member = {};  // The settings say where it is from.
     groups.push_back(standing->group);
     labels.emplace_back(variant->label(), standing->best ? Tone::good : Tone::plain);
-    const Digest none;
-    const Digest& digest = kernel->digest ? *kernel->digest : none;
-    std::vector<llvm::StringRef> codes;
-    for (const AdviceCode code : faults_beyond(digest, none)) codes.emplace_back(name_of(code));
-    faults.emplace_back(llvm::join(codes, ", "), Tone::warning);
+    faults.emplace_back(describe_faults(*kernel, faults_in_group[standing->group]), Tone::warning);
     const Kernel* first = firsts.try_emplace(standing->group, kernel).first->second;
     has_tiles |= first->digest && kernel->digest && !has_same_tile(*first, *kernel);
-    reuse.emplace_back(digest.hot.work_per_byte > 0 ? formatted("{:.3g}", digest.hot.work_per_byte)
-                                                    : "");
+    const double work_per_byte = kernel->digest ? kernel->digest->hot.work_per_byte : 0;
+    reuse.emplace_back(work_per_byte > 0 ? formatted("{:.3g}", work_per_byte) : "");
     reasons.emplace_back(standing->why_best.value_or(""));
     if (has_estimates)
       bases.push_back(variant->is_estimate ? Shown("estimated", Tone::warning) : Shown("compiled"));

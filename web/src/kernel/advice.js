@@ -45,7 +45,11 @@ function pieceOf(data, advice, open, link) {
       h("span", { class: "at" }, link(places, address)),
       " ",
       advice.share !== "" &&
-        h("span", { class: "saves" }, `saves up to about ${advice.share} (estimated)`),
+        h(
+          "span",
+          { class: "saves" },
+          `saves up to about ${advice.share} (${advice.is_measured ? "from your profile" : "estimated"})`,
+        ),
     ),
     facts([
       ["Change", sentences(remedy)],
