@@ -32,6 +32,7 @@ function pieceOf(data, advice, open, link) {
   const places = [at, address !== null && `0x${address.toString(16)}`].filter(Boolean).join(" · ");
   const badge = h("span", { class: "badge", title: bases[basis] }, basis);
   const sentences = (/** @type {string} */ text) => prose(text, link, address);
+  const source = advice.is_measured ? "from your profile" : "estimated";
   const minor = "Its cure would save little of the hot code's cycles";
   return h(
     "details",
@@ -45,11 +46,7 @@ function pieceOf(data, advice, open, link) {
       h("span", { class: "at" }, link(places, address)),
       " ",
       advice.share !== "" &&
-        h(
-          "span",
-          { class: "saves" },
-          `saves up to about ${advice.share} (${advice.is_measured ? "from your profile" : "estimated"})`,
-        ),
+        h("span", { class: "saves" }, `saves up to about ${advice.share} (${source})`),
     ),
     facts([
       ["Change", sentences(remedy)],
