@@ -80,8 +80,6 @@ std::array<Pattern, 2> calls(int generation) {
 template <std::size_t Count>
 bool any_word(std::string_view code, const std::array<Pattern, Count>& patterns, auto confirms) {
   constexpr std::size_t stretch = 256;
-  constexpr std::size_t cache_line = 64;
-  constexpr std::size_t read_ahead = 2048;
   const auto fits = [&](std::size_t at) {
     const Word word(code, at);
     return std::apply([&](auto... each) { return ((each.fits(word.value) ? ~0U : 0U) | ...); },
@@ -89,10 +87,6 @@ bool any_word(std::string_view code, const std::array<Pattern, Count>& patterns,
   };
   for (std::size_t first = 0; first < code.size(); first += stretch) {
     const std::size_t words = std::min(stretch, code.size() - first) / 4;
-    // The processor's own prefetching stops at the end of each page. Behind this function
-    // lies the next, and a prefetch of what is not mapped does nothing.
-    for (std::size_t line = 0; line < stretch; line += cache_line)
-      __builtin_prefetch(code.data() + first + line + read_ahead);
     unsigned hits = 0;
     for (std::size_t word = 0; word < words; ++word) hits |= fits(first + (4 * word));
     for (std::size_t word = 0; hits != 0 && word < words; ++word)

@@ -65,21 +65,38 @@ class SummandSearch {
     const FlowGraph& graph = function_.graph;
     std::vector<RegisterSet> at_start(graph.blocks.size());
     bool is_found = false;
-    solve(graph, Direction::forward, [&](BlockIndex index, Revisit revisit) {
-      RegisterSet sums = at_start[index];
-      for (const Instruction& each : function_.instructions_of(graph.blocks[index])) {
-        const Operation& operation = *each.operation;
-        if (operation.memory && operation.memory->space == AddressSpace::lds)
-          is_found |= sums.overlaps(operation.operand(operation.memory->vector_address).registers);
-        pass_through(operation, index, sums);
-      }
-      for (const Edge& edge : graph.blocks[index].successors)
-        if (at_start[edge.to].grow(sums)) revisit(edge.to);
-    });
+    solve(graph, Direction::forward, blocks_with_the_number(),
+          [&](BlockIndex index, Revisit revisit) {
+            RegisterSet sums = at_start[index];
+            for (const Instruction& each : function_.instructions_of(graph.blocks[index])) {
+              const Operation& operation = *each.operation;
+              if (operation.memory && operation.memory->space == AddressSpace::lds)
+                is_found |=
+                    sums.overlaps(operation.operand(operation.memory->vector_address).registers);
+              pass_through(operation, index, sums);
+            }
+            for (const Edge& edge : graph.blocks[index].successors)
+              if (at_start[edge.to].grow(sums)) revisit(edge.to);
+          });
     return is_found;
   }
 
  private:
+  /// No sum can start elsewhere.
+  [[nodiscard]] BlockList blocks_with_the_number() const {
+    const auto has_it = [&](const Instruction& each) {
+      return llvm::any_of(each.operation->operands, [&](const Operand& operand) {
+        const Operand value = operand.extended();
+        return value.is_number() && value.number == number_;
+      });
+    };
+    BlockList blocks;
+    for (const BlockIndex index : function_.graph.postorder)
+      if (llvm::any_of(function_.instructions_of(function_.graph.blocks[index]), has_it))
+        blocks.push_back(index);
+    return blocks;
+  }
+
   /// `first` is the place of the first source among the operands.
   [[nodiscard]] bool is_in_result(const Operation& operation, const Meaning& meaning,
                                   std::size_t first, const RegisterSet& sums) const {
