@@ -29,9 +29,9 @@ struct Sequence {
   llvm::DWARFUnit* unit = nullptr;
 };
 
-std::string name_of(const llvm::DWARFDie& function) {
+std::string_view linkage_name_of(const llvm::DWARFDie& function) {
   const char* name = function.getSubroutineName(llvm::DINameKind::LinkageName);
-  return name != nullptr ? demangled(name) : "?";
+  return name != nullptr ? name : "?";
 }
 
 /// Empty before DWARF 5, and where the producer left zeros for a file that it had not read.
@@ -196,7 +196,7 @@ std::vector<Scope> DebugInfo::scopes_of(Address address, const FunctionSymbol& f
        entry = child_at(entry, address)) {
     if (entry.getTag() != llvm::dwarf::DW_TAG_inlined_subroutine) continue;
     scopes.back().position = state_->call_of(entry);
-    scopes.push_back({name_of(entry), {}});
+    scopes.push_back({demangled(linkage_name_of(entry)), {}});
   }
   scopes.back().position = position_of(address);
   std::ranges::reverse(scopes);
@@ -212,7 +212,7 @@ std::vector<InlinedScope> DebugInfo::inlined_scopes_of(const FunctionSymbol& fun
     auto [entry, parent] = waiting.back();
     waiting.pop_back();
     if (entry.getTag() == llvm::dwarf::DW_TAG_inlined_subroutine) {
-      scopes.push_back({parent, name_of(entry), state_->call_of(entry), ranges_of(entry)});
+      scopes.push_back({parent, linkage_name_of(entry), state_->call_of(entry), ranges_of(entry)});
       parent = static_cast<int>(scopes.size() - 1);
     }
     for (llvm::DWARFDie child = entry.getFirstChild(); child && !child.isNULL();

@@ -10,8 +10,8 @@ namespace gfxocc::machine {
 
 /// The code of one inlined call.
 struct InlinedScope {
-  std::optional<int> parent;  ///< An index into the same list.
-  std::string function;
+  std::optional<int> parent;      ///< An index into the same list.
+  std::string_view linkage_name;  ///< Few callers need every scope's name, so it stays mangled.
   Position call;
   std::vector<std::pair<Address, Address>> ranges;  ///< Each from its first address to its end.
 };

@@ -11,6 +11,7 @@
 #include "analysis/spills/moves.hpp"
 #include "analysis/users_line.hpp"
 #include "gfxocc/names.hpp"
+#include "support/demangle.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -61,7 +62,7 @@ void link_calls(KernelCode& code, CrossReference& result) {
     for (const auto& [first, end] : scope.ranges)
       std::fill(innermost.begin() + first_from(first), innermost.begin() + first_from(end),
                 static_cast<int>(result.calls.size()));
-    result.calls.push_back({scope.parent, std::string(short_name(scope.function)),
+    result.calls.push_back({scope.parent, std::string(short_name(demangled(scope.linkage_name))),
                             code.context.files.location_of(scope.call)});
   }
   for (std::size_t point = 0; point < instructions.size(); ++point)

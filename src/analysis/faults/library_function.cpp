@@ -11,6 +11,7 @@
 
 #include "analysis/faults/bandwidth.hpp"
 #include "gfxocc/names.hpp"
+#include "support/demangle.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -150,7 +151,7 @@ void add_inlined_calls(KernelCode& code, std::span<const Site> hot,
     }
     if (!is_library_arithmetic || sites.empty()) continue;
     is_counted[place] = true;
-    InlinedCalls& calls = by_name[plain_name(scope.function)];
+    InlinedCalls& calls = by_name[plain_name(demangled(scope.linkage_name))];
     ++calls.calls;
     const auto rare = rare_branches(sites);
     for (const Site& site : sites)
