@@ -262,6 +262,9 @@ LOOKALIKES = {
   EACH(j, 5) if (i + j < n) sum ^= in[i + j];
   out[i] = sum;
 }""",
+        "alike": """KERNEL(256) @(const float* in, float* out, int n) {
+  EACH(j, 8) out[j * n + ID] = in[j];
+}""",
         "overlapping": """KERNEL(256) @(const float* in, float* out) {
   long i = ID;
   EACH(j, 8) out[j * 256 + i] = in[i + j];
@@ -341,6 +344,15 @@ KERNEL(256) @(Link** heads, int n) {
 }""",
         "once": """KERNEL(256) @(unsigned* x, unsigned width) {
   x[ID] = (BLOCK * 256 + ID) / width;
+}""",
+        "one_of_two": """KERNEL(256) @(unsigned* x, unsigned* y, unsigned width, unsigned height, int n) {
+  if (n > 0) x[ID] = ID / width;
+  else __atomic_store_n(y + ID, ID % height, __ATOMIC_RELAXED);
+}""",
+        "wide_by_own_value": """KERNEL(256) @(unsigned long* x, int n) {
+  unsigned long own = x[ID], v = 3;
+  ROUNDS v = v * v % own;
+  x[ID] = v;
 }""",
         "euclid": """KERNEL(256) @(unsigned* x, unsigned a, unsigned b) {
   for (a += ID; b != 0;) { unsigned rest = a % b; a = b, b = rest; }

@@ -75,11 +75,13 @@ const GlobalAccess* contiguous_counterpart(const Memory& memory, const GlobalAcc
 
 using GlobalGroup = AccessGroup<GlobalAccess>;
 
-/// Lines that walk one array with one stride share a cure, and so a piece of advice. So do those
-/// whose stride the same argument sets, since their arrays have one shape and one index.
+/// Lines that walk one array with one stride, or along rows whose length is set at run time, share
+/// a cure, and so a piece of advice. So do those whose stride the same argument sets, since their
+/// arrays have one shape and one index.
 bool share_a_cure(const GlobalAccess& one, const GlobalAccess& other) {
-  return one.stride == other.stride && one.stride_formula == other.stride_formula &&
-         (one.stride_by || (one.base_argument && one.base_argument == other.base_argument));
+  if (one.stride_by && one.stride_formula == other.stride_formula) return true;
+  return one.base_argument && one.base_argument == other.base_argument &&
+         one.stride == other.stride && one.stride_formula.empty() == other.stride_formula.empty();
 }
 
 /// `alike` are the other lines that its cure is for.
@@ -114,11 +116,9 @@ Advice about_stride(const Subject& s, const Memory& memory, const GlobalGroup& g
   advice.gives.segments = group.ideal;
   advice.outcome =
       concat("at best ", amount(group.ideal, "segment"), " for a wave instead of ", group.cost);
-  Cured cured{.ideal_accesses = group.addresses, .has_no_stride = true};
-  // Lanes that share segments are at the fields of a struct, whose layout all its users depend on.
-  // And an access that runs once is cured only by another layout, or by a detour through LDS.
-  if (worst.runs <= 1 || (worst.stride && std::abs(std::int64_t{*worst.stride}) < segment_bytes))
-    cured.least_share = least_share_for_rework;
+  Cured cured{.ideal_accesses = group.addresses,
+              .has_no_stride = true,
+              .least_share = least_share_for_rework};
   for (const GlobalGroup& other : alike)
     std::ranges::copy(other.addresses, std::back_inserter(cured.ideal_accesses));
   s.rate(advice, cured);

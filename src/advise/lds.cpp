@@ -218,16 +218,14 @@ void advise_on_conflicts(const Subject& s, const Memory& memory, Pieces& pieces)
         advice.evidence.emplace_back(
             "The share includes the conflicts of other accesses, which `gfxocc memory` lists.");
       std::ranges::copy(group->addresses, std::back_inserter(cured.ideal_accesses));
-      if (!cures.has_any(*group->worst) && !s.kernel.triton)
-        cured.least_share = least_share_for_rework;
+      // Many algorithms cannot avoid the mildest conflict, unless there is a row to pad or swizzle.
+      const bool is_mild_and_flat =
+          group->worst->agreed_ways() == 2 && advice.change.lds_row_bytes < shortest_row;
+      // In Triton it takes only another option or layout.
+      if ((is_mild_and_flat || !cures.has_any(*group->worst)) && !s.kernel.triton)
+        cured.least_share = least_share_for_a_rewrite;
       s.rate(advice, cured);
       if (!advice.share && !is_grave(memory, *group)) continue;
-      // Many algorithms cannot avoid the mildest conflict, unless there is a row to pad or swizzle.
-      // In Triton it takes only another option or layout.
-      const bool takes_a_rewrite = advice.change.lds_row_bytes < shortest_row && !s.kernel.triton;
-      if (takes_a_rewrite && group->worst->agreed_ways() == 2 && advice.share && !advice.is_minor &&
-          advice.share < least_share_for_a_rewrite)
-        continue;
     }
     pieces.push_back(std::move(advice));
   }

@@ -22,7 +22,8 @@ ByteCount private_bytes(const Kernel& kernel) {
       register_bytes);
 }
 
-void add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
+/// False if the array has room neither in registers nor in LDS.
+bool add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
   const Dialect& dialect = dialect_of(s.kernel);
   const ByteCount registers = ceil_div(bytes, register_bytes);
   Usage in_lds = s.usage;
@@ -63,10 +64,14 @@ void add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
     advice.outcome = concat(in_lds.lds_bytes, " bytes of LDS, with ",
                             against_now(s, advice.gives.waves_per_simd));
   } else {
-    advice.remedy = concat("It is too large for the registers, and in ", dialect.lds,
-                           " it would leave too few waves. Make it smaller, or keep the elements "
-                           "that are used most in variables of their own.");
+    advice.remedy =
+        concat("It is too large for the registers, and in ", dialect.lds,
+               " it would leave too few waves. If it is the same table in every thread, "
+               "make it static const. Otherwise make it smaller, or keep the elements "
+               "that are used most in variables of their own.");
+    return false;
   }
+  return true;
 }
 
 }  // namespace
@@ -85,10 +90,6 @@ void advise_on_private_arrays(const Subject& s, Pieces& pieces) {
                                               .location = hottest.location,
                                               .address = hottest.addresses.first});
   s.weigh(advice, Fault::scratch, hottest.runs, count);
-  if (s.reach == Reach::worthwhile && !s.is_hot(hottest.runs) && count <= most_idle_accesses)
-    make_minor(advice);
-  else
-    s.rate(advice, {.has_no_private_scratch = true});
   advice.finding = concat("A local array or struct is kept in memory instead of registers: ", count,
                           count == 1 ? " access" : " accesses", in_loops(hottest.loop_depth));
   advice.evidence.push_back(
@@ -96,15 +97,20 @@ void advise_on_private_arrays(const Subject& s, Pieces& pieces) {
              hottest.callee ? concat(", in ", hottest.callee.view(), ",") : "",
              hottest.loads > 0 ? " reads it from" : " writes it to",
              " scratch memory, which is as slow as global memory."));
+  Cured cured{.has_no_private_scratch = true};
   if (s.kernel.dynamic_stack == true) {
     advice.remedy =
         "Its size is known only at run time, through recursion, alloca or a call by "
         "pointer. Give it a fixed size, or do without it.";
-    return;
+  } else {
+    const ByteCount bytes = private_bytes(s.kernel);
+    advice.evidence.push_back(concat("Such data takes up to ", bytes, " bytes for each thread."));
+    if (!add_remedy(s, bytes, advice)) cured.least_share = least_share_for_a_rewrite;
   }
-  const ByteCount bytes = private_bytes(s.kernel);
-  advice.evidence.push_back(concat("Such data takes up to ", bytes, " bytes for each thread."));
-  add_remedy(s, bytes, advice);
+  if (s.reach == Reach::worthwhile && !s.is_hot(hottest.runs) && count <= most_idle_accesses)
+    make_minor(advice);
+  else
+    s.rate(advice, cured);
 }
 
 }  // namespace gfxocc::advising

@@ -55,6 +55,16 @@ def test_lines_that_walk_one_array_alike_share_a_piece():
     assert "in the same way at k.hip" in piece["evidence"][-1]
 
 
+def test_the_rows_and_the_diagonal_of_one_array_share_a_piece():
+    path = built(Source("", """float x = 0;
+  ROUNDS {
+    x += in[ID * n + k];
+    x *= in[ID * n + ID + k];
+  }
+  out[ID] = x;"""))
+    assert [each["code"] for each in advice(path)] == ["strided_global"]
+
+
 def test_arrays_whose_stride_one_argument_sets_share_a_piece():
     path = built(Source("", """ROUNDS {
     float x = in[ID * n + k];

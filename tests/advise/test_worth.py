@@ -26,12 +26,13 @@ def test_accuracy_is_not_traded_in_a_stream_that_bandwidth_limits(code, step):
 
 
 @pytest.mark.parametrize("code, least, step", [
-    ("slow_division", 0.2, "x = 3 / x"),
-    ("slow_division", 0.15, "x += __builtin_bit_cast(unsigned, x) / size"),
+    ("slow_division", 0.25, "x = 3 / x"),
+    ("slow_division", 0.25, "x += __builtin_bit_cast(unsigned, x) / size"),
     ("strided_global", 0.15, "x += in[(k * 256 + ID) * 8]"),
-    ("lds_conflict", 0.15, "SHARED int last; x += __atomic_exchange_n(&last, (int)x, 0)"),
+    ("private_array", 1 / 3, "float big[2000]; big[size] = k; x += big[(int)x % 2000]"),
+    ("lds_conflict", 1 / 3, "SHARED int last; x += __atomic_exchange_n(&last, (int)x, 0)"),
     ("serial_loads", 0.25, "EACH(r, 8) if (ID < size + r) x *= in[(k * 8 + r) * 256 + ID]"),
-    ("narrow_access", 0.25, "x += ((const char*)in)[k * 256 + ID]"),
+    ("narrow_access", 1 / 3, "x += ((const char*)in)[k * 256 + ID]"),
     ("serial_loads", 0.15,
      "EACH(r, 8) out[(k * 8 + r) * 256 + ID] = x += in[(k * 8 + r) * 256 + ID]")])
 def test_a_dear_cure_needs_a_larger_share_than_a_cheap_one(code, least, step):
@@ -78,3 +79,12 @@ def test_a_wide_division_before_a_loop_does_not_name_the_narrow_one_in_it():
   x[ID] = v;
 }"""}).values()
     assert "64-bit" not in piece["finding"] and "32-bit" not in piece["text"]
+
+
+def test_a_pointer_that_was_an_integer_is_not_said_to_come_from_memory():
+    pieces = pieces_by_kernel("flat_access", {
+        name: f"""KERNEL(256) @(float* x, float** all, long bits, int n) {{
+  ROUNDS ({pointer})[k * 256 + ID] = k;
+}}""" for name, pointer in [("cast", "(float*)((long)x | bits)"), ("loaded", "all[BLOCK]")]})
+    assert "from memory" in pieces["loaded"]["text"]
+    assert "from memory" not in pieces["cast"]["text"]

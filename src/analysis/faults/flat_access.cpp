@@ -15,6 +15,12 @@ struct Origins {
   bool parameter = false;
 };
 
+/// A kernel reads its arguments through a pointer that it has from its start.
+bool loads_an_argument(const Chains& chains, FunctionIndex index, Node load) {
+  return index == the_kernel && chains.operation(load)->unit() == ExecutionUnit::smem &&
+         llvm::all_of(chains.writers(load), [&](Node each) { return each == chains.entry(); });
+}
+
 Origins origins_of(KernelCode& code, std::span<const Site> accesses) {
   const FunctionIndex index = accesses.front().function;
   const Chains& chains = chains_of(code, index);
@@ -26,7 +32,8 @@ Origins origins_of(KernelCode& code, std::span<const Site> accesses) {
     const Operation* operation = chains.operation(node);
     if (operation == nullptr) return true;
     origins.lds = origins.lds || operation->reads_shared_base;
-    origins.memory = origins.memory || (operation->memory && operation->result().count >= 2);
+    origins.memory = origins.memory || (operation->memory && operation->result().count >= 2 &&
+                                        !loads_an_argument(chains, index, node));
     return !operation->memory;
   });
   return origins;

@@ -81,6 +81,8 @@ std::optional<AdjacentRun> judge_run(KernelCode& code, AdjacentRun run) {
   if (run.sites.size() < 2) return std::nullopt;
   const MemoryInstruction* addresses = addresses_of(code, run.sites.front());
   const std::optional<std::int32_t> stride = addresses ? addresses->stride : std::nullopt;
+  // What all lanes read alike from global memory costs a single segment, however it is read.
+  if (stride == 0 && run.sites.front().operation->unit() != ExecutionUnit::lds) return std::nullopt;
   // A misaligned vector is split up again in LDS, and costs global memory little.
   if (!stride && run.sites.front().operation->unit() == ExecutionUnit::lds) return std::nullopt;
   run.vector_bytes =

@@ -21,6 +21,8 @@ namespace {
 constexpr int least_rounds = 3;
 /// With more loads in each round, it is the registers that set their number.
 constexpr int most_loads_in_a_round = 4;
+/// The model takes every condition to hold, but those of a halo hold for few waves.
+constexpr double least_share_under_guards = 0.25;
 
 /// Loads with no barrier, fence or call between them, so that they could be moved together.
 struct Series {
@@ -194,9 +196,8 @@ void advise_on_serial_loads(const Subject& s, KernelCode& code, Pieces& pieces) 
                                 : "Only some of them depend on an earlier one.")};
   name_other_lines(code, late, advice);
   advice.outcome = concat(amount(needed, "wait"), " for memory instead of ", worst.rounds);
-  // The model takes every condition to hold, but those of a halo hold for few waves.
-  if (worst.is_caused_by(worst.after_guard))
-    remedy.least_share = advising::least_share_for_a_rewrite;
+
+  if (worst.is_caused_by(worst.after_guard)) remedy.least_share = least_share_under_guards;
   weigh_remedy(code, remedy, advice);
   give(s, pieces, advice, cures_of_serial_loads(worst));
 }

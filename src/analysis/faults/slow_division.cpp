@@ -25,10 +25,10 @@ constexpr int corrections = 2;
 struct Divisions {
   Sites places;  ///< An instruction of each.
   Sites sequences;
-  double wide_runs = 0;  ///< Of the busiest division of 64-bit integers.
-  /// Floats: in every trip of their loop. 64-bit integers: see `is_known_to_the_host`.
-  bool are_all_by_invariants = true;
-  std::size_t integer_count = 0;
+  bool are_all_by_invariants = true;  ///< Of floats.
+  double wide_runs = 0;               ///< Of the busiest division of 64-bit integers.
+  bool has_several_integers =
+      false;  ///< That one thread does, and not each in a branch of its own.
 };
 
 /// Whether float arithmetic leads from a node to one that passes `test` within a few steps.
@@ -113,28 +113,26 @@ void add_integer_divisions(KernelCode& code, FunctionIndex index, Divisions& div
   const Chains& chains = chains_of(code, index);
   Nodes reciprocals;
   Nodes wide;
-  bool are_wide_known = true;
+  llvm::SmallDenseSet<BlockIndex> blocks;
   for (const Node node : chains.order()) {
-    if (!is_reciprocal_of_an_integer(chains, node)) continue;
-    // The two words of a 64-bit divisor are converted one by one.
-    const bool is_wide = chains.floats(chains.writers(node).front()).step == FloatStep::other;
-    const bool is_known = is_known_to_the_host(code, index, node);
-    // Nothing is cheaper than a 32-bit division by a value that the kernel works out as it goes.
-    if (is_wide || is_known) reciprocals.push_back(node);
-    if (is_wide) wide.push_back(node);
-    are_wide_known = are_wide_known && (is_known || !is_wide);
+    // Nothing is cheaper than a division by a value that the kernel works out as it goes.
+    if (!is_reciprocal_of_an_integer(chains, node) || !is_known_to_the_host(code, index, node))
+      continue;
+    reciprocals.push_back(node);
+    // The two words of a 64-bit divisor are converted one by one. Such a division has branches of
+    // its own, one of which has a division of 32 bits for small operands.
+    if (chains.floats(chains.writers(node).front()).step == FloatStep::other) wide.push_back(node);
+    if (!blocks.insert(chains.block_of(node)).second || wide.size() > 1)
+      divisions.has_several_integers = true;
   }
   if (reciprocals.empty()) return;
   for (const Site& site : hot_sites_of(code, index, integer_sequence_from(chains, reciprocals))) {
     divisions.sequences.push_back(site);
     if (is_place_of_division(site)) divisions.places.push_back(site);
   }
-  // A 64-bit division comes with one of 32 bits, to which it turns if its operands are small.
-  divisions.integer_count += std::max(wide.size(), reciprocals.size() - wide.size());
   if (wide.empty()) return;
   for (const Site& site : hot_sites_of(code, index, integer_sequence_from(chains, wide)))
     if (is_place_of_division(site)) divisions.wide_runs = std::max(divisions.wide_runs, site.runs);
-  divisions.are_all_by_invariants = divisions.are_all_by_invariants && are_wide_known;
 }
 
 void add_float_division(KernelCode& code, const Site& end, Divisions& divisions) {
@@ -179,7 +177,7 @@ void advise_on_integer_divisions(const Subject& s, KernelCode& code, Pieces& pie
   const bool repeats =
       llvm::any_of(divisions.places, [](const Site& each) { return each.runs > 1; });
   // One division for each thread is the usual way to find its row, and takes little time.
-  if (divisions.places.empty() || (!repeats && divisions.integer_count == 1)) return;
+  if (divisions.places.empty() || (!repeats && !divisions.has_several_integers)) return;
   Advice advice = about_divisions(s, code, divisions);
   // One of 64 bits before a loop says nothing about the divisions in it.
   const bool is_wide = divisions.wide_runs >= on_busiest_line(code, divisions.places).runs;
@@ -189,25 +187,22 @@ void advise_on_integer_divisions(const Subject& s, KernelCode& code, Pieces& pie
                          concat("The GPU has no instruction for that, so the hot code has about ",
                                 divisions.sequences.size(), " instructions for integer division."));
   // In a loop the exact cure is worth trying even if it helps only where the data is in a cache.
-  constexpr double least_share = advising::least_share_for_rework;
+  constexpr double least_share = advising::least_share_for_arithmetic;
   if (repeats)
     weigh_remedy(
         code, {.removed = instructions_of(code, divisions.sequences), .least_share = least_share},
         advice);
   else
     weigh_against_bandwidth(s, code, {divisions.sequences}, least_share, advice);
-  const std::string narrower = is_wide ? "Use 32-bit integers if the values fit." : "";
-  if (is_wide && !divisions.are_all_by_invariants)
-    return give(s, pieces, advice, {narrower, narrower, narrower});
-  const std::string first = narrower.empty() ? "" : narrower + " ";
+  const std::string_view narrower = is_wide ? "Use 32-bit integers if the values fit. " : "";
   give(s, pieces, advice,
        {.source = concat(
-            first,
+            narrower,
             "Make the divisor a constant, for example a template parameter, or have the host work "
             "out a multiplier and a shift for it. If it is a power of two, shift and mask. If the "
             "division takes an index apart, let a grid of two or three dimensions "
             "supply the coordinates, or count them up from trip to trip."),
-        .triton = concat(first, triton_wording::constant_divisor),
+        .triton = concat(narrower, triton_wording::constant_divisor),
         .assembly = "Have the host work out a multiplier and a shift for the divisor."});
 }
 
@@ -226,7 +221,7 @@ void advise_on_float_divisions(const Subject& s, KernelCode& code, Pieces& piece
       advice.evidence.begin(),
       concat("Exact rounding makes a division about 11 instructions long, and the hot code has ",
              amount(static_cast<int>(divisions.places.size()), "such division"), "."));
-  weigh_against_bandwidth(s, code, {divisions.sequences}, advising::least_share_for_accuracy,
+  weigh_against_bandwidth(s, code, {divisions.sequences}, advising::least_share_for_arithmetic,
                           advice);
   const std::string_view price = " The last bits of the result may change.";
   const std::string_view invert =
