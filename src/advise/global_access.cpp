@@ -76,10 +76,12 @@ const GlobalAccess* contiguous_counterpart(const Memory& memory, const GlobalAcc
 using GlobalGroup = AccessGroup<GlobalAccess>;
 
 /// Lines that walk one array with one stride, or along rows whose length is set at run time, share
-/// a cure, and so a piece of advice. So do those whose stride the same argument sets, since their
+/// a cure, and so a piece of advice. So do those whose stride the same arguments set, since their
 /// arrays have one shape and one index.
 bool share_a_cure(const GlobalAccess& one, const GlobalAccess& other) {
-  if (one.stride_by && one.stride_formula == other.stride_formula) return true;
+  if (!one.stride_formula.empty() && one.stride_formula == other.stride_formula &&
+      one.stride_formula.find("run-time value") == std::string::npos)
+    return true;
   return one.base_argument && one.base_argument == other.base_argument &&
          one.stride == other.stride && one.stride_formula.empty() == other.stride_formula.empty();
 }

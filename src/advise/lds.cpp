@@ -29,6 +29,12 @@ std::pair<int, int> cycles_and_ideal(const LdsAccess& access) {
   return {access.cost->cycles, access.cost->ideal_cycles};
 }
 
+/// The compiler may give a loop a second, vectorised version for a step of 1, which runs only in a
+/// workgroup of one thread. More lanes would overwrite each other there.
+bool is_for_one_lane(const LdsAccess& access) {
+  return access.kind == Access::write && access.stride > 0 && access.width > access.stride;
+}
+
 bool is_grave(const Memory& memory, const LdsGroup& group) {
   const LdsAccess& worst = *group.worst;
   if (worst.agreed_ways() >= grave_ways) return true;
@@ -195,7 +201,7 @@ void advise_on_promoted_arrays(const Subject& s, const Memory& memory, Pieces& p
 void advise_on_conflicts(const Subject& s, const Memory& memory, Pieces& pieces) {
   const auto conflicts = [](const LdsAccess& each) {
     return each.cost && each.cost->collision && each.agreed_ways() > 1 && !each.private_bytes &&
-           each.cost->cycles > each.cost->ideal_cycles;
+           each.cost->cycles > each.cost->ideal_cycles && !is_for_one_lane(each);
   };
   const std::vector<LdsGroup> groups = faulty_groups(memory.lds, conflicts, cycles_and_ideal);
   const Cures cures(memory);
@@ -238,7 +244,8 @@ void advise_on_lds(const Subject& s, Pieces& pieces) {
   if (memory == nullptr) return;
   advise_on_promoted_arrays(s, *memory, pieces);
   const auto is_misaligned = [](const LdsAccess& each) {
-    return each.cost && each.cost->misaligned && each.cost->cycles > each.cost->ideal_cycles;
+    return each.cost && each.cost->misaligned && each.cost->cycles > each.cost->ideal_cycles &&
+           !is_for_one_lane(each);
   };
   const auto misaligned = faulty_groups(memory->lds, is_misaligned, cycles_and_ideal);
   if (!misaligned.empty()) pieces.push_back(about_misalignment(s, misaligned.front()));

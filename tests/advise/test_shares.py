@@ -65,10 +65,10 @@ def test_the_rows_and_the_diagonal_of_one_array_share_a_piece():
     assert [each["code"] for each in advice(path)] == ["strided_global"]
 
 
-def test_arrays_whose_stride_one_argument_sets_share_a_piece():
+def test_arrays_whose_stride_the_same_arguments_set_share_a_piece():
     path = built(Source("", """ROUNDS {
-    float x = in[ID * n + k];
-    out[ID * n + k] = x * alpha;
+    float x = in[ID * n * n + k];
+    out[ID * n * n + k] = x * alpha;
   }"""))
     [piece] = [each for each in advice(path) if each["code"] == "strided_global"]
     assert "with a stride that is set at run time" in piece["finding"]

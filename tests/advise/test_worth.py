@@ -4,6 +4,7 @@ import pytest
 
 from faulty import built, source_of
 from program import kernel, kernels
+from toolchain import tool
 
 
 def pieces_by_kernel(code, texts):
@@ -88,3 +89,15 @@ def test_a_pointer_that_was_an_integer_is_not_said_to_come_from_memory():
 }}""" for name, pointer in [("cast", "(float*)((long)x | bits)"), ("loaded", "all[BLOCK]")]})
     assert "from memory" in pieces["loaded"]["text"]
     assert "from memory" not in pieces["cast"]["text"]
+
+
+def test_the_version_of_a_loop_for_a_step_of_one_is_not_judged_as_a_whole_wave():
+    path = built(source_of({"": {"k": """KERNEL(256) @(const short* in, short* out, int threads) {
+  SHARED short table[600];
+  for (int i = ID; i < 576; i += threads) table[i] = in[i];
+  SYNC;
+  out[ID] = table[in[ID]];
+}"""}}))
+    assert "ds_write_b128" in tool("llvm-objdump", "-d", path).stdout
+    assert not [piece for piece in kernel("advise", path, "--all")["advice"]
+                if piece["code"].startswith("lds_")]
