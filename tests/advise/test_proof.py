@@ -133,4 +133,4 @@ def test_a_terminal_sees_progress_and_the_line_to_paste():
 
 @pytest.mark.parametrize("arguments", [[], ["k.o", "--", "clang"], ["-p", "build"], ["--"]])
 def test_one_kind_of_input_at_a_time(arguments):
-    assert "-p BUILD SOURCE" in run("advise", *arguments, exit=2).stderr
+    assert "exactly one of these" in run("advise", *arguments, exit=2).stderr

@@ -22,7 +22,7 @@ bool depends_on_the_thread(const Chains& chains, Node start) {
   return depends;
 }
 
-bool shifts(const Meaning& meaning) {
+bool is_a_shift(const Meaning& meaning) {
   return meaning.formula >= Formula::shift_left && meaning.formula <= Formula::shift_right_reversed;
 }
 
@@ -31,7 +31,7 @@ bool is_only_shifted(const Chains& chains, const LoopTree& tree, Node join, Loop
   bool is_shifted = true;
   chains.walk_back({join}, [&](Node node) {
     if (node == chains.entry() || !is_inside(tree, chains.block_of(node), loop)) return false;
-    is_shifted = is_shifted && (chains.is_copy(node) || shifts(chains.meaning(node)));
+    is_shifted = is_shifted && (chains.is_copy(node) || is_a_shift(chains.meaning(node)));
     return is_shifted;
   });
   return is_shifted;
@@ -56,8 +56,8 @@ bool is_worked_out_by_a_loop(const Chains& chains, const LoopTree& tree, Node st
 
 bool is_known_to_the_host(KernelCode& code, FunctionIndex function, Node reciprocal) {
   const Chains& chains = chains_of(code, function);
-  return !(function == the_kernel && depends_on_the_thread(chains, reciprocal)) &&
-         !is_worked_out_by_a_loop(chains, code.function(function).graph.loop_tree, reciprocal);
+  if (function == the_kernel && depends_on_the_thread(chains, reciprocal)) return false;
+  return !is_worked_out_by_a_loop(chains, code.function(function).graph.loop_tree, reciprocal);
 }
 
 }  // namespace gfxocc::machine
