@@ -11,10 +11,9 @@
 namespace gfxocc::advising {
 
 // A cure must save more to be worth its price where that is more than a line's edit.
-/// It rearranges the indices, the loads or the data's layout.
+/// It rearranges the indices, the loads or the data's layout; or it is cheaper arithmetic, which
+/// costs accuracy or fixes a size that was an argument.
 inline constexpr double least_share_for_rework = 0.15;
-/// It is cheaper arithmetic, which costs accuracy or fixes a size that was an argument.
-inline constexpr double least_share_for_arithmetic = 0.25;
 /// It is another algorithm, or divides the work among the threads anew.
 inline constexpr double least_share_for_a_rewrite = 1.0 / 3;
 

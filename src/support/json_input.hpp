@@ -1,5 +1,6 @@
-// Reading JSON, with Boost.JSON's parser. LLVM's recurses without a limit, and takes gigabytes for
-// a large saved scan (docs/performance.md).
+// Reading JSON, with Boost.JSON's parser. LLVM's recurses without a limit, and on a saved scan of
+// 121 MB it takes twenty times as long and nine times the memory. Boost's own tree takes twice as
+// long as this one.
 #pragma once
 
 #include <cstdint>

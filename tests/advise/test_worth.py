@@ -27,8 +27,8 @@ def test_accuracy_is_not_traded_in_a_stream_that_bandwidth_limits(code, step):
 
 
 @pytest.mark.parametrize("code, least, step", [
-    ("slow_division", 0.25, "x = 3 / x"),
-    ("slow_division", 0.25, "x += __builtin_bit_cast(unsigned, x) / size"),
+    ("slow_division", 0.15, "x = 3 / x"),
+    ("slow_division", 0.15, "x += __builtin_bit_cast(unsigned, x) / size"),
     ("strided_global", 0.15, "x += in[(k * 256 + ID) * 8]"),
     ("private_array", 1 / 3, "float big[2000]; big[size] = k; x += big[(int)x % 2000]"),
     ("lds_conflict", 1 / 3, "SHARED int last; x += __atomic_exchange_n(&last, (int)x, 0)"),

@@ -39,7 +39,8 @@ double cycles_of_traffic(KernelCode& code) {
 }  // namespace
 
 void weigh_against_bandwidth(const Subject& s, KernelCode& code, const LessArithmetic& cure,
-                             double least_share, Advice& advice) {
+                             Advice& advice) {
+  constexpr double least_share = advising::least_share_for_rework;
   // A profile shows where the time really goes.
   if (model_of(code) != nullptr && !s.kernel.measured) {
     const double traffic = cycles_of_traffic(code);

@@ -10,11 +10,11 @@ struct LessArithmetic {
   double never_run = 0;
 };
 
-/// Gives the advice the share that the cure could save, and makes it minor below `least_share`.
+/// Gives the advice the share that the cure could save, which may make it minor.
 /// Unlike `weigh_remedy`, it knows that the hot code cannot be faster than device memory can move
 /// its data.
 void weigh_against_bandwidth(const Subject& s, KernelCode& code, const LessArithmetic& cure,
-                             double least_share, Advice& advice);
+                             Advice& advice);
 
 /// The share that the hot writes among these accesses lose by filling only a part of each segment.
 /// The model of cycles does not see that, since no wave waits for a write.

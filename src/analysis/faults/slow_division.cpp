@@ -187,13 +187,13 @@ void advise_on_integer_divisions(const Subject& s, KernelCode& code, Pieces& pie
                          concat("The GPU has no instruction for that, so the hot code has about ",
                                 divisions.sequences.size(), " instructions for integer division."));
   // In a loop the exact cure is worth trying even if it helps only where the data is in a cache.
-  constexpr double least_share = advising::least_share_for_arithmetic;
   if (repeats)
-    weigh_remedy(
-        code, {.removed = instructions_of(code, divisions.sequences), .least_share = least_share},
-        advice);
+    weigh_remedy(code,
+                 {.removed = instructions_of(code, divisions.sequences),
+                  .least_share = advising::least_share_for_rework},
+                 advice);
   else
-    weigh_against_bandwidth(s, code, {divisions.sequences}, least_share, advice);
+    weigh_against_bandwidth(s, code, {divisions.sequences}, advice);
   const std::string_view narrower = is_wide ? "Use 32-bit integers if the values fit. " : "";
   give(s, pieces, advice,
        {.source = concat(
@@ -221,8 +221,7 @@ void advise_on_float_divisions(const Subject& s, KernelCode& code, Pieces& piece
       advice.evidence.begin(),
       concat("Exact rounding makes a division about 11 instructions long, and the hot code has ",
              amount(static_cast<int>(divisions.places.size()), "such division"), "."));
-  weigh_against_bandwidth(s, code, {divisions.sequences}, advising::least_share_for_arithmetic,
-                          advice);
+  weigh_against_bandwidth(s, code, {divisions.sequences}, advice);
   const std::string_view price = " The last bits of the result may change.";
   const std::string_view invert =
       "Work out 1 / divisor once before the loop, and multiply by that.";

@@ -57,7 +57,7 @@ std::optional<std::string> what_is_hidden(const Page& page, llvm::ArrayRef<const
   std::vector<std::string> sentences;
   if (minor > 0)
     sentences.push_back(
-        formatted("{} of advice would save little of the hot code's cycles; --all shows {}.",
+        formatted("{} of advice would save too little to be worth the edit; --all shows {}.",
                   counted(minor, "minor piece"), minor == 1 ? "it" : "them"));
   if (ignored > 0)
     sentences.push_back(formatted("{} of advice {} ignored, as you asked.",

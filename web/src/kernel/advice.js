@@ -33,7 +33,7 @@ function pieceOf(data, advice, open, link) {
   const badge = h("span", { class: "badge", title: bases[basis] }, basis);
   const sentences = (/** @type {string} */ text) => prose(text, link, address);
   const source = advice.is_measured ? "from your profile" : "estimated";
-  const minor = "Its cure would save little of the hot code's cycles";
+  const minor = "Its cure would save too little to be worth the edit";
   return h(
     "details",
     { class: advice.is_minor ? "piece minor" : "piece", "data-code": code, open },
