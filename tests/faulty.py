@@ -345,7 +345,8 @@ KERNEL(256) @(Link** heads, int n) {
         "once": """KERNEL(256) @(unsigned* x, unsigned width) {
   x[ID] = (BLOCK * 256 + ID) / width;
 }""",
-        "one_of_two": """KERNEL(256) @(unsigned* x, unsigned* y, unsigned width, unsigned height, int n) {
+        "one_of_two": """KERNEL(256) @(unsigned* x, unsigned* y, unsigned width, unsigned height,
+    int n) {
   if (n > 0) x[ID] = ID / width;
   else __atomic_store_n(y + ID, ID % height, __ATOMIC_RELAXED);
 }""",
