@@ -232,6 +232,9 @@ void advise_on_conflicts(const Subject& s, const Memory& memory, Pieces& pieces)
         cured.least_share = least_share_for_a_rewrite;
       s.rate(advice, cured);
       if (!advice.share && !is_grave(memory, *group)) continue;
+      // Such a conflict is often what remains of a cured one, and as a minor piece it would keep
+      // a comparison from seeing the cure.
+      if (is_mild_and_flat && advice.is_minor && advice.share >= minor_share) continue;
     }
     pieces.push_back(std::move(advice));
   }

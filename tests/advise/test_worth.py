@@ -43,7 +43,9 @@ def test_a_dear_cure_needs_a_larger_share_than_a_cheap_one(code, least, step):
   ROUNDS {{ {step}; EACH(i, {work}) x = x * x + 1; }}
   out[ID] = x;
 }}""" for work in (*range(1, 65, 3), 128, 256, 512, 1024)}).values()
-    assert all(piece["minor"] == (piece["share"] < least) for piece in pieces)
+    # A share is printed with three digits.
+    assert all(piece["share"] < least + 0.001 if piece["minor"] else piece["share"] > least - 0.001
+               for piece in pieces)
     assert any(not piece["minor"] for piece in pieces)
     assert any(0.05 < piece["share"] < least for piece in pieces)
 

@@ -366,8 +366,10 @@ class KnownRuns {
     const llvm::XXH128_hash_t of_steps = hash_of(trip);
     const Key key{of_steps.low64 + hash_of(std::span(&residents, 1)).low64,
                   of_steps.high64 + hash_of(std::span(&shared, 1)).low64};
-    if (const std::scoped_lock lock(mutex_); const double known = results_.lookup(key))
-      return known;
+    {
+      const std::scoped_lock lock(mutex_);
+      if (const auto known = results_.find(key); known != results_.end()) return known->second;
+    }
     const double result = Simd</*CountsStalls=*/false>(trip, residents, shared).run().per_trip;
     const std::scoped_lock lock(mutex_);
     if (results_.size() >= most_results) results_.clear();
