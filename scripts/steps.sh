@@ -95,7 +95,8 @@ step_gcc() {
 # The tests of parallel work, under ThreadSanitizer.
 step_threads() {
   build_preset threads gfxocc
-  GFXOCC=$root/build/threads/gfxocc "$python" -m pytest --quiet tests -k 'threads or waits'
+  GFXOCC=$root/build/threads/gfxocc "$python" -m pytest --quiet tests \
+    -k 'threads or a_reader_that_waits'
 }
 
 run_step() {

@@ -74,7 +74,7 @@ def test_a_fraction_is_read_with_a_point_in_any_locale(librocrand, german):
     "explain LIB", "pressure LIB -t gfx90a -f json", "diff LIB LIB -f json",
     "check LIB --min-waves 9 -f sarif", "scan . -f json", "sweep k.ll -t gfx942 --waves 1..4",
     "advise LIB -t gfx90a -k sobol -f json", "advise LIB -k mtgp32 --all -f json",
-    "cycles LIB -k sobol32 -f json"])
+    "cycles LIB -k sobol -f json"])
 def test_same_bytes_on_any_threads_and_in_any_locale(librocrand, german, command):
     if "LIB" not in command:
         write_seeds()
