@@ -35,9 +35,12 @@ export const mapColumn = (column, convert) => ({ ...column, values: column.value
  * @param {number} row
  */
 export function rowAt(frame, row) {
-  const columns = /** @type {[string, Column<unknown>][]} */ (Object.entries(frame));
-  const entries = columns.map(([key, column]) => [key, valueAt(column, row)]);
-  return /** @type {Row} */ (Object.fromEntries(entries));
+  const columns = /** @type {Record<string, Column<unknown>>} */ (frame);
+  // `Object.fromEntries` would take most of the time in which a long listing opens.
+  /** @type {Record<string, unknown>} */
+  const values = {};
+  for (const key in columns) values[key] = valueAt(columns[key], row);
+  return /** @type {Row} */ (values);
 }
 
 /**
