@@ -67,10 +67,7 @@ void Subject::weigh(Advice& advice, Fault fault, double runs, double cost) const
 }
 
 void Subject::rate(Advice& advice, const Cured& cured) const {
-  const Saving saving = code.saving(cured);
-  advice.share = saving.share;
-  advice.is_minor = saving.is_minor;
-  advice.share_is_measured = saving.is_measured;
+  set_share(advice, code.saving(cured));
 }
 
 void Subject::rate_by_waves(Advice& advice) const {

@@ -51,6 +51,12 @@ struct Subject {
   [[nodiscard]] Advice about_kernel(AdviceCode code, Basis basis) const;
 };
 
+inline void set_share(Advice& advice, const Saving& saving) {
+  advice.share = saving.share;
+  advice.is_minor = saving.is_minor;
+  advice.share_is_measured = saving.is_measured;
+}
+
 /// For a small fault outside the hot code, of whose cycles it can therefore save none.
 inline void make_minor(Advice& advice) {
   advice.share = 0;

@@ -151,7 +151,8 @@ WaitShares Ledger::waiting_shares() const {
 
 Estimate estimate_trip(KernelCode& code, CycleModel& model, std::size_t trip) {
   const std::vector<Price> prices = model.prices(trip, model.as_launched());
-  const SteadyState state = model.run(trip, model.as_launched());
+  const SteadyState state =
+      run_simd(prices, model.residents(model.as_launched()), model.rules().shared);
   const PipeContest contest(prices, state.steps);
   Ledger ledger;
   for (const auto& [step, price, time] :

@@ -289,10 +289,6 @@ std::vector<Price> CycleModel::prices(std::size_t trip, const Conditions& condit
   return prices;
 }
 
-SteadyState CycleModel::run(std::size_t trip, const Conditions& conditions) {
-  return run_simd(prices(trip, conditions), residents(conditions), rules_.shared);
-}
-
 double CycleModel::per_trip(std::size_t trip, const Conditions& conditions) {
   const auto [known, is_new] = per_trip_.try_emplace({trip, conditions});
   if (is_new) known->second = per_trip(trip, conditions, Alterations());

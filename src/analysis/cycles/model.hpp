@@ -62,7 +62,6 @@ class CycleModel {
   const std::vector<StepFacts>& facts(std::size_t trip);
   std::vector<Price> prices(std::size_t trip, const Conditions& conditions,
                             const Alterations& alterations = Alterations());
-  SteadyState run(std::size_t trip, const Conditions& conditions);
   /// Of the code as it is, which is worked out once.
   double per_trip(std::size_t trip, const Conditions& conditions);
   double per_trip(std::size_t trip, const Conditions& conditions, const Alterations& alterations);

@@ -110,7 +110,7 @@ double worst_per_trip(CycleModel& model, int wave_size) {
         float(residents.sharers * vmem_cycles(model.rules(), facts.width, wave_size, wave_size));
     if (price.bytes > 0) price.bytes = float(wave_size * segment_bytes);
   }
-  return run_simd(prices, residents, model.rules().shared).per_trip;
+  return cycles_per_trip(prices, residents, model.rules().shared);
 }
 
 void estimate_cycles(KernelCode& code, HotCode& hot) {

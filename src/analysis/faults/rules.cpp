@@ -88,10 +88,7 @@ const MemoryInstruction* addresses_of(KernelCode& code, const Site& site) {
 }
 
 void weigh_remedy(KernelCode& code, const Remedy& remedy, Advice& advice) {
-  const Saving saving = saving_of(code, remedy);
-  advice.share = saving.share;
-  advice.is_minor = saving.is_minor;
-  advice.share_is_measured = saving.is_measured;
+  advising::set_share(advice, saving_of(code, remedy));
 }
 
 bool offer_flags(const Subject& s, Advice& advice, std::vector<std::string> flags) {
