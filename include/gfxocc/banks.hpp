@@ -155,24 +155,34 @@ constexpr void add_cost(const BankRule& rule, const LdsInstruction& access, std:
     return;
   }
 
-  // Aligned slots share all their banks or none, so the first bank stands for them.
+  // Aligned slots share all their banks or none, so the first bank stands for them. The lanes that
+  // take turns at one bank of one group form a queue, which is linked from its end.
   constexpr int most_groups = 8;
-  std::array<std::uint64_t, std::size_t{most_groups} * most_lanes / 2> waiting{};
+  struct Queue {
+    std::uint8_t turns = 0;
+    std::uint8_t last = 0;
+  };
+  std::array<Queue, std::size_t{most_groups} * most_lanes / 2> queues{};
+  std::array<std::uint8_t, most_lanes> before{};
   std::array<int, most_groups> ways{};
+  std::uint32_t highest = 0;
   const auto dword = [&](int lane) { return (lanes.of[lane] + offset) / bank_width; };
   lanes.each([&](int lane) {
     const int group = rule.group_of(lane);
     const int bank = rule.bank_of(lanes.of[lane] + offset);
-    std::uint64_t& queue = waiting.at(group * rule.banks + bank);
-    int turns = 1;
-    for (std::uint64_t left = queue; left != 0; left &= left - 1, ++turns)
-      if (access.kind != Access::atomic && dword(std::countr_zero(left)) == dword(lane)) return;
-    queue |= std::uint64_t{1} << lane;
-    ways.at(group) = std::max(ways.at(group), turns);
-    if (turns <= cost.ways) return;
-    const int first = std::countr_zero(queue);
-    const int second = std::countr_zero(queue & (queue - 1));
-    cost.ways = turns;
+    Queue& queue = queues[group * rule.banks + bank];
+    if (access.kind != Access::atomic && dword(lane) <= highest)
+      for (int left = queue.turns, other = queue.last; left > 0; --left, other = before[other])
+        if (dword(other) == dword(lane)) return;
+    highest = std::max(highest, dword(lane));
+    before[lane] = queue.last;
+    queue = {static_cast<std::uint8_t>(queue.turns + 1), static_cast<std::uint8_t>(lane)};
+    ways[group] = std::max<int>(ways[group], queue.turns);
+    if (queue.turns <= cost.ways) return;
+    cost.ways = queue.turns;
+    int second = lane;
+    for (int left = queue.turns; left > 2; --left) second = before[second];
+    const int first = before[second];
     cost.collision = {
         {first, second}, bank, static_cast<std::int32_t>(lanes.of[second] - lanes.of[first])};
   });

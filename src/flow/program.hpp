@@ -11,7 +11,7 @@ namespace gfxocc::machine {
 class Program {
  public:
   Program(const CodeObject& object, const Target& target, int wave_size)
-      : object_(object), decoder_(Decoder::of_this_thread(target, wave_size)) {}
+      : object_(object), decoder_(Decoder::borrow(target, wave_size)) {}
 
   DecodedFunction decode(const FunctionSymbol& symbol) {
     return decode_function(symbol, object_, *decoder_);

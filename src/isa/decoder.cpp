@@ -1,9 +1,10 @@
 // Decoding is most of the cost of an analysis, and a library repeats the same encodings many times
-// over. So each encoding goes through LLVM once, and is afterwards found in a trie of 32-bit words:
-// an instruction's first words always settle its length.
+// over. So each encoding goes through LLVM once, and is afterwards found by its bytes. No encoding
+// is the start of another.
 #include "isa/decoder.hpp"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCContext.h>
 #include <llvm/MC/MCDisassembler/MCDisassembler.h>
@@ -22,7 +23,8 @@
 #include <llvm/TargetParser/TargetParser.h>
 
 #include <deque>
-#include <map>
+#include <list>
+#include <mutex>
 
 #include "isa/graphics_operands.hpp"
 #include "isa/operands.hpp"
@@ -45,6 +47,12 @@ struct WideWindow : llvm::MCAsmInfo {
 
 std::uint32_t word_at(std::string_view code, std::size_t at) {
   return llvm::support::endian::read32le(code.data() + at);
+}
+
+/// LLVM's map keeps the two highest numbers for itself. No instruction has a first word that high,
+/// so those get a key that none has either.
+std::uint64_t two_words_at(std::string_view code) {
+  return std::min(std::uint64_t{word_at(code, 0)} << 32 | word_at(code, word_size), UINT64_MAX - 2);
 }
 
 /// The name under which LLVM knows the target's instructions; empty if it does not.
@@ -107,31 +115,31 @@ struct Decoder::State {
   const Opcode no_opcode{.kind = OpcodeClass::undecoded};
   const Operation undecoded{.opcode = &no_opcode};
 
-  /// An operation, or else the number of the node that its further words hang from.
-  struct Node {
-    const Operation* operation = nullptr;
-    std::uint32_t number = 0;
-  };
-  llvm::DenseMap<std::pair<std::uint32_t, std::uint32_t>, Node> trie;
+  // By their bytes. Nearly all have one word or two.
+  llvm::DenseMap<std::uint64_t, const Operation*> one_word;
+  llvm::DenseMap<std::uint64_t, const Operation*> two_words;
+  llvm::StringMap<const Operation*> more_words;
+  std::size_t longest = 0;
   llvm::DenseMap<std::pair<const Operation*, unsigned>, const Operation*> banked;
   llvm::DenseMap<const Operation*, std::string> texts;
 
   [[nodiscard]] const Operation* recall(std::string_view code) const {
-    Node node;
-    for (std::size_t at = 0; !node.operation && at + word_size <= code.size(); at += word_size) {
-      const auto found = trie.find({node.number, word_at(code, at)});
-      if (found == trie.end()) return nullptr;
-      node = found->second;
-    }
-    return node.operation;
+    if (const Operation* found = one_word.lookup(word_at(code, 0))) return found;
+    if (code.size() < 2 * word_size) return nullptr;
+    if (const Operation* found = two_words.lookup(two_words_at(code))) return found;
+    for (std::size_t size = 3 * word_size; size <= std::min(code.size(), longest); size += word_size)
+      if (const Operation* found = more_words.lookup(code.substr(0, size))) return found;
+    return nullptr;
   }
 
   void remember(std::string_view code, const Operation& operation) {
-    Node node;
-    for (std::size_t at = 0; at < operation.size; at += word_size) {
-      const Node fresh{at + word_size == operation.size ? &operation : nullptr, trie.size() + 1};
-      node = trie.try_emplace({node.number, word_at(code, at)}, fresh).first->second;
-    }
+    longest = std::max<std::size_t>(longest, operation.size);
+    if (operation.size == word_size)
+      one_word[word_at(code, 0)] = &operation;
+    else if (operation.size == 2 * word_size)
+      two_words[two_words_at(code)] = &operation;
+    else
+      more_words[code.substr(0, operation.size)] = &operation;
   }
 
   /// The size in bytes; 0 if `code` starts with no instruction.
@@ -267,16 +275,45 @@ struct Decoder::State {
 
 bool Decoder::supports(const Target& target) { return !processor_of(target).empty(); }
 
-std::shared_ptr<Decoder> Decoder::of_this_thread(const Target& target, int wave_size) {
-  // Past some tens of megabytes they start afresh. Whoever still uses one keeps it.
-  constexpr std::size_t most_kept_operations = 150'000;
-  thread_local std::map<std::pair<const Target*, int>, std::shared_ptr<Decoder>> decoders;
-  std::size_t kept = 0;
-  for (const auto& [key, decoder] : decoders) kept += decoder->state_->operations.size();
-  if (kept > most_kept_operations) decoders.clear();
-  const std::pair key(&target, wave_size);
-  if (!decoders.contains(key)) decoders[key] = std::make_shared<Decoder>(target, wave_size);
-  return decoders[key];
+/// The decoders that nobody uses, the most recently used first.
+class Decoder::Pool {
+ public:
+  std::unique_ptr<Decoder> take(const Target& target, int wave_size) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::ranges::find_if(idle_, [&](const auto& each) {
+      return &each->state_->target == &target && each->state_->is_wave32 == (wave_size == 32);
+    });
+    if (found == idle_.end()) return nullptr;
+    std::unique_ptr<Decoder> decoder = std::move(*found);
+    idle_.erase(found);
+    return decoder;
+  }
+
+  void give_back(std::unique_ptr<Decoder> decoder) {
+    const std::scoped_lock lock(mutex_);
+    idle_.push_front(std::move(decoder));
+    std::size_t operations = 0;
+    for (const auto& each : idle_) operations += each->state_->operations.size();
+    while (operations > most_kept_operations) {
+      const auto largest = std::ranges::max_element(
+          idle_, {}, [](const auto& each) { return each->state_->operations.size(); });
+      operations -= (*largest)->state_->operations.size();
+      idle_.erase(largest);
+    }
+  }
+
+ private:
+  static constexpr std::size_t most_kept_operations = 300'000;  // They take about 80 MiB.
+
+  std::mutex mutex_;
+  std::list<std::unique_ptr<Decoder>> idle_;
+};
+
+std::shared_ptr<Decoder> Decoder::borrow(const Target& target, int wave_size) {
+  static Pool& pool = *new Pool;  // To free it at the end would only take time.
+  std::unique_ptr<Decoder> decoder = pool.take(target, wave_size);
+  if (!decoder) decoder = std::make_unique<Decoder>(target, wave_size);
+  return {decoder.release(), [](Decoder* used) { pool.give_back(std::unique_ptr<Decoder>(used)); }};
 }
 
 Decoder::Decoder(const Target& target, int wave_size)

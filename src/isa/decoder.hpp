@@ -9,15 +9,15 @@
 
 namespace gfxocc::machine {
 
-/// LLVM's disassembler for one target and wave size. Each thread needs its own.
+/// LLVM's disassembler for one target and wave size. It serves one thread at a time.
 class Decoder {
  public:
   /// Whether the linked LLVM can read this target's code.
   static bool supports(const Target& target);
 
-  /// One that has the instructions of this thread's earlier code objects at hand. It must stay on
-  /// this thread.
-  static std::shared_ptr<Decoder> of_this_thread(const Target& target, int wave_size);
+  /// One that has the instructions of earlier code objects at hand. Nobody else gets it until it is
+  /// let go.
+  static std::shared_ptr<Decoder> borrow(const Target& target, int wave_size);
 
   Decoder(const Target& target, int wave_size);
   ~Decoder();
@@ -38,6 +38,7 @@ class Decoder {
   [[nodiscard]] bool packs_work_item_ids() const;
 
  private:
+  class Pool;
   struct State;
   std::unique_ptr<State> state_;
 };

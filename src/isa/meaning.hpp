@@ -59,6 +59,7 @@ constexpr unsigned opposite(unsigned relation) { return ~relation & (less | equa
 
 // Values of `Meaning::table`.
 inline constexpr unsigned a_and_b = 0b1000;
+inline constexpr unsigned a_xor_b = 0b0110;
 inline constexpr unsigned a_and_not_b = 0b0100;
 
 struct Meaning {

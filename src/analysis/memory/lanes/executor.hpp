@@ -5,6 +5,7 @@
 #include "analysis/memory/lanes/launch.hpp"
 #include "analysis/memory/lanes/wide.hpp"
 #include "flow/function.hpp"
+#include <llvm/ADT/DenseSet.h>
 
 namespace gfxocc::machine {
 

@@ -1,64 +1,69 @@
 #include "analysis/memory/lanes/masks.hpp"
 
 #include <algorithm>
+#include <bit>
+
+#include "gfxocc/banks.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
-constexpr std::size_t most_kept_choices = 50'000;
-constexpr int key_bits = 21;
+constexpr std::size_t first_slots = 1024;
+constexpr std::size_t most_kept_nodes = 20'000;
 
-std::uint64_t key_of(std::uint32_t first, Mask then, Mask otherwise) {
-  const auto second = static_cast<std::uint64_t>(then);
-  const auto third = static_cast<std::uint64_t>(otherwise);
-  if ((first | second | third) >> key_bits != 0) throw Abandoned{Uncertainty::budget};
-  // LLVM's hash hardly sees the high bits. This mixes them down, and keeps different keys apart.
-  std::uint64_t key = (std::uint64_t{first} << key_bits | second) << key_bits | third;
-  key = (key ^ key >> 32) * 0x9e37'79b9'7f4a'7c15 & INT64_MAX;
-  return key ^ key >> 32;
-}
+static_assert(budget::mask_paths < UINT8_MAX, "A node has eight bits for its paths.");
 
 }  // namespace
 
 Masks::Masks(int wave_size)
-    : all_(~LaneBits{0} >> (most_lanes - wave_size)), nodes_{{}, {all_, all_}}, tests_(1) {}
+    : all_(~LaneBits{0} >> (most_lanes - wave_size)), nodes_{{}, {all_, all_}}, tests_(1) {
+  resize_tables(first_slots);
+}
 
 void Masks::restart(StepBudget& budget) {
-  if (choices_.size() + agreements_.size() + nodes_.size() > most_kept_choices)
-    *this = Masks(std::popcount(all_));
+  if (nodes_.size() > most_kept_nodes) *this = Masks(std::popcount(all_));
   budget_ = &budget;
   conditions_ = 0;
   depth_ = 0;
   keyed_.clear();
 }
 
-Mask Masks::add(const Node& fresh) {
-  nodes_.push_back(fresh);
-  return static_cast<Mask>(nodes_.size() - 1);
+void Masks::resize_tables(std::size_t slots) {
+  slot_shift_ = 64 - std::countr_zero(slots);
+  nodes_.reserve(slots);
+  buckets_.assign(slots, Mask::none);
+  for (std::size_t at = 2; at < nodes_.size(); ++at)
+    nodes_[at].next = std::exchange(bucket_of(nodes_[at]), static_cast<Mask>(at));
+  answers_.assign(slots, {});
 }
 
-Mask Masks::of(LaneBits lanes) {
-  lanes &= all_;
-  if (lanes == 0 || lanes == all_) return lanes == 0 ? Mask::none : Mask::all;
-  const auto [entry, is_new] = leaves_.try_emplace({lanes, 0});
-  if (is_new) entry->second = add({lanes, lanes});
-  return entry->second;
+Mask& Masks::bucket_of(const Node& each) {
+  return buckets_[each.condition == 0
+                      ? slot_of(each.sure ^ each.sure >> 32)
+                      : slot_of(static_cast<Mask>(each.condition), each.then, each.otherwise)];
+}
+
+Mask Masks::find_or_add(const Node& wanted) {
+  if (nodes_.size() == buckets_.size()) resize_tables(4 * buckets_.size());
+  Mask& first = bucket_of(wanted);
+  for (Mask at = first; at != Mask::none; at = node(at).next)
+    if (const Node& each = node(at); each.then == wanted.then &&
+                                     each.otherwise == wanted.otherwise &&
+                                     each.condition == wanted.condition && each.sure == wanted.sure)
+      return at;
+  nodes_.emplace_back(wanted).next = first;
+  return first = static_cast<Mask>(nodes_.size() - 1);
 }
 
 Mask Masks::branch(std::uint32_t condition, Mask then, Mask otherwise) {
   if (then == otherwise) return then;
-  if (then == Mask::all && otherwise == Mask::none) return tests_[condition];
-  const auto [entry, is_new] = branches_.try_emplace(key_of(condition, then, otherwise));
-  if (is_new)
-    entry->second = add(
-        {sure(then) & sure(otherwise), possible(then) | possible(otherwise), condition, then,
-         otherwise, std::min(node(then).paths + node(otherwise).paths, budget::mask_paths + 1)});
-  return entry->second;
+  const std::uint32_t paths = node(then).paths + node(otherwise).paths;
+  return find_or_add({sure(then) & sure(otherwise), possible(then) | possible(otherwise), condition,
+                      std::min(paths, budget::mask_paths + 1), then, otherwise});
 }
 
 Mask Masks::condition() {
-  if (++conditions_ == tests_.size())
-    tests_.push_back(add({0, all_, conditions_, Mask::all, Mask::none, 2}));
+  if (++conditions_ == tests_.size()) tests_.push_back(branch(conditions_, Mask::all, Mask::none));
   return tests_[conditions_];
 }
 
@@ -68,67 +73,56 @@ Mask Masks::condition(std::uint64_t key) {
   return entry->second;
 }
 
-std::uint32_t Masks::newest_of(Choice masks) const {
-  return std::max(
-      {node(masks.test).condition, node(masks.then).condition, node(masks.otherwise).condition});
-}
-
-Masks::Choice Masks::given(std::uint32_t condition, Mask Node::* side, Choice masks) const {
-  const auto part = [&](Mask mask) {
-    return node(mask).condition == condition ? node(mask).*side : mask;
+template <class Visit>
+Mask Masks::split(Question masks, Visit visit) {
+  const std::uint32_t newest = std::max<std::uint32_t>(
+      {node(masks.first).condition, node(masks.second).condition, node(masks.third).condition});
+  const auto given = [&](Mask Node::* side) {
+    const auto part = [&](Mask mask) {
+      return node(mask).condition == newest ? node(mask).*side : mask;
+    };
+    return Question{part(masks.first), part(masks.second), part(masks.third)};
   };
-  return {part(masks.test), part(masks.then), part(masks.otherwise)};
-}
-
-void Masks::descend() {
-  budget_->spend(1);
+  // The first step is part of the instruction's own.
+  if (depth_ > 0) budget_->spend(1);
   if (++depth_ > budget::mask_depth) throw Abandoned{Uncertainty::budget};
-}
-
-Mask Masks::work_out(Choice choice) {
-  const auto [test, then, otherwise] = choice;
-  const std::uint32_t top = newest_of(choice);
-  if (top == 0) return of((sure(test) & sure(then)) | (~sure(test) & sure(otherwise)));
-
-  const Choice set = given(top, &Node::then, choice);
-  const Choice clear = given(top, &Node::otherwise, choice);
-  std::optional<Mask> if_set = at_a_glance(set);
-  std::optional<Mask> if_clear = at_a_glance(clear);
-  // Most choices are by a new condition, and quicker to make than to remember.
-  if (if_set && if_clear) return branch(top, *if_set, *if_clear);
-
-  const std::uint64_t key = key_of(static_cast<std::uint32_t>(test), then, otherwise);
-  if (const auto found = choices_.find(key); found != choices_.end()) return found->second;
-  descend();
-  if (!if_set) if_set = work_out(set);
-  if (!if_clear) if_clear = work_out(clear);
+  const Mask result = visit(newest, given(&Node::then), given(&Node::otherwise));
   --depth_;
-  return choices_[key] = branch(top, *if_set, *if_clear);
+  return result;
 }
 
-bool Masks::agree(Mask left, Mask right, Mask ignored) {
-  if (left == ignored) left = Mask::none;
-  if (right == ignored) right = Mask::none;
-  if (left == right || ignored == Mask::none) return left == right;
+Mask Masks::work_out_choice(Question masks) {
+  const auto [test, then, otherwise, kind] = masks;
+  if (is_known(test) && is_known(then) && is_known(otherwise))
+    return of((sure(test) & sure(then)) | (~sure(test) & sure(otherwise)));
+  return split(masks, [&](std::uint32_t newest, Question set, Question clear) {
+    const Mask if_set = choose(set.first, set.second, set.third);
+    return branch(newest, if_set, choose(clear.first, clear.second, clear.third));
+  });
+}
+
+Mask Masks::work_out_difference(Question masks) {
+  if (is_known(masks.first) && is_known(masks.second))
+    return of(sure(masks.first) ^ sure(masks.second));
+  return split(masks, [&](std::uint32_t newest, Question set, Question clear) {
+    const Mask if_set = symmetric_difference(set.first, set.second);
+    return branch(newest, if_set, symmetric_difference(clear.first, clear.second));
+  });
+}
+
+/// The result is `all` for yes.
+Mask Masks::work_out_agreement(Question masks) {
+  const auto [left, right, ignored, kind] = masks;
   const LaneBits may_differ = (possible(left) & ~sure(right)) | (possible(right) & ~sure(left));
-  if ((may_differ & ~sure(ignored)) == 0) return true;
+  if ((may_differ & ~sure(ignored)) == 0) return Mask::all;
   const LaneBits sometimes = (possible(left) ^ possible(right)) | (sure(left) ^ sure(right));
   const LaneBits always = (sure(left) & ~possible(right)) | (sure(right) & ~possible(left));
-  if (((sometimes & ~possible(ignored)) | (always & ~sure(ignored))) != 0) return false;
-
-  // The first difference ends the search, so only agreements are met again.
-  const std::uint64_t key = key_of(static_cast<std::uint32_t>(ignored), left, right);
-  if (agreements_.contains(key)) return true;
-  descend();
-  const Choice masks{ignored, left, right};
-  const auto agree_given = [&, top = newest_of(masks)](Mask Node::* side) {
-    const Choice part = given(top, side, masks);
-    return agree(part.then, part.otherwise, part.test);
-  };
-  const bool holds = agree_given(&Node::then) && agree_given(&Node::otherwise);
-  --depth_;
-  if (holds) agreements_.insert(key);
-  return holds;
+  if (((sometimes & ~possible(ignored)) | (always & ~sure(ignored))) != 0) return Mask::none;
+  return split(masks, [&](std::uint32_t, Question set, Question clear) {
+    const bool holds =
+        agree(set.first, set.second, set.third) && agree(clear.first, clear.second, clear.third);
+    return holds ? Mask::all : Mask::none;
+  });
 }
 
 Mask Masks::simplified(Mask mask) {

@@ -10,7 +10,6 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/DenseSet.h>
 
 #include <cstdint>
 #include <optional>
@@ -31,24 +30,42 @@ class Masks {
   /// Begins another wave. Its conditions are numbered anew, so it mostly finds its masks made.
   void restart(StepBudget& budget);
 
-  Mask of(LaneBits lanes);
+  Mask of(LaneBits lanes) {
+    lanes &= all_;
+    if (lanes == 0 || lanes == all_) return lanes == 0 ? Mask::none : Mask::all;
+    return find_or_add({lanes, lanes});
+  }
   /// A condition of which nothing is known.
   Mask condition();
   /// The same one whenever the key is the same.
   Mask condition(std::uint64_t key);
 
   Mask choose(Mask test, Mask then, Mask otherwise) {
-    const std::optional<Mask> plain = at_a_glance({test, then, otherwise});
-    return plain ? *plain : work_out({test, then, otherwise});
+    if (then == test) then = Mask::all;
+    if (otherwise == test) otherwise = Mask::none;
+    if (test == Mask::all || then == otherwise) return then;
+    if (test == Mask::none) return otherwise;
+    if (then == Mask::all && otherwise == Mask::none) return test;
+    return answer<&Masks::work_out_choice>({test, then, otherwise});
   }
   Mask intersect(Mask left, Mask right) { return choose(left, right, Mask::none); }
   Mask unite(Mask left, Mask right) { return choose(left, Mask::all, right); }
   Mask without(Mask left, Mask right) { return choose(right, Mask::none, left); }
   Mask inverse(Mask mask) { return without(Mask::all, mask); }
-  Mask symmetric_difference(Mask left, Mask right) { return choose(left, inverse(right), right); }
+  Mask symmetric_difference(Mask left, Mask right) {
+    if (left == right) return Mask::none;
+    if (left == Mask::none || right == Mask::none) return std::max(left, right);
+    return answer<&Masks::work_out_difference>({left, right, Mask::none, Question::difference});
+  }
 
   /// Whether both have the same lanes, apart from those in `ignored`. It makes no new mask.
-  bool agree(Mask left, Mask right, Mask ignored);
+  bool agree(Mask left, Mask right, Mask ignored) {
+    if (left == ignored) left = Mask::none;
+    if (right == ignored) right = Mask::none;
+    if (left == right || ignored == Mask::none) return left == right;
+    return answer<&Masks::work_out_agreement>({left, right, ignored, Question::agreement}) ==
+           Mask::all;
+  }
   bool is_within(Mask inner, Mask outer) {
     return inner == outer || outer == Mask::all || agree(inner, Mask::none, outer);
   }
@@ -67,35 +84,60 @@ class Masks {
   struct Node {
     LaneBits sure = 0;
     LaneBits possible = 0;
-    std::uint32_t condition = 0;  ///< 0 in a leaf. The newest is tested first.
+    std::uint32_t condition : 24 = 0;  ///< 0 in a leaf. The newest is tested first.
+    std::uint32_t paths : 8 = 1;
     Mask then = Mask::none;
     Mask otherwise = Mask::none;
-    std::uint32_t paths = 1;
+    Mask next = Mask::none;  ///< In its bucket.
   };
 
-  struct Choice {
-    Mask test;
-    Mask then;
-    Mask otherwise;
+  /// An operation and its operands.
+  struct Question {
+    enum Kind : std::uint32_t { choice, difference, agreement };
+
+    Mask first = Mask::none;
+    Mask second = Mask::none;
+    Mask third = Mask::none;
+    Kind kind = choice;
+
+    bool operator==(const Question&) const = default;
   };
 
-  static std::optional<Mask> at_a_glance(Choice choice) {
-    auto [test, then, otherwise] = choice;
-    if (then == test) then = Mask::all;
-    if (otherwise == test) otherwise = Mask::none;
-    if (test == Mask::all || then == otherwise) return then;
-    if (test == Mask::none) return otherwise;
-    return then == Mask::all && otherwise == Mask::none ? std::optional(test) : std::nullopt;
+  struct Answer {
+    Question question;
+    Mask result = Mask::none;
+  };
+
+  [[nodiscard]] std::size_t slot_of(std::uint64_t key) const {
+    return key * 0x9e37'79b9'7f4a'7c15 >> slot_shift_;
+  }
+  [[nodiscard]] std::size_t slot_of(Mask first, Mask second, Mask third) const {
+    return slot_of(std::uint64_t(first) << 40 ^ std::uint64_t(second) << 20 ^ std::uint64_t(third));
   }
 
+  /// The code asks the same again and again, and so does each further wave.
+  template <Mask (Masks::*WorkOut)(Question)>
+  Mask answer(Question question) {
+    const auto slot = [&] { return slot_of(question.first, question.second, question.third); };
+    if (const Answer& known = answers_[slot()]; known.question == question) return known.result;
+    const Mask result = (this->*WorkOut)(question);
+    answers_[slot()] = {question, result};  // The table may have grown meanwhile.
+    return result;
+  }
+
+  Mask work_out_choice(Question masks);
+  Mask work_out_difference(Question masks);
+  Mask work_out_agreement(Question masks);
+  /// Calls `visit(condition, set, clear)` with the newest condition that the masks test, and with
+  /// what they are where it goes either way.
+  template <class Visit>
+  Mask split(Question masks, Visit visit);
+
   [[nodiscard]] const Node& node(Mask mask) const { return nodes_[static_cast<std::size_t>(mask)]; }
-  Mask add(const Node& fresh);
-  [[nodiscard]] std::uint32_t newest_of(Choice masks) const;
-  /// The masks where a condition, which is none older than any that they test, goes one way.
-  [[nodiscard]] Choice given(std::uint32_t condition, Mask Node::* side, Choice masks) const;
-  void descend();
-  Mask work_out(Choice choice);
+  Mask& bucket_of(const Node& each);
+  Mask find_or_add(const Node& wanted);
   Mask branch(std::uint32_t condition, Mask then, Mask otherwise);
+  void resize_tables(std::size_t slots);
 
   StepBudget* budget_ = nullptr;
   LaneBits all_;
@@ -104,11 +146,11 @@ class Masks {
   std::vector<Node> nodes_;
   std::vector<Mask> tests_;  ///< By condition, the mask that is just that.
   // LLVM's map keeps some numbers for itself, but no pair that ends in 0.
-  llvm::DenseMap<std::pair<LaneBits, unsigned>, Mask> leaves_;
   llvm::DenseMap<std::pair<std::uint64_t, unsigned>, Mask> keyed_;
-  llvm::DenseMap<std::uint64_t, Mask> branches_;
-  llvm::DenseMap<std::uint64_t, Mask> choices_;
-  llvm::DenseSet<std::uint64_t> agreements_;
+  // Two hash tables of one size, which grows with the nodes.
+  int slot_shift_ = 0;
+  std::vector<Mask> buckets_;    ///< Of all nodes but `none` and `all`.
+  std::vector<Answer> answers_;  ///< A new one replaces the one in its slot.
 };
 
 }  // namespace gfxocc::machine

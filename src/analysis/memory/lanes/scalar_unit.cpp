@@ -11,6 +11,7 @@ bool is_flag(const Operand& operand) {
 
 /// Bit `2 * a + b` of the table is the result for those operands.
 Mask combined(Masks& masks, unsigned table, Mask left, Mask right) {
+  if (table == a_xor_b) return masks.symmetric_difference(left, right);
   // A row that inverts its operand copies that whole mask, so `a & ~b` first asks for b.
   constexpr unsigned inverts = 0b01;
   if ((table & 3) == inverts || table >> 2 == inverts) {

@@ -184,7 +184,8 @@ Mask Wave::read_mask(const Operand& operand) {
   if (operand.is_exec() && operand.number == 0) return state.exec;
   const Mask low = mask_in(scalar_value(operand, 0), low_half);
   if (size == 32) return low;
-  return masks.choose(masks.of(low_lanes), low, mask_in(scalar_value(operand, 1), high_half));
+  const Mask high = mask_in(scalar_value(operand, 1), high_half);
+  return low == high ? low : masks.choose(masks.of(low_lanes), low, high);
 }
 
 void Wave::write_mask(const Operand& operand, Mask mask, Mask condition) {
