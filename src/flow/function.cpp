@@ -73,15 +73,14 @@ std::optional<std::size_t> DecodedFunction::index_of(std::optional<Address> addr
 DecodedFunction decode_function(const FunctionSymbol& symbol, const CodeObject& object,
                                 Decoder& decoder) {
   DecodedFunction function{&symbol, &object};
-  function.instructions.reserve(symbol.code.size() / 4);
+  const std::vector<const Operation*> operations = decoder.decode_all(symbol.code);
+  function.instructions.reserve(operations.size());
   bool needs_values = false;
-  for (std::size_t offset = 0; offset + 4 <= symbol.code.size();) {
-    const Operation& operation = decoder.decode(symbol.code.substr(offset));
-    Instruction instruction{&operation, symbol.address + offset};
-    if (operation.distance) instruction.target = direct_target(instruction, object);
-    needs_values = needs_values || has_computed_target(operation) || scalar_address_of(operation);
-    function.instructions.push_back(instruction);
-    offset += operation.size;
+  for (Address address = symbol.address; const Operation* operation : operations) {
+    Instruction& instruction = function.instructions.emplace_back(Instruction{operation, address});
+    if (operation->distance) instruction.target = direct_target(instruction, object);
+    needs_values = needs_values || has_computed_target(*operation) || scalar_address_of(*operation);
+    address += operation->size;
   }
   if (needs_values) compute_targets(function);
   function.graph = build_flow_graph(function);

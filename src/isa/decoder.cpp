@@ -328,6 +328,25 @@ const Operation& Decoder::decode(std::string_view code) {
   return operation;
 }
 
+// This loop reads no operation that it finds, so the processor can look for several at once.
+std::vector<const Operation*> Decoder::decode_all(std::string_view code) {
+  std::vector<const Operation*> all;
+  all.reserve(code.size() / word_size);
+  while (code.size() >= word_size) {
+    const bool is_likely_long = word_at(code, 0) >> 30 == 3 && code.size() >= 2 * word_size;
+    const Operation* found = is_likely_long ? state_->two_words.lookup(two_words_at(code))
+                                            : state_->one_word.lookup(word_at(code, 0));
+    std::size_t size = is_likely_long ? 2 * word_size : word_size;
+    if (found == nullptr) {
+      found = &decode(code);
+      size = found->size;
+    }
+    all.push_back(found);
+    code.remove_prefix(size);
+  }
+  return all;
+}
+
 const Operation& Decoder::decode(std::string_view code, VgprBanks banks) {
   const Operation& plain = decode(code);
   banks &= plain.bank_bits;

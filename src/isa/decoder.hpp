@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "gfxocc/target.hpp"
 #include "isa/operation.hpp"
@@ -28,6 +29,9 @@ class Decoder {
 
   /// The same with the VGPRs that it reaches under `s_set_vgpr_msb`.
   const Operation& decode(std::string_view code, VgprBanks banks);
+
+  /// All its instructions, one after the other.
+  std::vector<const Operation*> decode_all(std::string_view code);
 
   /// With banks, a VGPR above v255 is printed as `v1 /*v257*/`.
   std::string text(std::string_view code, VgprBanks banks = 0);

@@ -15,12 +15,15 @@ namespace {
 struct Doubt {
   double latency_factor = 1;
   bool halves_waves = false;
+  /// A wave's cycles stay above this part of those as launched: only a shorter latency lowers them,
+  /// and at most in proportion. A tenth is left for the chance in a run.
+  double least_part = 0.9;
 
   [[nodiscard]] Conditions conditions(double waves) const {
     return {halves_waves && waves > 1 ? std::ceil(waves / 2) : waves, latency_factor};
   }
 };
-constexpr std::array doubts{Doubt{2, false}, Doubt{1, true}, Doubt{0.5, false}};
+constexpr std::array doubts{Doubt{2, false}, Doubt{1, true}, Doubt{0.5, false, 0.45}};
 
 /// Cycles come from a run of the model, or are bounded from below by the busiest pipe.
 enum class Effort : std::uint8_t { bound, run };
@@ -54,7 +57,9 @@ class Trial {
 
   /// Makes only the runs that bounds cannot stand in for.
   bool stays_minor(const Doubt& doubt) {
-    if (bank_cycles_saved_ && saves_less_than(minor_share * cycles_before(doubt, Effort::bound)))
+    if (bank_cycles_saved_ &&
+        (saves_less_than(minor_share * doubt.least_part * cycles_before({}, Effort::run)) ||
+         saves_less_than(minor_share * cycles_before(doubt, Effort::bound))))
       return true;
     const double before = cycles_before(doubt, Effort::run);
     const auto is_minor = [&](Effort effort) {

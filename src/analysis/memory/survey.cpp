@@ -4,8 +4,9 @@
 //  1. The first wave, with its ids as numbers.
 //  2. Any wave, with its number as a symbol. For `data[blockIdx.x * 256 + threadIdx.x]` this gives
 //     lanes 4 bytes apart, plus a multiple of 256. No wave can then cost more than the first.
-//  3. The other waves, one by one.
-//  4. A typical launch, for global addresses that have no formula, such as `data[i % n]`.
+//  3. The last wave, for code that the first does not reach, such as `if (threadIdx.x == 255)`.
+//  4. The other waves, one by one, until one costs as much as any can.
+//  5. A typical launch, for global addresses that have no formula, such as `data[i % n]`.
 #include "analysis/memory/survey.hpp"
 
 #include <llvm/ADT/BitVector.h>
@@ -56,10 +57,10 @@ class Follower {
     try {
       llvm::BitVector open(tallies.size(), true);
       for (const auto& [at, tally] : llvm::enumerate(earlier)) open[at] = !tally.is_unknown();
+      if (purpose.is_for_loops) leave_out_unpriced(open, tallies);
       trace(0, open, tallies);
       if (purpose.is_for_loops) give_up_unknown_loops(open, tallies);
-      if (launch_.waves() > 2 && launch_.has_alike_waves()) settle_by_formula(purpose, open, found);
-      for (int wave = 1; wave < launch_.waves(); ++wave) trace(wave, open, tallies);
+      trace_later_waves(purpose, open, found);
     } catch (const Abandoned& abandoned) {
       if (abandoned.why == Uncertainty::shape) throw;
       for (AccessTally& tally : tallies) tally.lose(abandoned.why);
@@ -157,29 +158,58 @@ class Follower {
     }
   }
 
-  void settle_by_formula(Purpose purpose, llvm::BitVector& open, Findings& found) {
-    // No formula settles a conflict, and waves that are traced for one access take little longer
-    // for all of them.
-    const auto has_conflict = std::mem_fn(&AccessTally::has_conflict);
-    if (open.none() || (purpose.is_for_loops && llvm::any_of(found.tallies, has_conflict))) return;
-    std::vector<AccessTally> of_any_wave = blank_tallies();
-    for (AccessTally& tally : of_any_wave) tally.is_of_any_wave = true;
+  /// Without a rule for the banks, no address would tell the cycles.
+  static void leave_out_unpriced(llvm::BitVector& open, std::span<const AccessTally> tallies) {
+    for (const auto& [at, tally] : llvm::enumerate(tallies))
+      if (!tally.rule) open.reset(at);
+  }
+
+  /// Empty if the waves have no common formula, or too few follow for it to pay.
+  std::vector<AccessTally> trace_any_wave(llvm::BitVector open) {
+    if (open.none() || launch_.waves() <= 2 || !launch_.has_alike_waves()) return {};
+    std::vector<AccessTally> tallies = blank_tallies();
+    for (AccessTally& tally : tallies) tally.is_of_any_wave = true;
     try {
-      llvm::BitVector traced = open;
-      trace(any_wave, traced, of_any_wave);
+      trace(any_wave, open, tallies);
     } catch (const Abandoned&) {
-      return;  // It may have taken a path that no real wave takes.
+      return {};  // It may have taken a path that no real wave takes.
     }
+    return tallies;
+  }
+
+  void trace_later_waves(Purpose purpose, llvm::BitVector& open, Findings& found) {
+    std::vector<AccessTally>& tallies = found.tallies;
+    const std::vector<AccessTally> of_any_wave = trace_any_wave(open);
     // The extent, and a cure, take the very addresses of every wave.
+    const auto has_conflict = std::mem_fn(&AccessTally::has_conflict);
     const bool needs_all_lds =
-        purpose.wants_extent ||
-        (!purpose.is_for_loops &&
-         (llvm::any_of(found.tallies, has_conflict) || llvm::any_of(of_any_wave, has_conflict)));
-    for (const unsigned at : open.set_bits()) {
-      found.tallies[at].finish_identity(of_any_wave[at]);
-      if (!found.tallies[at].covers(of_any_wave[at])) continue;
-      ++found.settled_by_formula;
-      if (!survey_.sites[at].is_lds || !needs_all_lds) open.reset(at);
+        purpose.wants_extent || (!purpose.is_for_loops && (llvm::any_of(tallies, has_conflict) ||
+                                                           llvm::any_of(of_any_wave, has_conflict)));
+    const auto needs_all_waves = [&](unsigned at) {
+      return needs_all_lds && survey_.sites[at].is_lds;
+    };
+    const auto is_covered = [&](unsigned at) {
+      return purpose.is_for_loops ? tallies[at].covers_cycles(of_any_wave[at])
+                                  : tallies[at].covers(of_any_wave[at]);
+    };
+    const auto close_covered = [&] {
+      for (const unsigned at : open.set_bits())
+        if (!of_any_wave.empty() && !needs_all_waves(at) && is_covered(at)) open.reset(at);
+    };
+    if (!of_any_wave.empty()) {
+      llvm::BitVector unreached(open.size());
+      for (const unsigned at : open.set_bits()) {
+        tallies[at].finish_identity(of_any_wave[at]);
+        if (is_covered(at))
+          ++found.settled_by_formula;
+        else
+          unreached[at] = !tallies[at].is_reached && !needs_all_waves(at);
+      }
+      trace(launch_.waves() - 1, unreached, tallies);
+    }
+    for (int wave = 1; wave < launch_.waves(); ++wave) {
+      close_covered();
+      trace(wave, open, tallies);
     }
   }
 

@@ -41,8 +41,10 @@ class AccessTally {
   [[nodiscard]] bool has_conflict() const {
     return is_lds_ && (most_.cycles > most_.ideal_cycles || disputed_ways_ > 1);
   }
-  /// Of the first wave's tally: whether the formula for any wave shows that none costs more.
+  /// Whether the formula for any wave shows that none costs more than those that were added.
   [[nodiscard]] bool covers(const AccessTally& any_wave) const;
+  /// Likewise, that none takes more cycles in LDS and none fewer.
+  [[nodiscard]] bool covers_cycles(const AccessTally& any_wave) const;
   /// Later waves are followed for only some accesses, so they must not enter the identity.
   void finish_identity(const AccessTally& any_wave);
   /// Whether the address is unknown only for want of the launch's numbers.

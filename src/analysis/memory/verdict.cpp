@@ -19,9 +19,14 @@ bool AccessTally::covers(const AccessTally& any_wave) const {
     return !is_reached && !any_wave.is_reached && !any_wave.is_in_doubt;
   if (lost_ || any_wave.lost_ || common_stride_ != any_wave.common_stride_) return false;
   if (is_lds_)
-    return rule && !any_wave.has_conflict() && !has_conflict() &&
+    return !any_wave.has_conflict() && !has_conflict() &&
            any_wave.assumes_alignment_ == assumes_alignment_;
   return any_wave.most_.cycles <= most_.cycles;
+}
+
+bool AccessTally::covers_cycles(const AccessTally& any_wave) const {
+  return covers(any_wave) || (is_reached && any_wave.is_reached && !lost_ && !any_wave.lost_ &&
+                              any_wave.most_.cycles <= most_.cycles && any_wave.least_ >= least_);
 }
 
 void AccessTally::finish_identity(const AccessTally& any_wave) {
