@@ -15,6 +15,15 @@ std::vector<FunctionWeights> weigh_code(KernelCode& code) {
   return weights;
 }
 
+IssueCosts* find_issue_costs(KernelCode& code) {
+  const CycleRules* rules = cycle_rules(code.chip());
+  if (rules == nullptr) return nullptr;
+  const int wave_size = code.kernel.mode.wave_size;
+  return &code.context.issue_costs
+              .try_emplace({&code.chip(), wave_size}, *rules, *code.kernel.compiled_for, wave_size)
+              .first->second;
+}
+
 LineMap map_lines(KernelCode& code, FunctionIndex index) {
   return {code.function(index), code.context.object, code.context.debug_info};
 }
@@ -38,6 +47,8 @@ const DecodedFunction& KernelCode::function(FunctionIndex index) {
 const FunctionWeights& KernelCode::weights(FunctionIndex index) { return ask<weigh_code>()[index]; }
 
 const LineMap& KernelCode::lines(FunctionIndex index) { return ask<map_lines>(index); }
+
+IssueCosts* KernelCode::issue_costs() { return ask<find_issue_costs>(); }
 
 const ProgramPoint& KernelCode::point_at(std::size_t instruction, FunctionIndex index) {
   const LineMap& map = lines(index);

@@ -19,6 +19,7 @@
 #include "flow/weights.hpp"
 #include "gfxocc/scan.hpp"
 #include "model/note_code.hpp"
+#include "isa/costs.hpp"
 
 namespace gfxocc::machine {
 
@@ -33,6 +34,7 @@ struct ObjectContext {
   SourceFiles files;
   DebugInfo debug_info;
   std::map<int, Program> programs;  ///< By wave size.
+  std::map<std::pair<const Target*, int>, IssueCosts> issue_costs;  ///< By chip and wave size.
   std::optional<EntryTable> entries;
 };
 
@@ -74,6 +76,12 @@ class KernelCode {
   const DecodedFunction& function(FunctionIndex index = the_kernel);
   const FunctionWeights& weights(FunctionIndex index = the_kernel);
   const LineMap& lines(FunctionIndex index = the_kernel);
+  /// The chip that it runs on, or else the target that it was compiled for.
+  [[nodiscard]] const Target& chip() const {
+    return kernel.chip != nullptr ? *kernel.chip : *kernel.compiled_for;
+  }
+  /// Null on a chip of which too little is published.
+  IssueCosts* issue_costs();
 
   /// The line and the address of an instruction that can be reached.
   const ProgramPoint& point_at(std::size_t instruction, FunctionIndex index = the_kernel);

@@ -16,7 +16,6 @@
 #include <vector>
 
 #include "flow/function.hpp"
-#include "isa/float_meaning.hpp"
 
 namespace gfxocc::machine {
 

@@ -6,6 +6,7 @@
 
 #include "gfxocc/target.hpp"
 #include "isa/operation.hpp"
+#include <llvm/ADT/DenseMap.h>
 
 namespace gfxocc::machine {
 
@@ -69,6 +70,28 @@ struct IssueCost {
 /// `target` is the one that the code was compiled for.
 IssueCost issue_cost(const Operation& operation, const CycleRules& rules, const Target& target,
                      int wave_size);
+
+/// The same, for operations that outlive it. A cost is found by the opcode's name, so it is kept.
+class IssueCosts {
+ public:
+  IssueCosts(const CycleRules& rules, const Target& target, int wave_size)
+      : rules(rules), target_(target), wave_size_(wave_size) {}
+
+  IssueCost of(const Operation& operation) {
+    const bool is_by_operands =
+        operation.unit() == ExecutionUnit::nop || operation.unit() == ExecutionUnit::matrix;
+    const void* key = is_by_operands ? &operation : static_cast<const void*>(operation.opcode);
+    if (const auto found = known_.find(key); found != known_.end()) return found->second;
+    return known_[key] = issue_cost(operation, rules, target_, wave_size_);
+  }
+
+  const CycleRules& rules;
+
+ private:
+  const Target& target_;
+  int wave_size_;
+  llvm::DenseMap<const void*, IssueCost> known_;
+};
 
 /// That of the cheapest kind of VALU instruction, such as `v_add_f32`.
 IssueCost plain_valu_cost(const CycleRules& rules, int wave_size);

@@ -1,8 +1,9 @@
-// What a floating-point opcode computes, as far as divisions, atomics and precision need it. Only
-// the rules of advice ask, so it is worked out then, in meaning.cpp.
+// What a floating-point opcode computes, as far as divisions, atomics and precision need it.
 #pragma once
 
-#include "isa/operation.hpp"
+#include <array>
+#include <cstdint>
+#include <string_view>
 
 namespace gfxocc::machine {
 
@@ -25,7 +26,7 @@ struct FloatMeaning {
   bool writes_double = false;
 };
 
-/// Of a `v_dual_*`, that of one half.
-FloatMeaning floats_of(const Operation& operation, bool is_second_half = false);
+/// The second is that of the second half of a `v_dual_*`.
+std::array<FloatMeaning, 2> float_meanings_of(std::string_view name);
 
 }  // namespace gfxocc::machine

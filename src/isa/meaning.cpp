@@ -1,6 +1,5 @@
 #include "isa/meaning.hpp"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 
@@ -233,18 +232,12 @@ Meanings meanings_of(std::string_view name) {
   return {vector_meaning(first), vector_meaning(second)};
 }
 
-FloatMeaning floats_of(const Operation& operation, bool is_second_half) {
-  if (operation.memory || operation.opcode->name.size() < 2) return {};
-  // The names lie in LLVM's own table, so their addresses stand for them.
-  thread_local llvm::DenseMap<const char*, std::array<FloatMeaning, 2>> by_name;
-  llvm::StringRef name = operation.opcode->name;
-  const auto [known, is_new] = by_name.try_emplace(name.data());
-  if (is_new) {
-    if (!name.consume_front("V_DUAL_")) name = name.drop_front(2);
-    const auto [first, second] = name.split("_X_");
-    known->second = {float_meaning(first), float_meaning(second)};
-  }
-  return known->second.at(is_second_half ? 1 : 0);
+std::array<FloatMeaning, 2> float_meanings_of(std::string_view name) {
+  if (name.size() < 2) return {};
+  llvm::StringRef rest = name;
+  if (!rest.consume_front("V_DUAL_")) rest = rest.drop_front(2);
+  const auto [first, second] = rest.split("_X_");
+  return {float_meaning(first), float_meaning(second)};
 }
 
 }  // namespace gfxocc::machine

@@ -9,6 +9,7 @@
 
 #include "isa/meaning.hpp"
 #include "isa/memory_access.hpp"
+#include "isa/float_meaning.hpp"
 
 namespace gfxocc::machine {
 
@@ -130,6 +131,7 @@ struct Opcode {
   Flow flow = Flow::next;
   Condition condition;
   Meanings meanings;
+  std::array<FloatMeaning, 2> floats{};
   bool writes_scc = false;  ///< As LLVM's descriptor says.
   OpcodeClass kind = OpcodeClass::other;
   OperandRule rule = OperandRule::none;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "gfxocc/target.hpp"
-#include "isa/float_meaning.hpp"
 
 namespace gfxocc::machine {
 

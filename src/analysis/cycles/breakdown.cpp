@@ -24,6 +24,7 @@ class Breakdown {
     for (const PathWait& wait : trip.waits.waits)
       ties[trip.path.steps[wait.step].instruction] = &wait;
 
+    const std::vector<NeededLoad> needs = find_needs(trip.path, trip.waits);
     std::vector<WaitCycles> rows;
     for (const auto& [instruction, entry] : ledger_.entries) {
       const PathWait* tie = ties.lookup(instruction);
@@ -35,7 +36,7 @@ class Breakdown {
                                        entry.kind, cycles_of(share), share});
       if (estimate != nullptr && estimate->entries.contains(instruction))
         row.estimated_share = estimate->entries.lookup(instruction).stall / estimate->total;
-      if (tie != nullptr) add_accesses(trip, *tie, row);
+      if (tie != nullptr) add_accesses(trip, needs, *tie, row);
     }
     sort_greatest_first(rows, &WaitCycles::share);
     return rows;
@@ -112,7 +113,7 @@ class Breakdown {
   }
 
  private:
-  void add_accesses(const Trip& trip, const PathWait& wait, WaitCycles& row) {
+  void add_accesses(const Trip& trip, std::span<const NeededLoad> needs, const PathWait& wait, WaitCycles& row) {
     std::set<std::pair<const Instruction*, int>> seen;
     for (const auto& retired : wait.retires) {
       for (const EarlierStep& each : retired) {
@@ -122,8 +123,8 @@ class Breakdown {
         AwaitedAccess awaited{point_of(step).address, location_of(step), kind_of(access.counter),
                               each.trips_back,
                               trip.waits.work_between(each, wait.step).instructions};
-        if (access.needs)
-          awaited.needs_address = point_of(trip.path.steps[access.needs->step]).address;
+        if (const auto needed = needs[trip.waits.place_of(each.step)].any)
+          awaited.needs_address = point_of(trip.path.steps[needed->step]).address;
         (access.is_load ? row.loads : row.stores).push_back(std::move(awaited));
       }
     }

@@ -17,7 +17,7 @@ std::vector<Trip> find_trips(KernelCode& code) {
     steps += each.steps;
     if (steps > budget::path_steps && !trips.empty()) break;
     Path path = path_through(code, each.region);
-    Waits waits = describe_waits(code, path);
+    Waits waits = tie_waits(code, path);
     trips.push_back(
         {std::move(path), std::move(waits), each.runs, work > 0 ? each.work / work : 1});
   }

@@ -9,7 +9,7 @@
 //         if (load.is_load && load.is_vmem() && load.wait && load.trips_ahead == 0) ...
 //
 // A loop whose trips constants fix is part of the trip around it. To look at such a loop by itself,
-// take `describe_waits(code, path_through(code, {function, loop}))`.
+// take `tie_waits(code, path_through(code, {function, loop}))`.
 #pragma once
 
 #include "analysis/waits/waits.hpp"

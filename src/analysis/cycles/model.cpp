@@ -89,17 +89,13 @@ void add_dependencies(const Path& path, std::vector<StepFacts>& facts) {
   }
 }
 
-std::vector<StepFacts> facts_of_path(KernelCode& code, const Path& path, const CycleRules& rules) {
-  const Kernel& kernel = code.kernel;
-  llvm::SmallDenseMap<const Opcode*, IssueCost, 64> by_opcode;
+std::vector<StepFacts> facts_of_path(KernelCode& code, const Path& path) {
+  IssueCosts& costs = *code.issue_costs();
+  const CycleRules& rules = costs.rules;
   std::vector<StepFacts> all(path.steps.size());
   for (const auto& [step, each, facts] : llvm::enumerate(path.steps, all)) {
-    const Operation& operation = each.operation();
-    const ExecutionUnit unit = operation.unit();
-    const auto [known, is_new] = by_opcode.try_emplace(operation.opcode);
-    if (is_new || unit == ExecutionUnit::nop)
-      known->second = issue_cost(operation, rules, *kernel.compiled_for, kernel.mode.wave_size);
-    facts.issue = known->second;
+    const ExecutionUnit unit = each.operation().unit();
+    facts.issue = costs.of(each.operation());
     if (unit == ExecutionUnit::branch && path.jumps_at(step)) facts.issue.hold = rules.taken_branch;
     add_address(code, each, facts);
   }
@@ -233,7 +229,7 @@ Alterations alterations_of(const Remedy& remedy) {
 }
 
 std::unique_ptr<CycleModel> CycleModel::of(KernelCode& code) {
-  const CycleRules* rules = cycle_rules(chip_of(code.kernel));
+  const CycleRules* rules = cycle_rules(code.chip());
   if (rules == nullptr) return nullptr;
   const double waves =
       code.kernel.occupancy ? code.kernel.occupancy->waves_per_simd : waves_by_registers(code);
@@ -256,8 +252,7 @@ Residents CycleModel::residents(const Conditions& conditions) const {
 }
 
 StepFacts CycleModel::facts(const PathStep& step) {
-  StepFacts facts{issue_cost(step.operation(), rules_, *code_.kernel.compiled_for,
-                             code_.kernel.mode.wave_size)};
+  StepFacts facts{code_.issue_costs()->of(step.operation())};
   add_address(code_, step, facts);
   return facts;
 }
@@ -273,7 +268,7 @@ double CycleModel::cost_ratio(const PathStep& step, const Alteration& alteration
 }
 
 const std::vector<StepFacts>& CycleModel::facts(std::size_t trip) {
-  if (facts_[trip].empty()) facts_[trip] = facts_of_path(code_, trips_[trip].path, rules_);
+  if (facts_[trip].empty()) facts_[trip] = facts_of_path(code_, trips_[trip].path);
   return facts_[trip];
 }
 

@@ -56,7 +56,7 @@ void advise_on_agpr_copies(const Subject& s, KernelCode& code, Pieces& pieces) {
     if (MatrixLoop* loop = loop_around(site)) {
       loop->accumulators.add(site.operation->result());
       loop->accumulators.add(site.operation->source(2).registers);
-      loop->matrix_cycles += arithmetic_cycles(code, *site.operation);
+      loop->matrix_cycles += arithmetic_cycles(code.issue_costs(), *site.operation);
       ++loop->products;
     }
   }
@@ -74,7 +74,7 @@ void advise_on_agpr_copies(const Subject& s, KernelCode& code, Pieces& pieces) {
   };
   for (const MatrixLoop& loop : llvm::make_second_range(loops)) {
     if (loop.copies.empty()) continue;
-    const double cycles = arithmetic_cycles(code, *loop.copies.front().operation) *
+    const double cycles = arithmetic_cycles(code.issue_costs(), *loop.copies.front().operation) *
                           static_cast<double>(loop.copies.size());
     if (cycles >= least_part_of_matrix_cycles * loop.matrix_cycles &&
         (worst == nullptr || waste(loop) > waste(*worst)))

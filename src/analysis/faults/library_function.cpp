@@ -170,10 +170,11 @@ bool is_inside_math_function(KernelCode& code, const Site& site) {
 
 void advise_on_library_functions(const Subject& s, KernelCode& code, Pieces& pieces) {
   if (!s.has_compiler() || s.kernel.language == Language::triton) return;
+  IssueCosts* costs = code.issue_costs();
   double all_cycles = 0;
   double library_cycles = 0;
   for (const Site& site : hot_code(code)) {
-    const double cycles = site.runs * arithmetic_cycles(code, *site.operation);
+    const double cycles = site.runs * arithmetic_cycles(costs, *site.operation);
     all_cycles += cycles;
     if (cycles > 0 && is_in_system_header(code, site)) library_cycles += cycles;
   }

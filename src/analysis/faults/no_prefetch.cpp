@@ -31,21 +31,23 @@ struct ExposedLoads {
 };
 
 /// Whether its address is known a trip ahead.
-bool is_predictable(const Waits& waits, const PathAccess& load) {
-  return !load.needs_vmem &&
-         (!load.needs || waits.access_at(load.needs->step).counter == Counter::scalar);
+bool is_predictable(const Waits& waits, const NeededLoad& needed) {
+  return !needed.vmem &&
+         (!needed.any || waits.access_at(needed.any->step).counter == Counter::scalar);
 }
 
-ExposedLoads exposed_loads_of(KernelCode& code, Region region) {
+/// It has none if the arithmetic of the waves that wait `together` could hide too little.
+ExposedLoads exposed_loads_of(KernelCode& code, Region region, int together) {
   const Path path = path_through(code, region);
-  const Waits waits = describe_waits(code, path);
+  const Waits waits = tie_waits(code, path);
   ExposedLoads found{.cycles = waits.work_before.back().arithmetic_cycles};
   found.has_barrier = llvm::any_of(path.steps, [](const PathStep& each) {
     return each.operation().unit() == ExecutionUnit::barrier;
   });
+  if (found.cycles * (found.has_barrier ? together : 1) < least_cycles_to_hide) return found;
   const std::int64_t enough_cover = std::min(found.cycles / 4, least_cycles_to_hide);
   std::size_t loads = 0;
-  for (const PathAccess& access : waits.accesses) {
+  for (const auto& [access, needed] : llvm::zip(waits.accesses, find_needs(path, waits))) {
     const PathStep& step = path.steps[access.step];
     if (!accesses_global_memory(code.kernel, step.operation())) continue;
     if (!loads_global_memory(code.kernel, step.operation())) {
@@ -55,7 +57,7 @@ ExposedLoads exposed_loads_of(KernelCode& code, Region region) {
     ++loads;
     const Site site = site_of(code, step);
     if (Region{site.function, loop_of(code, site)} == region && access.wait &&
-        access.work_until_wait.arithmetic_cycles < enough_cover && is_predictable(waits, access))
+        access.work_until_wait.arithmetic_cycles < enough_cover && is_predictable(waits, needed))
       found.loads.push_back(site);
   }
   // A good part of its loads are ahead already, or cannot be.
@@ -65,11 +67,12 @@ ExposedLoads exposed_loads_of(KernelCode& code, Region region) {
 
 /// The loops that have loads of their own, and may have enough arithmetic.
 std::vector<Region> loops_that_load(KernelCode& code, std::int64_t least_cycles) {
+  IssueCosts* costs = code.issue_costs();
   double cycles = 0;
   std::map<std::pair<FunctionIndex, LoopIndex>, double> runs_by_loop;
   for (const Site& site : hot_code(code)) {
     if (site.runs <= 1) continue;
-    cycles += site.runs * arithmetic_cycles(code, *site.operation);
+    cycles += site.runs * arithmetic_cycles(costs, *site.operation);
     if (loads_global_memory(code.kernel, *site.operation))
       if (const std::optional<LoopIndex> loop = loop_of(code, site))
         runs_by_loop[{site.function, *loop}] = site.runs;
@@ -98,10 +101,8 @@ void advise_on_prefetch(const Subject& s, KernelCode& code, Pieces& pieces) {
     return each.loads.front().runs * static_cast<double>(each.cycles);
   };
   for (const Region& loop : loops_that_load(code, least_cycles_to_hide / together)) {
-    ExposedLoads found = exposed_loads_of(code, loop);
-    if (found.loads.empty() ||
-        found.cycles * (found.has_barrier ? together : 1) < least_cycles_to_hide)
-      continue;
+    ExposedLoads found = exposed_loads_of(code, loop, together);
+    if (found.loads.empty()) continue;
     if (!worst || work(found) > work(*worst)) worst = std::move(found);
   }
   if (!worst || (!worst->has_barrier && s.now.waves_per_simd > most_independent_waves)) return;

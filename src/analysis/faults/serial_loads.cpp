@@ -54,11 +54,19 @@ bool pins_loads(const Kernel& kernel, const Operation& operation) {
           is_ordered_load(operation, *kernel.compiled_for));
 }
 
+/// Each round but the last ends in a wait of its own.
+bool may_have_rounds(const Waits& waits) {
+  llvm::SmallDenseSet<std::size_t> ends;
+  for (const PathAccess& access : waits.accesses)
+    if (access.is_load && access.is_vmem() && access.wait) ends.insert(*access.wait);
+  return ends.size() + 1 >= least_rounds;
+}
+
 /// Cuts the path of a trip into series, and keeps those that are serial.
 class SeriesFinder {
  public:
   SeriesFinder(KernelCode& code, const Trip& trip, std::vector<Series>& found)
-      : code_(code), trip_(trip), found_(found) {}
+      : code_(code), trip_(trip), needs_(find_needs(trip.path, trip.waits)), found_(found) {}
 
   void run() {
     for (const auto& [step, each] : llvm::enumerate(trip_.path.steps)) {
@@ -105,7 +113,7 @@ class SeriesFinder {
     end_of_round_ = is_awaited ? trip_.waits.waits[*access.wait].step : SIZE_MAX;
 
     std::size_t depth = 0;
-    if (const auto needed = access.needs_vmem;
+    if (const auto needed = needs_[trip_.waits.place_of(step)].vmem;
         needed && needed->trips_back == 0 && depths_.contains(needed->step))
       depth = depths_[needed->step] + 1;
     depths_[step] = depth;
@@ -126,6 +134,7 @@ class SeriesFinder {
 
   KernelCode& code_;
   const Trip& trip_;
+  std::vector<NeededLoad> needs_;
   std::vector<Series>& found_;
   llvm::DenseSet<const Instruction*> seen_;  ///< A path repeats the loops whose trips are fixed.
   Series series_;
@@ -175,7 +184,8 @@ void advise_on_serial_loads(const Subject& s, KernelCode& code, Pieces& pieces) 
   };
   if (llvm::count_if(hot_code(code), is_load) < least_rounds) return;
   std::vector<Series> all;
-  for (const Trip& trip : code.ask<find_trips>()) SeriesFinder(code, trip, all).run();
+  for (const Trip& trip : code.ask<find_trips>())
+    if (may_have_rounds(trip.waits)) SeriesFinder(code, trip, all).run();
   if (all.empty()) return;
 
   Sites late;

@@ -3,7 +3,6 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "analysis/cycles/hot_code.hpp"
-#include "isa/costs.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -29,16 +28,6 @@ bool is_hot(KernelCode& code, const Site& site) {
   return std::ranges::binary_search(
       hot_code(code), std::pair(site.function, site.at), {},
       [](const Site& each) { return std::pair(each.function, each.at); });
-}
-
-/// What an opcode costs is looked up by its name, so each is asked for once.
-struct ArithmeticCosts {
-  const CycleRules* rules = nullptr;
-  mutable llvm::DenseMap<const Opcode*, int> by_opcode{};
-};
-
-ArithmeticCosts start_arithmetic_costs(KernelCode& code) {
-  return {cycle_rules(code.kernel.chip != nullptr ? *code.kernel.chip : *code.kernel.compiled_for)};
 }
 
 Chains link_chains(KernelCode& code, FunctionIndex index) { return Chains(code.function(index)); }
@@ -109,23 +98,18 @@ bool is_invariant(KernelCode& code, FunctionIndex function, const Nodes& nodes, 
   return !changes;
 }
 
-int arithmetic_cycles(KernelCode& code, const Operation& operation) {
+int arithmetic_cycles(IssueCosts* costs, const Operation& operation) {
   if (operation.unit() != ExecutionUnit::valu && operation.unit() != ExecutionUnit::matrix)
     return 0;
-  const ArithmeticCosts& costs = code.ask<start_arithmetic_costs>();
-  if (costs.rules == nullptr) return 1;
-  const auto [known, is_new] = costs.by_opcode.try_emplace(operation.opcode);
-  if (is_new) {
-    const IssueCost cost =
-        issue_cost(operation, *costs.rules, *code.kernel.compiled_for, code.kernel.mode.wave_size);
-    known->second = std::max({cost.valu, cost.matrix, cost.transcendental});
-  }
-  return known->second;
+  if (costs == nullptr) return 1;
+  const IssueCost cost = costs->of(operation);
+  return std::max({cost.valu, cost.matrix, cost.transcendental});
 }
 
 double arithmetic_cycles(KernelCode& code, std::span<const Site> sites) {
+  IssueCosts* costs = code.issue_costs();
   double cycles = 0;
-  for (const Site& site : sites) cycles += site.runs * arithmetic_cycles(code, *site.operation);
+  for (const Site& site : sites) cycles += site.runs * arithmetic_cycles(costs, *site.operation);
   return cycles;
 }
 

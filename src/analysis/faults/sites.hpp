@@ -47,10 +47,9 @@ std::optional<LoopIndex> loop_of(KernelCode& code, const Site& site);
 /// Whether these nodes give the same values in every trip of a loop.
 bool is_invariant(KernelCode& code, FunctionIndex function, const Nodes& nodes, LoopIndex loop);
 
-/// For how long a wave holds the VALU or the matrix pipe with it. On a target of which that is not
-/// known, every such instruction counts as one.
-int arithmetic_cycles(KernelCode& code, const Operation& operation);
-
+/// For how long a wave holds the VALU or the matrix pipe with it. Without costs, every such
+/// instruction counts as one.
+int arithmetic_cycles(IssueCosts* costs, const Operation& operation);
 /// Of all their runs.
 double arithmetic_cycles(KernelCode& code, std::span<const Site> sites);
 

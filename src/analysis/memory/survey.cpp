@@ -40,6 +40,24 @@ struct Purpose {
   bool is_for_loops = false;
 };
 
+std::optional<Slice> slice_for_nothing(KernelCode& code) {
+  return Slice::of_nothing(code.function());
+}
+
+/// Where the shape is only assumed, any address or comparison may show that it is needed.
+std::optional<Slice> slice_for_shape(KernelCode& code) {
+  const std::optional<Slice>& bare = code.ask<slice_for_nothing>();
+  if (!bare) return std::nullopt;
+  std::vector<std::size_t> instructions;
+  for (const Block& block : code.function().graph.blocks)
+    for (std::size_t at = block.first; block.is_reachable && at < block.end; ++at)
+      if (const Operation& each = *code.function().instructions[at].operation;
+          is_traced(each) ||
+          (each.unit() == ExecutionUnit::valu && each.meaning().action == Action::compare))
+        instructions.push_back(at);
+  return bare->with(instructions);
+}
+
 /// Follows the waves of a workgroup under one launch.
 class Follower {
  public:
@@ -93,8 +111,7 @@ class Follower {
   }
 
   [[nodiscard]] std::vector<AccessTally> blank_tallies() const {
-    const Kernel& kernel = code_.kernel;
-    const Target& chip = kernel.chip != nullptr ? *kernel.chip : *kernel.compiled_for;
+    const Target& chip = code_.chip();
     std::vector<AccessTally> tallies;
     tallies.reserve(survey_.sites.size());
     for (const AccessSite& site : survey_.sites)
@@ -116,7 +133,7 @@ class Follower {
                return at && open[*at] && !is_done(*at);
              });
     };
-    if (open != sliced_for_) slice(can_learn_from);
+    if (open != sliced_for_) slice(open, is_done);
     sliced_for_ = open;
     int work = 0;
     const auto observe = [&](const Execution& execution) {
@@ -130,16 +147,15 @@ class Follower {
       if (is_done(at) || tallies[at].is_settled()) open.reset(at);
   }
 
-  /// Where the shape is only assumed, any address or comparison may show that it is needed.
-  void slice(Slice::Interest is_open) {
-    const bool tests_shape = launch_.shape_is_assumed && launch_.id_axes > 1;
-    slice_ = Slice::of(code_.function(), [&](const Instruction& instruction) {
-      const Operation& operation = *instruction.operation;
-      return is_open(instruction) ||
-             (tests_shape &&
-              (is_traced(operation) || (operation.unit() == ExecutionUnit::valu &&
-                                        operation.meaning().action == Action::compare)));
-    });
+  void slice(const llvm::BitVector& open, llvm::function_ref<bool(std::size_t)> is_done) {
+    const std::optional<Slice>& bare = launch_.shape_is_assumed && launch_.id_axes > 1
+                                           ? code_.ask<slice_for_shape>()
+                                           : code_.ask<slice_for_nothing>();
+    if (!bare) return;
+    llvm::SmallVector<std::size_t, 64> instructions;
+    for (const unsigned at : open.set_bits())
+      if (!is_done(at)) instructions.push_back(survey_.sites[at].index);
+    slice_ = bare->with(instructions);
   }
 
   /// One unknown access makes the cycles of its loop unknown, whatever the others cost.

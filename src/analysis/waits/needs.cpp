@@ -21,15 +21,17 @@ struct Origin {
 
 class NeedFinder {
  public:
-  NeedFinder(const Path& path, std::span<PathAccess> accesses) : path_(path), accesses_(accesses) {}
+  NeedFinder(const Path& path, std::span<const PathAccess> accesses)
+ : path_(path), accesses_(accesses), needs_(accesses.size()) {}
 
-  void run() {
+  std::vector<NeededLoad> run() && {
     const int trips = path_.region.loop ? 2 : 1;
     for (trip_ = 0; trip_ < trips; ++trip_) {
       auto next = accesses_.begin();
       for (std::size_t step = 0; step < path_.steps.size(); ++step)
         execute(step, next != accesses_.end() && next->step == step ? &*next++ : nullptr);
     }
+    return std::move(needs_);
   }
 
  private:
@@ -39,7 +41,7 @@ class NeedFinder {
     Origin origin;  ///< With those of the guards around it.
   };
 
-  void execute(std::size_t step, PathAccess* access) {
+  void execute(std::size_t step, const PathAccess* access) {
     const Instruction& instruction = *path_.steps[step].instruction;
     const Operation& operation = *instruction.operation;
     while (!guards_.empty() && guards_.back().until == instruction.address) guards_.pop_back();
@@ -75,7 +77,7 @@ class NeedFinder {
   }
 
   /// Returns the origin of what it loads.
-  Origin issue(const Operation& operation, PathAccess& access, const Origin& sources) {
+  Origin issue(const Operation& operation, const PathAccess& access, const Origin& sources) {
     Origin needs = guard();
     if (access.counter != Counter::scalar) needs.add(exec_);
     if (const auto& memory = operation.memory; memory && memory->space != AddressSpace::image) {
@@ -84,8 +86,7 @@ class NeedFinder {
     } else {
       needs.add(sources);
     }
-    access.needs = earlier(needs.any);
-    access.needs_vmem = earlier(needs.vmem);
+    needs_[&access - accesses_.data()] = {earlier(needs.any), earlier(needs.vmem)};
 
     const auto now = static_cast<std::int32_t>((trip_ * path_.steps.size()) + access.step);
     Origin loaded{now, access.is_vmem() ? now : needs.vmem};
@@ -116,7 +117,8 @@ class NeedFinder {
   }
 
   const Path& path_;
-  std::span<PathAccess> accesses_;
+  std::span<const PathAccess> accesses_;
+  std::vector<NeededLoad> needs_;
   int trip_ = 0;
   std::vector<Origin> registers_ = std::vector<Origin>(register_count);
   Origin exec_;
@@ -128,8 +130,8 @@ class NeedFinder {
 
 }  // namespace
 
-void find_needs(const Path& path, std::span<PathAccess> accesses) {
-  if (!accesses.empty()) NeedFinder(path, accesses).run();
+std::vector<NeededLoad> find_needs(const Path& path, const Waits& waits) {
+  return NeedFinder(path, waits.accesses).run();
 }
 
 }  // namespace gfxocc::machine

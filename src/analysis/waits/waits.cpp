@@ -4,36 +4,28 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "isa/costs.hpp"
 
 namespace gfxocc::machine {
 namespace {
 
-std::vector<Work> sum_work(const Kernel& kernel, const Path& path) {
-  const CycleRules* rules = cycle_rules(kernel.chip ? *kernel.chip : *kernel.compiled_for);
-  llvm::SmallDenseMap<const Opcode*, int, 64> cycles_by_opcode;
-  std::vector<Work> sums(1);
-  sums.reserve(path.steps.size() + 1);
-  for (const PathStep& step : path.steps) {
-    const auto [known, is_new] = cycles_by_opcode.try_emplace(step.operation().opcode);
-    if (is_new && rules != nullptr) {
-      const IssueCost cost =
-          issue_cost(step.operation(), *rules, *kernel.compiled_for, kernel.mode.wave_size);
-      known->second = std::max(cost.valu, cost.matrix);
-    }
-    sums.push_back({sums.back().instructions + 1, sums.back().arithmetic_cycles + known->second});
+std::vector<Work> sum_work(IssueCosts* costs, const Path& path) {
+  std::vector<Work> sums(path.steps.size() + 1);
+  for (const auto& [step, each] : llvm::enumerate(path.steps)) {
+    const IssueCost cost = costs != nullptr ? costs->of(each.operation()) : IssueCost();
+    sums[step + 1] = {sums[step].instructions + 1,
+                      sums[step].arithmetic_cycles + std::max(cost.valu, cost.matrix)};
   }
   return sums;
 }
 
 class WaitTier {
  public:
-  WaitTier(const Kernel& kernel, const Path& path)
+  WaitTier(KernelCode& code, const Path& path)
       : path_(path),
-        pending_(kernel.compiled_for->generation),
-        result_{.work_before = sum_work(kernel, path)} {
+        pending_(code.kernel.compiled_for->generation),
+        result_{.work_before = sum_work(code.issue_costs(), path)} {
     for (std::size_t step = 0; step < path.steps.size(); ++step)
-      if (const auto event = event_at(step, kernel.compiled_for->generation)) add(step, *event);
+      if (const auto event = event_at(step, code.kernel.compiled_for->generation)) add(step, *event);
   }
 
   Waits run() && {
@@ -118,8 +110,8 @@ class WaitTier {
 
 }  // namespace
 
-const PathAccess& Waits::access_at(std::size_t step) const {
-  return *std::ranges::lower_bound(accesses, step, {}, &PathAccess::step);
+std::size_t Waits::place_of(std::size_t step) const {
+  return std::ranges::lower_bound(accesses, step, {}, &PathAccess::step) - accesses.begin();
 }
 
 Work Waits::work_between(EarlierStep from, std::size_t to) const {
@@ -130,12 +122,6 @@ Work Waits::work_between(EarlierStep from, std::size_t to) const {
   return {between(&Work::instructions), between(&Work::arithmetic_cycles)};
 }
 
-Waits tie_waits(KernelCode& code, const Path& path) { return WaitTier(code.kernel, path).run(); }
-
-Waits describe_waits(KernelCode& code, const Path& path) {
-  Waits waits = tie_waits(code, path);
-  find_needs(path, waits.accesses);
-  return waits;
-}
+Waits tie_waits(KernelCode& code, const Path& path) { return WaitTier(code, path).run(); }
 
 }  // namespace gfxocc::machine

@@ -38,11 +38,6 @@ struct PathAccess {
   int trips_ahead = 0;                ///< Of that wait; 0 if it is in the same trip.
   Work work_until_wait{};
 
-  /// The newest load that its address or its guard depends on, through any registers and any chain
-  /// of loads. It depends on no load after that one.
-  std::optional<EarlierStep> needs{};
-  /// The same among the loads from vector memory alone.
-  std::optional<EarlierStep> needs_vmem{};
 
   [[nodiscard]] bool is_vmem() const {
     return counter != Counter::lds && counter != Counter::scalar;
@@ -65,18 +60,24 @@ struct Waits {
   std::vector<Work> work_before;  ///< By step, with one more entry for the whole trip.
 
   /// The step must be an access.
-  [[nodiscard]] const PathAccess& access_at(std::size_t step) const;
+  [[nodiscard]] std::size_t place_of(std::size_t step) const;
+  [[nodiscard]] const PathAccess& access_at(std::size_t step) const {
+    return accesses[place_of(step)];
+  }
   /// Of the steps that lie strictly between the two.
   [[nodiscard]] Work work_between(EarlierStep from, std::size_t to) const;
 };
 
-/// Fills in all but what the accesses need, which is all that the model of cycles reads.
 Waits tie_waits(KernelCode& code, const Path& path);
 
-/// Fills in `needs` and `needs_vmem`.
-void find_needs(const Path& path, std::span<PathAccess> accesses);
+/// The newest load that an access's address or guard depends on, through any registers and any
+/// chain of loads. It depends on no load after that one.
+struct NeededLoad {
+  std::optional<EarlierStep> any{};
+  std::optional<EarlierStep> vmem{};  ///< Among the loads from vector memory alone.
+};
 
-/// Both.
-Waits describe_waits(KernelCode& code, const Path& path);
+/// In the order of `waits.accesses`.
+std::vector<NeededLoad> find_needs(const Path& path, const Waits& waits);
 
 }  // namespace gfxocc::machine

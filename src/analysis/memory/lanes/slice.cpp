@@ -50,12 +50,12 @@ void add_sources(const Operation& operation, bool is_needed, RegisterSet& needed
 }  // namespace
 
 Slice::Slice(const DecodedFunction& function)
-    : roles_(function.instructions.size()),
+    : function_(&function), roles_(function.instructions.size()),
       needed_(function.graph.blocks.size()),
       needs_scc_(function.graph.blocks.size()),
       leads_(function.graph.blocks.size()) {}
 
-std::optional<Slice> Slice::of(const DecodedFunction& function, Interest is_of_interest) {
+std::optional<Slice> Slice::of_nothing(const DecodedFunction& function) {
   const FlowGraph& graph = function.graph;
   Slice slice(function);
   for (const BlockIndex index : graph.postorder) {
@@ -65,20 +65,26 @@ std::optional<Slice> Slice::of(const DecodedFunction& function, Interest is_of_i
       const Instruction& instruction = function.instructions[at];
       if (hides_registers(instruction)) return std::nullopt;
       if (always_runs(*instruction.operation)) slice.roles_[at] = runs;
-      if (!is_of_interest(instruction)) continue;
-      slice.roles_[at] = is_needed;
-      slice.leads_[index] = true;
     }
   }
+  return slice;
+}
 
+Slice Slice::with(llvm::ArrayRef<std::size_t> instructions) const {
+  const FlowGraph& graph = function_->graph;
+  Slice slice = *this;
+  for (const std::size_t at : instructions) {
+    slice.roles_[at] = std::max(slice.roles_[at], is_needed);
+    slice.leads_[graph.block_of(at)] = true;
+  }
   solve(graph, Direction::backward, [&](BlockIndex index, Revisit revisit) {
-    if (slice.go_back_through(function, index))
-      std::ranges::for_each(graph.blocks[index].predecessors, revisit);
+    if (slice.go_back_through(index)) std::ranges::for_each(graph.blocks[index].predecessors, revisit);
   });
   return slice;
 }
 
-bool Slice::go_back_through(const DecodedFunction& function, BlockIndex index) {
+bool Slice::go_back_through(BlockIndex index) {
+  const DecodedFunction& function = *function_;
   const Block& block = function.graph.blocks[index];
   const bool led = leads_[index];
   RegisterSet needed;

@@ -20,10 +20,13 @@ namespace gfxocc::machine {
 
 class Slice {
  public:
-  using Interest = llvm::function_ref<bool(const Instruction&)>;
 
-  /// Absent if the code does not show what it reads, or where it goes.
-  static std::optional<Slice> of(const DecodedFunction& function, Interest is_of_interest);
+  /// The slice of no instruction, from which those of some are made. Absent if the code does not
+  /// show what it reads, or where it goes.
+  static std::optional<Slice> of_nothing(const DecodedFunction& function);
+
+  /// This slice, and that of these instructions.
+  [[nodiscard]] Slice with(llvm::ArrayRef<std::size_t> instructions) const;
 
   [[nodiscard]] bool has(std::size_t instruction) const { return roles_[instruction] != idle; }
   /// That is SCC, or the SGPRs that a vector instruction writes.
@@ -43,8 +46,9 @@ class Slice {
 
   explicit Slice(const DecodedFunction& function);
   /// Returns whether anything was added.
-  bool go_back_through(const DecodedFunction& function, BlockIndex index);
+  bool go_back_through(BlockIndex index);
 
+  const DecodedFunction* function_;
   std::vector<Role> roles_;          ///< By instruction.
   std::vector<RegisterSet> needed_;  ///< By block, at its start.
   std::vector<bool> needs_scc_;

@@ -47,7 +47,7 @@ struct Frame {
 class Tracer {
  public:
   Tracer(Program& program, const Slice* slice, Masks& masks, const WaveLaunch& launch, int number,
-         Observer observer, Slice::Interest is_open)
+         Observer observer, InstructionTest is_open)
       : program_(program),
         slice_(slice),
         is_open_(is_open),
@@ -282,7 +282,7 @@ class Tracer {
 
   Program& program_;
   const Slice* slice_;  ///< Code with calls has none.
-  Slice::Interest is_open_;
+  InstructionTest is_open_;
   Wave wave_;
   Executor executor_;
   int nesting_ = 0;
@@ -291,7 +291,7 @@ class Tracer {
 }  // namespace
 
 void WaveTracer::trace(int number, const std::optional<Slice>& slice, Observer observer,
-                       Slice::Interest is_open) {
+                       InstructionTest is_open) {
   Tracer(program_, slice ? &*slice : nullptr, masks_, launch_, number, observer, is_open)
       .run_function(kernel_, nullptr);
 }

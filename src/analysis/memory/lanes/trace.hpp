@@ -6,6 +6,8 @@
 
 namespace gfxocc::machine {
 
+using InstructionTest = llvm::function_ref<bool(const Instruction&)>;
+
 /// Follows the waves of a workgroup through a kernel and its callees.
 class WaveTracer {
  public:
@@ -15,7 +17,7 @@ class WaveTracer {
   /// Shows the observer each memory instruction that the wave may execute: of the slice, if there
   /// is one. `is_open` says whether the observer can still learn from one. Throws Abandoned.
   void trace(int number, const std::optional<Slice>& slice, Observer observer,
-             Slice::Interest is_open);
+             InstructionTest is_open);
 
  private:
   Program& program_;
