@@ -11,8 +11,6 @@
 #include <algorithm>
 #include <map>
 
-#include "flow/else_arms.hpp"
-#include "flow/flag_tests.hpp"
 #include "flow/function.hpp"
 
 namespace gfxocc::machine {
@@ -140,8 +138,6 @@ FlowGraph build_flow_graph(const DecodedFunction& function) {
     graph.blocks[index].loop_depth = graph.loop_tree.depth_of(index);
     for (const BlockIndex to : successors[index]) graph.blocks[to].predecessors.push_back(index);
   }
-  mark_else_arms(function, graph);
-  mark_flag_tests(function, graph);
   return graph;
 }
 

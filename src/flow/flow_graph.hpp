@@ -12,12 +12,9 @@ struct Edge {
     plain,
     no_lanes,  ///< A branch that is taken when EXEC is 0.
     masked,    ///< No branch: the way of the lanes that EXEC shuts out. SGPRs do not take it.
-    untaken,   ///< For EXEC = 0 where it cannot be.
   };
   BlockIndex to = 0;
   Kind kind = Kind::plain;
-  /// Set where the lanes that come this way leave `to` by just this one of its two edges.
-  std::optional<std::uint8_t> then_by;
 
   /// Whether the wave can take it: a masked edge is the way of only its idle lanes.
   [[nodiscard]] bool is_real() const { return kind != Kind::masked; }

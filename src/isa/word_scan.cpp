@@ -82,13 +82,14 @@ bool any_word(std::string_view code, const std::array<Pattern, Count>& patterns,
   constexpr std::size_t stretch = 256;
   const auto fits = [&](std::size_t at) {
     const Word word(code, at);
-    return std::apply([&](auto... each) { return ((each.fits(word.value) ? ~0U : 0U) | ...); },
+    // Compilers vectorise a sum, where they would turn an `or` into scalar logic.
+    return std::apply([&](auto... each) { return ((each.fits(word.value) ? 1U : 0U) + ...); },
                       patterns);
   };
   for (std::size_t first = 0; first < code.size(); first += stretch) {
     const std::size_t words = std::min(stretch, code.size() - first) / 4;
     unsigned hits = 0;
-    for (std::size_t word = 0; word < words; ++word) hits |= fits(first + (4 * word));
+    for (std::size_t word = 0; word < words; ++word) hits += fits(first + (4 * word));
     for (std::size_t word = 0; hits != 0 && word < words; ++word)
       if (fits(first + (4 * word)) != 0 && confirms(first + (4 * word))) return true;
   }
@@ -131,6 +132,16 @@ bool may_be_literal(std::string_view code, std::size_t at) {
           Word(code, at - 8).bits(8, 0) == literal);
 }
 
+/// The first word after this one that is no vector instruction of a single word, or else the last.
+Word next_scalar(std::string_view code, std::size_t at) {
+  constexpr unsigned first_source_in_next_word = 0xe9;  // DPP, SDWA and literals.
+  const auto is_short_vector = [](Word word) {
+    return !word.bit(31) && (word.bit(8) || word.bits(7, 0) < first_source_in_next_word);
+  };
+  while (at + 8 <= code.size() && is_short_vector(Word(code, at += 4))) continue;
+  return {code, at};
+}
+
 /// Whether the instruction that takes this word as its literal compares with it, combines bits with
 /// it, or adds it to the low half of a 64-bit value. Those are its common uses outside LDS
 /// addresses.
@@ -145,7 +156,8 @@ bool is_no_summand(int generation, std::string_view code, std::size_t at) {
   const Word next(code, std::min(at + 4, code.size() - 4));
   constexpr unsigned s_add_u32 = 0x100;
   constexpr unsigned s_addc_u32 = 0x104;
-  if (last.bit(31)) return last.bits(31, 23) == s_add_u32 && next.bits(31, 23) == s_addc_u32;
+  if (last.bit(31))
+    return last.bits(31, 23) == s_add_u32 && next_scalar(code, at).bits(31, 23) == s_addc_u32;
   const unsigned opcode = last.bits(30, 25);
   const unsigned v_and = generation >= 10 ? 0x1b : 0x13;  // `v_or` and `v_xor` follow it.
   if (opcode == vopc || (opcode >= v_and && opcode <= v_and + 2)) return true;
@@ -153,6 +165,16 @@ bool is_no_summand(int generation, std::string_view code, std::size_t at) {
   constexpr unsigned v_add_co = 0x19;
   constexpr unsigned v_addc = 0x1c;
   return generation < 10 && opcode == v_add_co && (generation == 9 || next.bits(31, 25) == v_addc);
+}
+
+/// Whether any word has it where some format has a source.
+bool may_have_inline_constant(std::string_view code, std::uint32_t number) {
+  const std::uint32_t source = 128 + number;
+  // SDWA has a source in the second word too, and in the place of the second VGPR.
+  return any_word(code,
+                  std::array{Pattern{0xff, source}, Pattern{0xff << 8, source << 8},
+                             Pattern{0xff << 9, source << 9}, Pattern{0x1ff << 18, source << 18}},
+                  [](std::size_t) { return true; });
 }
 
 bool has_second_word_before_gfx8(Word word) {
@@ -203,7 +225,7 @@ bool may_access_lds_or_call(const Target& target, std::string_view code) {
 
 bool may_add_number(const Target& target, std::string_view code, std::uint32_t number) {
   constexpr std::uint32_t largest_inline_constant = 64;
-  if (number <= largest_inline_constant) return true;
+  if (number <= largest_inline_constant && may_have_inline_constant(code, number)) return true;
   const Pattern as_literal{0xffff'ffff, number};
   const Pattern in_sopk{0xf000'ffff, sopk << 28 | (number & 0xffff)};
   return any_word(code, std::array{as_literal, in_sopk}, [&](std::size_t at) {

@@ -152,7 +152,7 @@ std::vector<std::unique_ptr<FunctionLiveness>> solve_liveness(KernelCode& code) 
     if (function.has_unknown_banks) analysed.approximations.insert(Approximation::vgpr_banks);
     for (const Block& block : function.graph.blocks)
       if (block.is_reachable) adjust_operations(analysed, block);
-    analysed.liveness.emplace(analysed.operations, function.graph,
+    analysed.liveness.emplace(analysed.operations, function,
                               index == the_kernel ? at_launch : all_registers);
     if (analysed.liveness->is_over_budget())
       code.note(

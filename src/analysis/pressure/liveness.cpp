@@ -73,12 +73,13 @@ RegisterSet LiveSets::fuller_after() const {
   return files;
 }
 
-Liveness::Liveness(Operations operations, const FlowGraph& graph, const RegisterSet& set_at_entry)
+Liveness::Liveness(Operations operations, const DecodedFunction& function, const RegisterSet& set_at_entry)
     : operations_(operations),
-      graph_(graph),
-      written_by_(graph.blocks.size()),
-      written_in_(graph.blocks.size()),
-      live_in_(graph.blocks.size()) {
+      graph_(function.graph),
+      ways_(with_flag_tests(function, find_else_arms(function))),
+      written_by_(graph_.blocks.size()),
+      written_in_(graph_.blocks.size()),
+      live_in_(graph_.blocks.size()) {
   solve_written(set_at_entry);
   find_reused();
   solve_live();
@@ -111,8 +112,8 @@ RegisterSet Liveness::all_written() const {
 // in which the lanes of the second keep a value, or it makes a value that is undefined without it.
 void Liveness::find_reused() {
   for (const BlockIndex index : graph_.postorder)
-    for (const Edge& edge : graph_.blocks[index].successors)
-      if (edge.then_by || edge.kind == Edge::Kind::untaken) reused_.try_emplace(edge.to);
+    for (const auto& [edge, way] : llvm::zip(graph_.blocks[index].successors, ways_[index]))
+      if (way.then_by || way.is_untaken) reused_.try_emplace(edge.to);
   if (reused_.empty()) return;
 
   RegisterSet across_lanes;  // These hold spilled SGPRs, whichever lanes are on.
@@ -152,11 +153,9 @@ void Liveness::solve_live() {
     bool grew = false;
     if (block.successors.size() == 2 && reused_.contains(index)) {
       for (std::size_t side = 0; side < 2; ++side)
-        grew |= live_in_[index].at(side).grow(live_before(block, live_on(block.successors[side])));
+        grew |= live_in_[index].at(side).grow(live_before(block, live_on(index, side)));
     } else {
-      RegisterSet out;
-      for (const Edge& edge : block.successors) out |= live_on(edge);
-      grew = live_in_[index][0].grow(live_before(block, out));
+      grew = live_in_[index][0].grow(live_before(block, live_after(index)));
     }
     if (grew) std::ranges::for_each(block.predecessors, revisit);
   });
@@ -166,12 +165,21 @@ RegisterSet Liveness::live_at(BlockIndex index) const {
   return live_in_[index][0] | live_in_[index][1];
 }
 
-RegisterSet Liveness::live_on(const Edge& edge) const {
+RegisterSet Liveness::live_after(BlockIndex index) const {
+  RegisterSet live;
+  for (std::size_t side = 0; side < graph_.blocks[index].successors.size(); ++side)
+    live |= live_on(index, side);
+  return live;
+}
+
+RegisterSet Liveness::live_on(BlockIndex from, std::size_t side) const {
+  const Edge& edge = graph_.blocks[from].successors[side];
+  const LaneWay& way = ways_[from].at(side);
   RegisterSet live = live_at(edge.to);
-  if (edge.kind == Edge::Kind::untaken) return live - reused_.at(edge.to);
+  if (way.is_untaken) return live - reused_.at(edge.to);
   // A test of EXEC parts the lanes, but the wave's SGPRs may go either way.
-  if (edge.then_by)
-    live = live_in_[edge.to].at(*edge.then_by) | (live - reused_.at(edge.to)) | (live & all_sgprs);
+  if (way.then_by)
+    live = live_in_[edge.to].at(*way.then_by) | (live - reused_.at(edge.to)) | (live & all_sgprs);
   return edge.kind == Edge::Kind::masked ? live - all_sgprs : live;
 }
 
@@ -200,9 +208,7 @@ void Liveness::walk(BlockIndex index, llvm::function_ref<void(const LiveSets&)> 
     });
   }
 
-  RegisterSet live_out;
-  for (const Edge& edge : block.successors) live_out |= live_on(edge);
-  CountedSet live(live_out & written);
+  CountedSet live(live_after(index) & written);
   const auto add_read = [&](int each, Halves halves) {
     live.add(each, static_cast<Halves>(halves & written.halves_of(each)));
   };

@@ -10,6 +10,7 @@
 
 #include "flow/flow_graph.hpp"
 #include "isa/operation.hpp"
+#include "analysis/pressure/lane_ways.hpp"
 
 namespace gfxocc::machine {
 
@@ -39,7 +40,7 @@ struct LiveSets {
 /// A register is live where it may have been written and may yet be read.
 class Liveness {
  public:
-  Liveness(Operations operations, const FlowGraph& graph, const RegisterSet& set_at_entry);
+  Liveness(Operations operations, const DecodedFunction& function, const RegisterSet& set_at_entry);
 
   /// Visits a block's instructions from the last to the first.
   void walk(BlockIndex index, llvm::function_ref<void(const LiveSets&)> visit) const;
@@ -57,11 +58,13 @@ class Liveness {
   void solve_written(const RegisterSet& set_at_entry);
   void find_reused();
   void solve_live();
-  [[nodiscard]] RegisterSet live_on(const Edge& edge) const;
+  [[nodiscard]] RegisterSet live_on(BlockIndex from, std::size_t side) const;
+  [[nodiscard]] RegisterSet live_after(BlockIndex index) const;
   [[nodiscard]] RegisterSet live_before(const Block& block, RegisterSet live) const;
 
   Operations operations_;
   const FlowGraph& graph_;
+  LaneWays ways_;
   std::vector<RegisterSet> written_by_;  ///< By block, as is the next.
   std::vector<RegisterSet> written_in_;
   std::vector<std::array<RegisterSet, 2>>

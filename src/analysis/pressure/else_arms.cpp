@@ -6,21 +6,16 @@
 //     header <+ --+   go on into the second.
 //     second      |   After a uniform branch, the header is copied into its predecessors, and its
 //     join <------+   test becomes one of EXEC, at a place where EXEC cannot be 0.
-#include "flow/else_arms.hpp"
-
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
 #include "flow/dataflow.hpp"
 #include "flow/function.hpp"
+#include "analysis/pressure/lane_ways.hpp"
 
 namespace gfxocc::machine {
 namespace {
-
-bool skips_for_lack_of_lanes(const Edge& edge) {
-  return edge.kind == Edge::Kind::no_lanes || edge.kind == Edge::Kind::masked;
-}
 
 template <class Instructions>
 ExecChange first_exec_change(Instructions&& instructions) {
@@ -31,20 +26,25 @@ ExecChange first_exec_change(Instructions&& instructions) {
 
 class ElseArms {
  public:
-  ElseArms(const DecodedFunction& function, FlowGraph& graph)
-      : function_(function), graph_(graph) {}
+  explicit ElseArms(const DecodedFunction& function)
+      : function_(function), graph_(function.graph), ways_(graph_.blocks.size()) {}
 
-  void mark() {
+  LaneWays find() && {
     const std::vector<bool> may_lack_lanes = may_end_without_lanes();
     for (const BlockIndex index : graph_.postorder)
-      for (Edge& edge : graph_.blocks[index].successors)
-        if (edge.kind == Edge::Kind::no_lanes && !may_lack_lanes[index])
-          edge.kind = Edge::Kind::untaken;
+      for (const auto& [edge, way] : llvm::zip(graph_.blocks[index].successors, ways_[index]))
+        way.is_untaken = edge.kind == Edge::Kind::no_lanes && !may_lack_lanes[index];
     for (const BlockIndex index : graph_.postorder)
       if (graph_.blocks[index].successors.size() == 2) mark_divergent_header(index);
+    return std::move(ways_);
   }
 
  private:
+  [[nodiscard]] bool skips_for_lack_of_lanes(BlockIndex from, std::size_t side) const {
+    return graph_.blocks[from].successors[side].kind != Edge::Kind::plain &&
+           !ways_[from][side].is_untaken;
+  }
+
   [[nodiscard]] std::span<const Instruction> code_of(const Block& block) const {
     return function_.instructions_of(block);
   }
@@ -75,8 +75,9 @@ class ElseArms {
   /// only jumps. The end of a loop looks the same, but turns its lanes on again.
   [[nodiscard]] bool only_relays_a_skip(const Block& block) const {
     if (block.predecessors.size() != 1 || block.successors.size() != 1) return false;
-    const Edge& way_in = graph_.blocks[block.predecessors.front()].successors.front();
-    return way_in.kind == Edge::Kind::no_lanes && &graph_.blocks[way_in.to] == &block &&
+    const BlockIndex before = block.predecessors.front();
+    const Edge& way_in = graph_.blocks[before].successors.front();
+    return way_in.is_real() && skips_for_lack_of_lanes(before, 0) && &graph_.blocks[way_in.to] == &block &&
            std::ranges::none_of(code_of(block), [](const Instruction& instruction) {
              return instruction.operation->result().is_vector() ||
                     instruction.operation->exec != ExecChange::none;
@@ -85,39 +86,37 @@ class ElseArms {
 
   /// The header turns off the lanes that come from the first arm.
   void mark_ends_of_first_arm(BlockIndex header, std::uint8_t past_else) {
-    llvm::SmallVector<Edge*, 4> ways_in;
-    for (const BlockIndex predecessor : graph_.blocks[header].predecessors)
-      for (Edge& edge : graph_.blocks[predecessor].successors)
-        if (edge.to == header) ways_in.push_back(&edge);
-    if (std::ranges::none_of(ways_in, [](const Edge* edge) { return edge->then_by.has_value(); }))
+    llvm::SmallVector<LaneWay*, 4> ways_in;
+    for (const BlockIndex from : graph_.blocks[header].predecessors)
+      for (const auto& [edge, way] : llvm::zip(graph_.blocks[from].successors, ways_[from]))
+        if (edge.to == header) ways_in.push_back(&way);
+    if (std::ranges::none_of(ways_in, [](const LaneWay* way) { return way->then_by.has_value(); }))
       return;
-    for (Edge* edge : ways_in)
-      if (!edge->then_by) edge->then_by = past_else;
+    for (LaneWay* way : ways_in)
+      if (!way->then_by) way->then_by = past_else;
   }
 
   void mark_divergent_header(BlockIndex index) {
     const Block& header = graph_.blocks[index];
     const ExecChange change = first_exec_change(code_of(header));
     if (change != ExecChange::opens_else && change != ExecChange::enters_else) return;
-    if (std::ranges::none_of(header.successors, skips_for_lack_of_lanes)) return;
-    const std::uint8_t arm = skips_for_lack_of_lanes(header.successors[0]) ? 1 : 0;
-    for (const BlockIndex predecessor : header.predecessors) {
-      Block& from = graph_.blocks[predecessor];
-      for (Edge& edge : from.successors)
-        if (edge.to == index && (skips_for_lack_of_lanes(edge) || only_relays_a_skip(from)))
-          edge.then_by = arm;
-    }
+    if (!skips_for_lack_of_lanes(index, 0) && !skips_for_lack_of_lanes(index, 1)) return;
+    const std::uint8_t arm = skips_for_lack_of_lanes(index, 0) ? 1 : 0;
+    for (const BlockIndex from : header.predecessors)
+      for (const auto& [side, edge] : llvm::enumerate(graph_.blocks[from].successors))
+        if (edge.to == index &&
+            (skips_for_lack_of_lanes(from, side) || only_relays_a_skip(graph_.blocks[from])))
+          ways_[from][side].then_by = arm;
     mark_ends_of_first_arm(index, 1 - arm);
   }
 
   const DecodedFunction& function_;
-  FlowGraph& graph_;
+  const FlowGraph& graph_;
+  LaneWays ways_;
 };
 
 }  // namespace
 
-void mark_else_arms(const DecodedFunction& function, FlowGraph& graph) {
-  ElseArms(function, graph).mark();
-}
+LaneWays find_else_arms(const DecodedFunction& function) { return ElseArms(function).find(); }
 
 }  // namespace gfxocc::machine

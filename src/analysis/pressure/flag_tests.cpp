@@ -7,9 +7,8 @@
 //   header:
 //     s_andn2_b64 vcc, exec, s[0:1]
 //     s_cbranch_vccnz join
-#include "flow/flag_tests.hpp"
-
 #include "flow/scalars.hpp"
+#include "analysis/pressure/lane_ways.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -62,19 +61,21 @@ std::optional<FlagTest> test_of(const DecodedFunction& function, const FlowGraph
 
 }  // namespace
 
-void mark_flag_tests(const DecodedFunction& function, FlowGraph& graph) {
+LaneWays with_flag_tests(const DecodedFunction& function, LaneWays ways) {
+  const FlowGraph& graph = function.graph;
   std::vector<FlagTest> tests;
   for (const BlockIndex index : graph.postorder)
     if (const auto test = test_of(function, graph, index)) tests.push_back(*test);
-  if (tests.empty()) return;
+  if (tests.empty()) return ways;
 
   const std::vector<std::optional<Scalars>> at_end = propagate_scalars(function, graph);
   for (const FlagTest& test : tests)
     for (const BlockIndex from : graph.blocks[test.block].predecessors)
-      for (Edge& edge : graph.blocks[from].successors)
+      for (const auto& [edge, way] : llvm::zip(graph.blocks[from].successors, ways[from]))
         if (edge.to == test.block && edge.is_real() && at_end[from])
           if (const std::optional<bool> is_set = value_of(test.flag, *at_end[from]))
-            edge.then_by = *is_set == test.branches_if_set ? 1 : 0;
+            way.then_by = *is_set == test.branches_if_set ? 1 : 0;
+  return ways;
 }
 
 }  // namespace gfxocc::machine
