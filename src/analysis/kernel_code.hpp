@@ -18,8 +18,8 @@
 #include "debug/line_map.hpp"
 #include "flow/weights.hpp"
 #include "gfxocc/scan.hpp"
-#include "model/note_code.hpp"
 #include "isa/costs.hpp"
+#include "model/note_code.hpp"
 
 namespace gfxocc::machine {
 
@@ -33,7 +33,7 @@ struct ObjectContext {
   CodeObject object;
   SourceFiles files;
   DebugInfo debug_info;
-  std::map<int, Program> programs;  ///< By wave size.
+  std::map<int, Program> programs;                                  ///< By wave size.
   std::map<std::pair<const Target*, int>, IssueCosts> issue_costs;  ///< By chip and wave size.
   std::optional<EntryTable> entries;
 };

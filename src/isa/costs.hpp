@@ -2,11 +2,12 @@
 // the evidence for each figure, is in docs/internals/cycle-model.md.
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <string_view>
 
 #include "gfxocc/target.hpp"
 #include "isa/operation.hpp"
-#include <llvm/ADT/DenseMap.h>
 
 namespace gfxocc::machine {
 

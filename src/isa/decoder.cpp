@@ -127,7 +127,8 @@ struct Decoder::State {
     if (const Operation* found = one_word.lookup(word_at(code, 0))) return found;
     if (code.size() < 2 * word_size) return nullptr;
     if (const Operation* found = two_words.lookup(two_words_at(code))) return found;
-    for (std::size_t size = 3 * word_size; size <= std::min(code.size(), longest); size += word_size)
+    for (std::size_t size = 3 * word_size; size <= std::min(code.size(), longest);
+         size += word_size)
       if (const Operation* found = more_words.lookup(code.substr(0, size))) return found;
     return nullptr;
   }

@@ -7,9 +7,9 @@
 #include <optional>
 #include <string_view>
 
+#include "isa/float_meaning.hpp"
 #include "isa/meaning.hpp"
 #include "isa/memory_access.hpp"
-#include "isa/float_meaning.hpp"
 
 namespace gfxocc::machine {
 

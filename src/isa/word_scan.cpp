@@ -80,6 +80,8 @@ std::array<Pattern, 2> calls(int generation) {
 template <std::size_t Count>
 bool any_word(std::string_view code, const std::array<Pattern, Count>& patterns, auto confirms) {
   constexpr std::size_t stretch = 256;
+  constexpr std::size_t cache_line = 64;
+  constexpr std::size_t read_ahead = 2048;
   const auto fits = [&](std::size_t at) {
     const Word word(code, at);
     // Compilers vectorise a sum, where they would turn an `or` into scalar logic.
@@ -88,6 +90,9 @@ bool any_word(std::string_view code, const std::array<Pattern, Count>& patterns,
   };
   for (std::size_t first = 0; first < code.size(); first += stretch) {
     const std::size_t words = std::min(stretch, code.size() - first) / 4;
+    // The processor does not read ahead by itself into the next page.
+    for (std::size_t line = 0; line < stretch; line += cache_line)
+      __builtin_prefetch(code.data() + first + read_ahead + line);
     unsigned hits = 0;
     for (std::size_t word = 0; word < words; ++word) hits += fits(first + (4 * word));
     for (std::size_t word = 0; hits != 0 && word < words; ++word)

@@ -113,7 +113,8 @@ class Breakdown {
   }
 
  private:
-  void add_accesses(const Trip& trip, std::span<const NeededLoad> needs, const PathWait& wait, WaitCycles& row) {
+  void add_accesses(const Trip& trip, std::span<const NeededLoad> needs, const PathWait& wait,
+                    WaitCycles& row) {
     std::set<std::pair<const Instruction*, int>> seen;
     for (const auto& retired : wait.retires) {
       for (const EarlierStep& each : retired) {

@@ -11,16 +11,14 @@
 // A step that needs no gate and does not stall concerns no other wave, and is no event at all.
 #include "analysis/cycles/simd.hpp"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/xxhash.h>
 
 #include <bit>
 #include <deque>
-#include <mutex>
 
 #include "analysis/cycles/steps.hpp"
 #include "flow/budgets.hpp"
+#include "support/memo.hpp"
 
 namespace gfxocc::machine::simd {
 namespace {
@@ -357,40 +355,6 @@ class Simd {
   std::vector<StepTime> times_;
 };
 
-/// The instances of a template, and one kernel on related targets, often differ in nothing that has
-/// a price. So a result is kept under a hash of all that it depends on.
-class KnownRuns {
- public:
-  double per_trip(std::span<const Step> trip, const Residents& residents,
-                  const SharedUnits& shared) {
-    const llvm::XXH128_hash_t of_steps = hash_of(trip);
-    const Key key{of_steps.low64 + hash_of(std::span(&residents, 1)).low64,
-                  of_steps.high64 + hash_of(std::span(&shared, 1)).low64};
-    {
-      const std::scoped_lock lock(mutex_);
-      if (const auto known = results_.find(key); known != results_.end()) return known->second;
-    }
-    const double result = Simd</*CountsStalls=*/false>(trip, residents, shared).run().per_trip;
-    const std::scoped_lock lock(mutex_);
-    if (results_.size() >= most_results) results_.clear();
-    return results_[key] = result;
-  }
-
- private:
-  using Key = std::pair<std::uint64_t, std::uint64_t>;
-  static constexpr std::size_t most_results = 300'000;  // They take 12 MiB.
-
-  template <class Value>
-  static llvm::XXH128_hash_t hash_of(std::span<const Value> values) {
-    static_assert(std::has_unique_object_representations_v<Value>);
-    return llvm::xxh3_128bits(
-        {reinterpret_cast<const std::uint8_t*>(values.data()), values.size_bytes()});
-  }
-
-  std::mutex mutex_;
-  llvm::DenseMap<Key, double> results_;
-};
-
 }  // namespace
 }  // namespace gfxocc::machine::simd
 
@@ -403,8 +367,13 @@ SteadyState run_simd(std::span<const Price> trip, const Residents& residents,
 
 double cycles_per_trip(std::span<const Price> trip, const Residents& residents,
                        const SharedUnits& shared) {
-  static simd::KnownRuns known;
-  return known.per_trip(simd::steps_of(trip), residents, shared);
+  // The instances of a template, and one kernel on related targets, often differ in nothing that
+  // has a price. These results take 12 MiB.
+  static Memo<double> known(300'000);
+  const std::vector<simd::Step> steps = simd::steps_of(trip);
+  return known.look_up(
+      [&] { return simd::Simd</*CountsStalls=*/false>(steps, residents, shared).run().per_trip; },
+      std::span(steps), residents, shared);
 }
 
 double least_cycles_per_trip(std::span<const Price> trip, const Residents& residents) {

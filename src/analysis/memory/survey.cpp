@@ -198,9 +198,9 @@ class Follower {
     const std::vector<AccessTally> of_any_wave = trace_any_wave(open);
     // The extent, and a cure, take the very addresses of every wave.
     const auto has_conflict = std::mem_fn(&AccessTally::has_conflict);
-    const bool needs_all_lds =
-        purpose.wants_extent || (!purpose.is_for_loops && (llvm::any_of(tallies, has_conflict) ||
-                                                           llvm::any_of(of_any_wave, has_conflict)));
+    const bool needs_all_lds = purpose.wants_extent ||
+                               (!purpose.is_for_loops && (llvm::any_of(tallies, has_conflict) ||
+                                                          llvm::any_of(of_any_wave, has_conflict)));
     const auto needs_all_waves = [&](unsigned at) {
       return needs_all_lds && survey_.sites[at].is_lds;
     };

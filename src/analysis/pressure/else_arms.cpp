@@ -10,9 +10,9 @@
 
 #include <algorithm>
 
+#include "analysis/pressure/lane_ways.hpp"
 #include "flow/dataflow.hpp"
 #include "flow/function.hpp"
-#include "analysis/pressure/lane_ways.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -77,7 +77,8 @@ class ElseArms {
     if (block.predecessors.size() != 1 || block.successors.size() != 1) return false;
     const BlockIndex before = block.predecessors.front();
     const Edge& way_in = graph_.blocks[before].successors.front();
-    return way_in.is_real() && skips_for_lack_of_lanes(before, 0) && &graph_.blocks[way_in.to] == &block &&
+    return way_in.is_real() && skips_for_lack_of_lanes(before, 0) &&
+           &graph_.blocks[way_in.to] == &block &&
            std::ranges::none_of(code_of(block), [](const Instruction& instruction) {
              return instruction.operation->result().is_vector() ||
                     instruction.operation->exec != ExecChange::none;

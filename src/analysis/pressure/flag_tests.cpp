@@ -7,8 +7,8 @@
 //   header:
 //     s_andn2_b64 vcc, exec, s[0:1]
 //     s_cbranch_vccnz join
-#include "flow/scalars.hpp"
 #include "analysis/pressure/lane_ways.hpp"
+#include "flow/scalars.hpp"
 
 namespace gfxocc::machine {
 namespace {

@@ -73,7 +73,8 @@ RegisterSet LiveSets::fuller_after() const {
   return files;
 }
 
-Liveness::Liveness(Operations operations, const DecodedFunction& function, const RegisterSet& set_at_entry)
+Liveness::Liveness(Operations operations, const DecodedFunction& function,
+                   const RegisterSet& set_at_entry)
     : operations_(operations),
       graph_(function.graph),
       ways_(with_flag_tests(function, find_else_arms(function))),

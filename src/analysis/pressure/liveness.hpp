@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
+#include "analysis/pressure/lane_ways.hpp"
 #include "flow/flow_graph.hpp"
 #include "isa/operation.hpp"
-#include "analysis/pressure/lane_ways.hpp"
 
 namespace gfxocc::machine {
 

@@ -22,6 +22,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "flow/dataflow.hpp"
+#include "support/memo.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -158,7 +159,13 @@ bool needs_lds(KernelCode& code) {
 }
 
 bool addresses_lds_from(KernelCode& code, std::uint32_t end) {
-  return SummandSearch(code.function(), end).reaches_an_lds_address();
+  const auto search = [&] { return SummandSearch(code.function(), end).reaches_an_lds_address(); };
+  // Relocations may say where its branches lead.
+  if (code.context.object.elf().is_relocatable()) return search();
+  // A library repeats the kernels of its headers in many code objects.
+  static Memo<bool> known(100'000);
+  return known.look_up(search, std::span(code.symbol.code), code.kernel.compiled_for,
+                       code.kernel.mode.wave_size, end);
 }
 
 }  // namespace gfxocc::machine

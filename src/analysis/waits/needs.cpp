@@ -22,7 +22,7 @@ struct Origin {
 class NeedFinder {
  public:
   NeedFinder(const Path& path, std::span<const PathAccess> accesses)
- : path_(path), accesses_(accesses), needs_(accesses.size()) {}
+      : path_(path), accesses_(accesses), needs_(accesses.size()) {}
 
   std::vector<NeededLoad> run() && {
     const int trips = path_.region.loop ? 2 : 1;

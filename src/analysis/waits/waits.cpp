@@ -4,7 +4,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-
 namespace gfxocc::machine {
 namespace {
 
@@ -25,7 +24,8 @@ class WaitTier {
         pending_(code.kernel.compiled_for->generation),
         result_{.work_before = sum_work(code.issue_costs(), path)} {
     for (std::size_t step = 0; step < path.steps.size(); ++step)
-      if (const auto event = event_at(step, code.kernel.compiled_for->generation)) add(step, *event);
+      if (const auto event = event_at(step, code.kernel.compiled_for->generation))
+        add(step, *event);
   }
 
   Waits run() && {

@@ -38,7 +38,6 @@ struct PathAccess {
   int trips_ahead = 0;                ///< Of that wait; 0 if it is in the same trip.
   Work work_until_wait{};
 
-
   [[nodiscard]] bool is_vmem() const {
     return counter != Counter::lds && counter != Counter::scalar;
   }

@@ -1,11 +1,12 @@
 // Carries out instructions on a wave, all but those that jump.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
+
 #include "analysis/memory/lanes/formulas.hpp"
 #include "analysis/memory/lanes/launch.hpp"
 #include "analysis/memory/lanes/wide.hpp"
 #include "flow/function.hpp"
-#include <llvm/ADT/DenseSet.h>
 
 namespace gfxocc::machine {
 

@@ -50,7 +50,8 @@ void add_sources(const Operation& operation, bool is_needed, RegisterSet& needed
 }  // namespace
 
 Slice::Slice(const DecodedFunction& function)
-    : function_(&function), roles_(function.instructions.size()),
+    : function_(&function),
+      roles_(function.instructions.size()),
       needed_(function.graph.blocks.size()),
       needs_scc_(function.graph.blocks.size()),
       leads_(function.graph.blocks.size()) {}
@@ -78,7 +79,8 @@ Slice Slice::with(llvm::ArrayRef<std::size_t> instructions) const {
     slice.leads_[graph.block_of(at)] = true;
   }
   solve(graph, Direction::backward, [&](BlockIndex index, Revisit revisit) {
-    if (slice.go_back_through(index)) std::ranges::for_each(graph.blocks[index].predecessors, revisit);
+    if (slice.go_back_through(index))
+      std::ranges::for_each(graph.blocks[index].predecessors, revisit);
   });
   return slice;
 }

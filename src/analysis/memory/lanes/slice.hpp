@@ -20,7 +20,6 @@ namespace gfxocc::machine {
 
 class Slice {
  public:
-
   /// The slice of no instruction, from which those of some are made. Absent if the code does not
   /// show what it reads, or where it goes.
   static std::optional<Slice> of_nothing(const DecodedFunction& function);
