@@ -254,8 +254,15 @@ LOOKALIKES = {
   int sum = 0;
   EACH(i, 6) sum += in[i * 256 + ID];
   out[ID] = sum;
+}""",
+        "common_table": """KERNEL(256) @(const float* table, float* out, int n) {
+  ROUNDS EACH(r, 5) out[(k * 5 + r) * 256 + ID] = table[k * 5 + r];
 }"""},
     "narrow_access": {
+        "scatters": """KERNEL(256) @(const unsigned short* __restrict__ keys,
+    short* __restrict__ table, int n) {
+  ROUNDS table[keys[k * 256 + ID] * 64] = keys[(k + n) * 256 + ID];
+}""",
         "stencil": """KERNEL(256) @(const char* __restrict__ in, char* __restrict__ out, int n) {
   long i = BLOCK * 256 + ID;
   char sum = 0;
@@ -293,6 +300,10 @@ LOOKALIKES = {
   grid[row * width] = grid[row * width + 1];
   grid[row * width + width - 1] = 0;
 }""",
+        "pixels": """KERNEL(256) @(const float* image, float* grey, unsigned channels) {
+  const float* pixel = image + (BLOCK * 256 + ID) * channels;
+  grey[BLOCK * 256 + ID] = pixel[0] + pixel[1] * pixel[2];
+}""",
         "fixed_edges": """KERNEL(256) @(float (*grid)[512]) {
   grid[BLOCK * 256 + ID][0] = grid[BLOCK * 256 + ID][511] = 1;
 }""",
@@ -307,6 +318,12 @@ KERNEL(256) @(Link** heads, int n) {
   Link* at = heads[ID];
   ROUNDS at = at->next;
   heads[ID] = at;
+}""",
+        "lone": """KERNEL(256) @(const float* const* arrays, float* out, int n) {
+  const float* array = arrays[ID / 64];
+  float sum = 0;
+  ROUNDS sum += array[k * 256 + ID];
+  out[ID] = sum;
 }""",
         "watches": """KERNEL(256) @(volatile int** states, int* out, int n) {
   volatile int* state = states[BLOCK];

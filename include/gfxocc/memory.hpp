@@ -72,6 +72,10 @@ struct StrideBy {
   std::int32_t bytes = 0;
 };
 
+/// What a stride that is set at run time is a product of. Of several, the last in this list is
+/// given.
+enum class StrideFactors : std::uint8_t { named_arguments, numbered_arguments, other_values };
+
 /// Tells how far apart two accesses of one lane are. If both have the same `base`, then in every
 /// lane and on every trip their addresses differ by the difference of their offsets. This holds
 /// for addresses that come from loaded data too. Different bases prove nothing.
@@ -98,6 +102,7 @@ struct MemoryInstruction {
   std::string stride_formula;         ///< In place of `stride`, if set at run time: "4 × ld + 4".
   std::optional<StrideBy> stride_by;  ///< Where that formula is a multiple of one argument.
   std::optional<RelativeAddress> relative;  ///< Absent if the first wave does not get here.
+  StrideFactors stride_factors = StrideFactors::named_arguments;  ///< Of that formula.
 };
 
 /// The wave and trip that cost most.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -74,13 +75,17 @@ std::string among_its_like(const AccessGroup<Instruction>& group) {
                 group.worst->location.file ? " on this line." : ".");
 }
 
-/// Whether lanes lie far apart only in a sample launch with large arguments. Real ones, such as a
-/// convolution's step, are often small.
-inline bool rests_on_guessed_arguments(const Subject& s, const GlobalAccess& access) {
-  return access.certainty == Certainty::sampled &&
-         access.segments > access.ideal_segments.value_or(0) * 2 &&
-         (!s.kernel.arguments || s.kernel.arguments->given.empty());
-}
+/// Tells the global accesses whose lanes lie far apart only if some arguments are large, where real
+/// ones are often small.
+class GuessedStrides {
+ public:
+  GuessedStrides(const Subject& s, const Memory& memory);
+  [[nodiscard]] bool has(const GlobalAccess& access) const;
+
+ private:
+  bool has_arguments_;
+  std::set<int> bases_of_records_;
+};
 
 inline std::string_view up_to(const MemoryInstruction& access) {
   return access.certainty == Certainty::up_to ? "up to " : "";

@@ -19,7 +19,8 @@ struct Unjudged {
   const MemoryInstruction* hottest = nullptr;
 };
 
-GapCode gap_for(const MemoryInstruction& access) {
+std::optional<GapCode> gap_for(const MemoryInstruction& access, bool has_cost) {
+  if (has_cost) return std::nullopt;
   if (access.certainty == Certainty::sampled) return GapCode::arguments;
   if (access.certainty != Certainty::unknown) return GapCode::target;
   switch (access.reason.value_or(Uncertainty::undefined)) {
@@ -45,17 +46,21 @@ std::string_view help_for(GapCode code) {
 void add_access_gaps(const Subject& s, const Memory& memory, std::vector<Gap>& gaps) {
   std::map<GapCode, Unjudged> unjudged;
   Unjudged hot;
-  const auto count = [&](const MemoryInstruction& access, bool is_known, int Unjudged::* space) {
+  const auto count = [&](const MemoryInstruction& access, std::optional<GapCode> gap,
+                         int Unjudged::* space) {
     if (!s.is_hot(access.runs)) return;
     ++(hot.*space);
-    if (is_known) return;
-    Unjudged& alike = unjudged[gap_for(access)];
+    if (!gap) return;
+    Unjudged& alike = unjudged[*gap];
     ++(alike.*space);
     if (alike.hottest == nullptr || access.runs > alike.hottest->runs) alike.hottest = &access;
   };
-  for (const LdsAccess& each : memory.lds) count(each, each.cost.has_value(), &Unjudged::lds);
+  for (const LdsAccess& each : memory.lds)
+    count(each, gap_for(each, each.cost.has_value()), &Unjudged::lds);
+  const GuessedStrides guessed(s, memory);
   for (const GlobalAccess& each : memory.global)
-    count(each, each.segments && !rests_on_guessed_arguments(s, each), &Unjudged::global);
+    count(each, guessed.has(each) ? GapCode::arguments : gap_for(each, each.segments.has_value()),
+          &Unjudged::global);
 
   for (const auto& [code, alike] : unjudged) {
     std::vector<std::string> counts;
@@ -67,9 +72,11 @@ void add_access_gaps(const Subject& s, const Memory& memory, std::vector<Gap>& g
     if (code == GapCode::target)
       text += concat("No rule for their cost is known on ", s.unit.target->name, ".");
     else
-      text +=
-          concat("At ", place_of(s, example.location, example.address), ", ",
-                 describe(example.reason.value_or(Uncertainty::undefined)), ". ", help_for(code));
+      text += concat(
+          "At ", place_of(s, example.location, example.address), ", ",
+          describe(example.reason.value_or(code == GapCode::arguments ? Uncertainty::runtime_stride
+                                                                      : Uncertainty::undefined)),
+          ". ", help_for(code));
     gaps.push_back({code, std::move(text)});
   }
 }

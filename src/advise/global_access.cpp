@@ -29,8 +29,7 @@ std::string remedy_for_stride(const Subject& s, const GlobalAccess& access) {
 
 /// "4 × width" can stand before "bytes", but "4 × argument 2" and "a run-time value" cannot.
 bool has_stride_in_words(const GlobalAccess& access) {
-  return access.stride_formula.find("argument ") != std::string::npos ||
-         access.stride_formula.find("run-time value") != std::string::npos;
+  return access.stride_factors != StrideFactors::named_arguments;
 }
 
 std::string finding_of(const GlobalAccess& access) {
@@ -80,7 +79,7 @@ using GlobalGroup = AccessGroup<GlobalAccess>;
 /// arrays have one shape and one index.
 bool share_a_cure(const GlobalAccess& one, const GlobalAccess& other) {
   if (!one.stride_formula.empty() && one.stride_formula == other.stride_formula &&
-      one.stride_formula.find("run-time value") == std::string::npos)
+      one.stride_factors != StrideFactors::other_values)
     return true;
   return one.base_argument && one.base_argument == other.base_argument &&
          one.stride == other.stride && one.stride_formula.empty() == other.stride_formula.empty();
@@ -192,9 +191,10 @@ bool is_at_the_edges(const Subject& s, const Memory& memory, const GlobalAccess&
 void advise_on_global_access(const Subject& s, Pieces& pieces) {
   const Memory* memory = s.code.memory();
   if (memory == nullptr) return;
+  const GuessedStrides guessed(s, *memory);
   std::optional<Footprints> footprints;
   const auto is_strided = [&](const GlobalAccess& each) {
-    if (each.segments < least_segments || rests_on_guessed_arguments(s, each)) return false;
+    if (each.segments < least_segments || guessed.has(each)) return false;
     if (!footprints) footprints = footprints_of(*memory);
     if (leaves_no_gap(*footprints, each)) return false;
     const int factor = s.is_hot(each.runs) ? grave_factor : grave_factor_outside_loops;

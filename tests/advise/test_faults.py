@@ -150,3 +150,19 @@ v_cmp_ne_u32 vcc, v4, v5
 s_cbranch_vccnz again"""
     assemble(handwritten_kernel(body, next_free_vgpr=40, accum_offset=40), "k.o")
     assert bool(with_code("cas_atomic", kernel("advise", "k.o")["advice"])) == (seed % 2 == 0)
+
+
+def test_a_record_whose_size_is_an_argument_is_a_gap_and_a_pitch_is_a_stride(tmp_path):
+    pitched = """KERNEL(256) @(const char* image, float* first, unsigned pitch) {
+  first[BLOCK * 256 + ID] = *(const float*)(image + (BLOCK * 256 + ID) * pitch);
+}"""
+    source = source_of({"strided_global": {"pixels": LOOKALIKES["strided_global"]["pixels"],
+                                           "pitched": pitched}})
+    path = built(source, folder=tmp_path)
+    found = {each["name"]: each for each in kernels("advise", path, "--all")}
+    assert with_code("strided_global", found["pitched"]["advice"])
+    assert found["pixels"]["assessment"] == "incomplete"
+    assert [gap["code"] for gap in found["pixels"]["gaps"]] == ["arguments"]
+    for channels, is_strided in (3, False), (1000, True):
+        [kernel] = kernels("advise", path, "-k", "pixels", "--arg", f"2={channels}", "--all")
+        assert bool(with_code("strided_global", kernel["advice"])) == is_strided

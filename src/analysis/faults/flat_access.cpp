@@ -57,6 +57,19 @@ bool is_ordered(const Kernel& kernel, const Operation& operation) {
          is_ordered_load(operation, *kernel.compiled_for);
 }
 
+/// Whether it has the waits for LDS and for scalar loads to itself, in its loop or in code without
+/// loops. With another instruction it would then be awaited just the same.
+bool is_alone(KernelCode& code, const Site& access) {
+  return llvm::none_of(hot_code(code), [&](const Site& other) {
+    const Operation& operation = *other.operation;
+    const bool shares_waits = operation.unit() == ExecutionUnit::lds ||
+                              operation.unit() == ExecutionUnit::smem ||
+                              (operation.memory && operation.memory->space == AddressSpace::flat);
+    return shares_waits && other.runs >= access.runs &&
+           (other.function != access.function || other.at != access.at);
+  });
+}
+
 std::string cure_of_flat_access(KernelCode& code, const Site& site, const Origins& origins) {
   if (origins.lds)
     return "If the variable or pointer is volatile, that is the cause: drop it, and order the "
@@ -100,6 +113,7 @@ void advise_on_flat_access(const Subject& s, KernelCode& code, Pieces& pieces) {
   };
   if (!origins.lds && llvm::any_of(own, is_awaited)) return;
 
+  if (!origins.lds && !origins.parameter && is_alone(code, worst)) return;
   // The model of cycles does not know what a flat access costs, so there is no share.
   Advice advice = advice_at(s, code, AdviceCode::flat_access, worst);
   advice.finding = "The compiler cannot tell which kind of memory a pointer leads to";

@@ -178,17 +178,23 @@ void advise_on_stream(const Subject& s, KernelCode& code, Pieces& pieces) {
   Sites narrow;
   double all_runs = 0;
   double narrow_runs = 0;
+  double scatter_runs = 0;
   for (const Site& site : accesses) {
     all_runs += site.runs;
     const int width = site.operation->memory->width;
-    if (width > widest_narrow_element || !is_plain_access(s.kernel, *site.operation)) continue;
     const MemoryInstruction* addresses = addresses_of(code, site);
+    if (addresses != nullptr && addresses->kind != Access::read &&
+        addresses->reason == Uncertainty::loaded)
+      scatter_runs += site.runs;
+    if (width > widest_narrow_element || !is_plain_access(s.kernel, *site.operation)) continue;
     if (addresses == nullptr || addresses->stride != width) continue;
     narrow.push_back(site);
     narrow_runs += site.runs;
   }
   // The wider accesses would have to follow the new layout, and would gain nothing.
   if (narrow.empty() || 2 * narrow_runs <= all_runs || is_sliding_window(code, narrow)) return;
+  // A store to where the data points takes a segment for each lane, and so outweighs the stream.
+  if (scatter_runs * widest_vector >= narrow_runs) return;
   const Site worst = on_busiest_line(code, narrow);
   const int width = worst.operation->memory->width;
   Advice advice = advice_at(s, code, AdviceCode::narrow_access, worst);

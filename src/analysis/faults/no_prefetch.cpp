@@ -94,6 +94,12 @@ void advise_on_prefetch(const Subject& s, KernelCode& code, Pieces& pieces) {
   // The cure needs more registers, and a SIMD that is full has others to run meanwhile.
   if (s.kernel.vgpr_spills > 0 || !s.now.launchable() || s.now.waves_per_simd >= s.unit.wave_slots)
     return;
+  // A loop that prefetches into a variable in scratch memory waits there, until that is cured.
+  if (llvm::any_of(pieces, [](const Advice& each) {
+        return each.code == AdviceCode::private_array && each.urgency == Urgency::scratch_in_loop &&
+               !each.is_minor;
+      }))
+    return;
   // A barrier makes the waves of a workgroup wait together, and then compute together.
   const int together = busiest_simd(s.unit, 1, s.usage.workgroup_size);
   std::optional<ExposedLoads> worst;

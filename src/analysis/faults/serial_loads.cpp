@@ -186,6 +186,13 @@ void advise_on_serial_loads(const Subject& s, KernelCode& code, Pieces& pieces) 
   std::vector<Series> all;
   for (const Trip& trip : code.ask<find_trips>())
     if (may_have_rounds(trip.waits)) SeriesFinder(code, trip, all).run();
+  // What all lanes read alike is mostly a small table, which comes from a cache.
+  std::erase_if(all, [&](const Series& series) {
+    return llvm::all_of(series.late, [&](const Site& load) {
+      const MemoryInstruction* addresses = addresses_of(code, load);
+      return addresses != nullptr && addresses->stride == 0;
+    });
+  });
   if (all.empty()) return;
 
   Sites late;

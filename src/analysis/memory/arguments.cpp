@@ -116,11 +116,23 @@ void name_stride(KernelCode& code, const RunTimeStride& stride, MemoryInstructio
                          : formatted(" {} {}", bytes < 0 ? '-' : '+', std::abs(bytes));
   };
   for (const RunTimeStride::Part& part : stride.parts) {
-    append(part.bytes);
-    if (part.times.empty()) text += " × a run-time value";
-    for (const int offset : part.times) text += " × " + spelling_of(argument_at(code, offset));
+    std::vector<std::string> factors;
+    if (part.times.empty()) {
+      factors.emplace_back("a run-time value");
+      access.stride_factors = StrideFactors::other_values;
+    }
+    for (const int offset : part.times) {
+      const StrideBy by = argument_at(code, offset);
+      factors.push_back(spelling_of(by));
+      if (by.name.empty())
+        access.stride_factors = std::max(access.stride_factors, StrideFactors::numbered_arguments);
+    }
+    if (part.bytes != 1 || !text.empty()) {
+      append(part.bytes);
+      text += " × ";
+    }
+    text += llvm::join(factors, " × ");
   }
-  if (text.starts_with("1 × ")) text.erase(0, std::string_view("1 × ").size());
   if (stride.constant != 0) append(stride.constant);
   if (stride.constant != 0 || stride.parts.size() != 1 || stride.parts[0].times.size() != 1) return;
   access.stride_by = argument_at(code, stride.parts[0].times[0]);

@@ -51,19 +51,19 @@ export function linkerOf(code, weightOf, open) {
 
   /**
    * @param {string} place
-   * @param {{address: Count, isExact: boolean, isLoop: boolean}} about An address that is not exact
-   *   is that of the whole text, and may be on another line.
+   * @param {{address: Count, isExact: boolean}} about An address that is not exact is that of the
+   *   whole text, and may be on another line. The line of a loop statement then stands for the loop.
    * @returns {Goal | null}
    */
-  function goalOfLine(place, { address, isExact, isLoop }) {
+  function goalOfLine(place, { address, isExact }) {
     const rows = code.lines.get(place)?.rows ?? [];
     const meant = address === null ? [] : code.rowsOf({ address, at: place });
     const loops = code.loops.filter(({ at }) => at === place);
+    const onLine = meant.find((row) => rows.includes(row));
     const loop =
       loops.find(({ row }) => meant.includes(row)) ??
-      (isLoop && !isExact ? (loops.find(({ main }) => main) ?? loops.at(0)) : undefined);
-    if (loop && (isLoop || !rows.includes(loop.row))) return { row: loop.row, place, loop };
-    const onLine = meant.find((row) => rows.includes(row));
+      (isExact || onLine !== undefined ? undefined : (loops.find(({ main }) => main) ?? loops.at(0)));
+    if (loop) return { row: loop.row, place, loop };
     if (onLine !== undefined) return { row: onLine, place };
     if (meant.length > 0 && (isExact || rows.length === 0)) return goalAt(meant[0]);
     if (rows.length === 0) return code.texts.has(place) ? { row: undefined, place } : null;
@@ -86,12 +86,11 @@ export function linkerOf(code, weightOf, open) {
 
   return (text, address = null) =>
     stretchesOf(text).flatMap((stretch) =>
-      stretch.words.split(pattern).map((word, at, words) => {
+      stretch.words.split(pattern).map((word, at) => {
         if (at % 2 === 0) return word;
         const isExact = at === 1 && stretch.address !== null;
-        const isLoop = /\bloop (is )?at $/i.test(words[at - 1]);
         const meant = isExact ? stretch.address : address;
-        const goal = goalOf(word, { address: meant, isExact, isLoop });
+        const goal = goalOf(word, { address: meant, isExact });
         if (!goal) return word;
         const onclick = (/** @type {MouseEvent} */ event) => {
           if (event.ctrlKey || event.metaKey || event.shiftKey) return;
