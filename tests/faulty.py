@@ -255,6 +255,15 @@ LOOKALIKES = {
   EACH(i, 6) sum += in[i * 256 + ID];
   out[ID] = sum;
 }""",
+        "loops_between": """KERNEL(256) @(const float* in, float* out, int n) {
+  float sum = 0;
+  ROUNDS EACH(j, 8) {
+    float v = in[(k * 8 + j) * 256 + ID];
+    _Pragma("unroll 1") for (int i = 0; i < n; ++i) v = v * v + 0.1f;
+    sum += v;
+  }
+  out[ID] = sum;
+}""",
         "common_table": """KERNEL(256) @(const float* table, float* out, int n) {
   ROUNDS EACH(r, 5) out[(k * 5 + r) * 256 + ID] = table[k * 5 + r];
 }"""},
@@ -299,6 +308,10 @@ LOOKALIKES = {
   int row = BLOCK * 256 + ID;
   grid[row * width] = grid[row * width + 1];
   grid[row * width + width - 1] = 0;
+}""",
+        "edges_of_two_rows": """KERNEL(256) @(float (*grid)[512]) {
+  int row = (BLOCK * 256 + ID) * 2;
+  grid[row][0] = grid[row][511] = 1;
 }""",
         "pixels": """KERNEL(256) @(const float* image, float* grey, unsigned channels) {
   const float* pixel = image + (BLOCK * 256 + ID) * channels;

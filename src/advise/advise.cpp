@@ -60,6 +60,18 @@ bool repeats(const Advice& piece, const Advice& other) {
          piece.change == other.change && piece.array == other.array;
 }
 
+/// A kernel that stores no result verifies another's, and nobody tunes it.
+void pass_over_checks(const Subject& s, Pieces& pieces) {
+  if (pieces.empty() || s.reach == Reach::any || !s.code.only_checks()) return;
+  for (Advice& piece : pieces) {
+    if (!piece.share || piece.is_minor) continue;
+    piece.is_minor = true;
+    piece.evidence.emplace_back(
+        "The kernel stores no result and only asserts or prints, so it is taken to be a check "
+        "whose speed does not matter.");
+  }
+}
+
 Pieces without_minor(Pieces pieces) {
   std::erase_if(pieces, [](const Advice& piece) { return piece.is_minor; });
   return pieces;
@@ -79,6 +91,7 @@ Pieces find_faults(const Subject& s) {
 Pieces apply_rules(const Subject& s) {
   Pieces found = s.kernel.language == Language::triton ? triton::advise(s) : find_faults(s);
   put_strides_first(s, found);
+  pass_over_checks(s, found);
   Pieces ranked;
   for (Advice& piece : found) {
     if (piece.address) piece.location = s.code.users_line(piece.location, *piece.address);

@@ -44,6 +44,8 @@ class CodeFacts {
   virtual bool is_in_system_header(const Location& /*line*/) { return false; }
   /// For an instruction and its line, the nearest line outside system headers that leads to it.
   virtual Location users_line(const Location& own, std::uint64_t /*address*/) { return own; }
+  /// Whether the kernel's only effects are those of `assert` and `printf`.
+  virtual bool only_checks() { return false; }
   /// Whether an answer so far was cut short.
   virtual bool reached_a_budget() { return false; }
   virtual Calling calling() { return kernel_.pressure ? kernel_.pressure->calling : Calling::none; }

@@ -85,6 +85,21 @@ bool share_a_cure(const GlobalAccess& one, const GlobalAccess& other) {
          one.stride == other.stride && one.stride_formula.empty() == other.stride_formula.empty();
 }
 
+/// Several lines of a header can lead back to one of the user's, which is named only once.
+std::optional<std::string> other_places(const Subject& s, const GlobalAccess& worst,
+                                        std::span<const GlobalGroup> alike) {
+  std::set<std::string> seen{place_of(s, worst.location, worst.address)};
+  std::vector<std::string> others;
+  for (const GlobalGroup& each : alike)
+    if (auto place = place_of(s, each.worst->location, each.worst->address);
+        seen.insert(place).second)
+      others.push_back(std::move(place));
+  if (others.empty()) return std::nullopt;
+  const int more = static_cast<int>(others.size()) - 1;
+  return concat("Memory is accessed in the same way at ", others.front(),
+                more > 0 ? concat(" and in ", amount(more, "more place")) : "", ".");
+}
+
 /// `alike` are the other lines that its cure is for.
 Advice about_stride(const Subject& s, const Memory& memory, const GlobalGroup& group,
                     std::span<const GlobalGroup> alike) {
@@ -101,14 +116,7 @@ Advice about_stride(const Subject& s, const Memory& memory, const GlobalGroup& g
     advice.evidence.insert(advice.evidence.begin(),
                            concat("In bytes, the stride is ", worst.stride_formula, "."));
   if (auto premise = premise_of(worst)) advice.evidence.push_back(std::move(*premise));
-  if (!alike.empty())
-    advice.evidence.push_back(
-        concat("Memory is accessed in the same way at ",
-               place_of(s, alike.front().worst->location, alike.front().worst->address),
-               alike.size() > 1
-                   ? concat(" and in ", amount(static_cast<int>(alike.size()) - 1, "more place"))
-                   : "",
-               "."));
+  if (auto others = other_places(s, worst, alike)) advice.evidence.push_back(std::move(*others));
   if (const GlobalAccess* other = contiguous_counterpart(memory, worst))
     advice.evidence.push_back(concat("The ", name_of(other->kind), " at ",
                                      place_of(s, other->location, other->address),
@@ -154,14 +162,15 @@ bool leaves_no_gap(const Footprints& all, const GlobalAccess& access) {
   return bytes >= std::abs(std::int64_t{*access.stride});
 }
 
-/// Whether two accesses of one lane may be at the end and at the start of a long row.
+/// Whether two accesses of one lane may be at the end and at the start of a long row. A lane may
+/// have two rows, as in a red-black scheme.
 bool reach_both_ends(const GlobalAccess& one, const GlobalAccess& other) {
   constexpr int shortest_row = 1024;
   if (!one.relative || !other.relative) return false;
   if (one.stride && *one.stride < shortest_row) return false;
   return one.relative->base != other.relative->base ||
          (one.stride &&
-          2 * (std::int64_t{one.relative->offset} - other.relative->offset) >= *one.stride);
+          4 * (std::int64_t{one.relative->offset} - other.relative->offset) >= *one.stride);
 }
 
 /// A boundary condition: in a launch with one dimension and no loop, each lane sets a few elements

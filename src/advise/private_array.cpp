@@ -22,8 +22,8 @@ ByteCount private_bytes(const Kernel& kernel) {
       register_bytes);
 }
 
-/// False if the array has room neither in registers nor in LDS.
-bool add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
+/// Returns the share that the cure must save, if it is more than a small edit.
+std::optional<double> add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
   const Dialect& dialect = dialect_of(s.kernel);
   const ByteCount registers = ceil_div(bytes, register_bytes);
   Usage in_lds = s.usage;
@@ -55,7 +55,9 @@ bool add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
     advice.gives = {.waves_per_simd = s.waves_with(s.with_vgprs(total)), .total_vgprs = total};
     advice.outcome =
         concat("up to ", total, " VGPRs, with ", against_now(s, advice.gives.waves_per_simd));
-  } else if (fits_lds) {
+    return std::nullopt;
+  }
+  if (fits_lds) {
     advice.remedy =
         concat("It is too large for the registers, so ", to_lds, ".",
                s.size_is_known() ? "" : " That size is assumed; give the real one with --wg.");
@@ -63,15 +65,13 @@ bool add_remedy(const Subject& s, ByteCount bytes, Advice& advice) {
     advice.gives = {.waves_per_simd = s.waves_with(in_lds), .lds_bytes = in_lds.lds_bytes};
     advice.outcome = concat(in_lds.lds_bytes, " bytes of LDS, with ",
                             against_now(s, advice.gives.waves_per_simd));
-  } else {
-    advice.remedy =
-        concat("It is too large for the registers, and in ", dialect.lds,
-               " it would leave too few waves. If it is the same table in every thread, "
-               "make it static const. Otherwise make it smaller, or keep the elements "
-               "that are used most in variables of their own.");
-    return false;
+    return least_share_for_rework;
   }
-  return true;
+  advice.remedy = concat("It is too large for the registers, and in ", dialect.lds,
+                         " it would leave too few waves. If it is the same table in every thread, "
+                         "make it static const. Otherwise make it smaller, or keep the elements "
+                         "that are used most in variables of their own.");
+  return least_share_for_a_rewrite;
 }
 
 }  // namespace
@@ -105,7 +105,7 @@ void advise_on_private_arrays(const Subject& s, Pieces& pieces) {
   } else {
     const ByteCount bytes = private_bytes(s.kernel);
     advice.evidence.push_back(concat("Such data takes up to ", bytes, " bytes for each thread."));
-    if (!add_remedy(s, bytes, advice)) cured.least_share = least_share_for_a_rewrite;
+    cured.least_share = add_remedy(s, bytes, advice);
   }
   if (s.reach == Reach::worthwhile && !s.is_hot(hottest.runs) && count <= most_idle_accesses)
     make_minor(advice);

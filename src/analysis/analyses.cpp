@@ -53,6 +53,7 @@ class FactsOnDemand final : public advising::CodeFacts {
   Location users_line(const Location& own, std::uint64_t address) override {
     return machine::users_line(code_, own, address);
   }
+  bool only_checks() override { return machine::only_checks(code_); }
   bool reached_a_budget() override {
     return std::ranges::any_of(code_.notes(),
                                [](const Note& note) { return is(note, NoteCode::budget_reached); });

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "gfxocc/target.hpp"
+#include "isa/float_meaning.hpp"
+#include "isa/operation.hpp"
 
 namespace gfxocc::machine {
 

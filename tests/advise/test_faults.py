@@ -166,3 +166,16 @@ def test_a_record_whose_size_is_an_argument_is_a_gap_and_a_pitch_is_a_stride(tmp
     for channels, is_strided in (3, False), (1000, True):
         [kernel] = kernels("advise", path, "-k", "pixels", "--arg", f"2={channels}", "--all")
         assert bool(with_code("strided_global", kernel["advice"])) == is_strided
+
+
+def test_a_kernel_that_only_checks_gets_minor_advice(advise):
+    rows = """KERNEL(256) @(const float* matrix, float* out, int* host, int n) {
+  float sum = 0;
+  ROUNDS sum += matrix[ID * n + k];
+  assert(sum == out[ID], host);
+  %s
+}"""
+    source = source_of({"strided_global": {"checks": rows % "", "stores": rows % "out[0] = sum;"}})
+    for name, advice in advise(source, "gfx942", 22).items():
+        [piece] = with_code("strided_global", advice)
+        assert piece["minor"] == (name == "checks")

@@ -5,6 +5,7 @@
 #include "advise/phrases.hpp"
 #include "analysis/faults/rules.hpp"
 #include "analysis/pressure/function_liveness.hpp"
+#include "analysis/pressure/pressure.hpp"
 #include "flow/debug_code.hpp"
 
 namespace gfxocc::machine {
@@ -90,6 +91,23 @@ std::string cure_of_debug_code(const Subject& s, const DebugCalls& calls, Advice
 }
 
 }  // namespace
+
+bool only_checks(KernelCode& code) {
+  if (calling_of(code.calls()) == Calling::unknown) return false;
+  for (FunctionIndex index = 0; index < code.calls().functions.size(); ++index) {
+    const DecodedFunction& function = code.function(index);
+    for (const auto& [block, runs] : llvm::zip(function.graph.blocks, code.weights(index).runs)) {
+      for (std::size_t at = block.first; runs > 0 && at < block.end; ++at) {
+        const Operation& operation = *function.instructions[at].operation;
+        if (accesses_global_memory(code.kernel, operation) &&
+            operation.memory->kind != AccessKind::load)
+          return false;
+      }
+    }
+  }
+  const DebugCalls calls = find_debug_calls(code);
+  return !calls.asserts.empty() || !calls.prints.empty();
+}
 
 void advise_on_debug_code(const Subject& s, KernelCode& code, Pieces& pieces) {
   if (!s.has_compiler() || !s.now.launchable()) return;

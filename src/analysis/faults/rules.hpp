@@ -33,6 +33,9 @@ void name_other_lines(KernelCode& code, std::span<const Site> sites, Advice& adv
 /// What the analysis of addresses says of an instruction; null if it says nothing.
 const MemoryInstruction* addresses_of(KernelCode& code, const Site& site);
 
+/// Whether the kernel has an `assert` or a `printf`, and the rest of it writes no global memory.
+bool only_checks(KernelCode& code);
+
 /// Gives the advice the share of the cycles that the code would save with the remedy.
 void weigh_remedy(KernelCode& code, const Remedy& remedy, Advice& advice);
 

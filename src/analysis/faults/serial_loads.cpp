@@ -71,7 +71,7 @@ class SeriesFinder {
   void run() {
     for (const auto& [step, each] : llvm::enumerate(trip_.path.steps)) {
       const Operation& operation = each.operation();
-      if (pins_loads(code_.kernel, operation))
+      if (pins_loads(code_.kernel, operation) || is_in_another_loop(each))
         finish();
       else if (loads_global_memory(code_.kernel, operation))
         take_load(step);
@@ -84,6 +84,13 @@ class SeriesFinder {
   }
 
  private:
+  /// Every loop has a branch. One that runs between two loads takes longer than their waits do.
+  [[nodiscard]] bool is_in_another_loop(const PathStep& step) const {
+    return series_.loads > 0 && step.operation().flow != Flow::next &&
+           step.function == last_.function &&
+           loop_of(code_, site_of(code_, step)) != loop_of(code_, last_);
+  }
+
   /// A lane takes only one arm of an if-else, so loads in both arms are no series.
   void follow_arms(const Operation& operation) {
     if (operation.exec == ExecChange::opens_else || operation.exec == ExecChange::enters_else)
