@@ -1,4 +1,4 @@
-// The binary formats, and how each is recognised.
+// The formats, and how each is recognised. In each table the first row that matches decides.
 #include "read/formats.hpp"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -6,15 +6,24 @@
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Support/Path.h>
 
+#include <algorithm>
+#include <span>
+
 #include "read/containers/containers.hpp"
 #include "read/containers/stream.hpp"
-#include "read/format.hpp"
 #include "read/language.hpp"
+#include "read/listings/disassembly.hpp"
 #include "read/listings/listing.hpp"
+#include "read/logs/remarks.hpp"
+#include "read/logs/statistics.hpp"
+#include "read/logs/trace.hpp"
 #include "read/objects/code_object.hpp"
+#include "read/pasted_text.hpp"
+#include "read/profiles/code_profile.hpp"
+#include "read/profiles/profile_input.hpp"
 #include "read/refusals.hpp"
+#include "read/saved_scan.hpp"
 #include "read/skipped.hpp"
-#include "read/text_formats.hpp"
 #include "read/triton.hpp"
 #include "support/input_error.hpp"
 #include "support/text_file.hpp"
@@ -24,6 +33,24 @@ namespace {
 
 using llvm::file_magic;
 using P = const Part&;
+
+struct FormatRow {
+  bool (*matches)(const Part&);
+  void (*open)(const Part&, Contents&);
+};
+
+/// False if no row matches.
+bool open_as(std::span<const FormatRow> formats, const Part& part, Contents& contents) {
+  const auto row =
+      std::ranges::find_if(formats, [&](const auto& each) { return each.matches(part); });
+  if (row != formats.end()) row->open(part, contents);
+  return row != formats.end();
+}
+
+template <const std::string_view& Reason>
+void refuse(const Part& /*part*/, Contents& contents) {
+  contents.why_empty = Reason;
+}
 
 bool is_elf_for(const Part& part, unsigned machine) {
   return Elf::is_supported(part.bytes) && part.bytes.size() >= 20 &&
@@ -84,6 +111,83 @@ constexpr auto binary_formats = std::to_array<FormatRow>({
     {[](P p) { return p.bytes.starts_with(sqlite_magic); }, refuse<refusals::profile>},
 });
 
+/// LLVM's machine IR, as `llc -stop-after` writes it.
+bool is_mir(const Part& part) {
+  const std::string_view text = part.bytes.view();
+  const auto has_key = [&](const std::string& key) {
+    return text.starts_with(key) || contains(text, "\n" + key);
+  };
+  // The IR comes first, in a YAML block, and each function is a document of its own.
+  if (has_key("--- |") && line_starting_with(text, "define ")) return true;
+  if (!has_key("name:")) return false;
+  return has_key("tracksRegLiveness:") || has_key("machineFunctionInfo:") ||
+         (has_key("body:") && contains(text, "bb.")) || part.place.file.view().ends_with(".mir");
+}
+
+void open_or_refuse_mir(const Part& part, Contents& contents) {
+  if (const auto& open = part.place.options->open_mir) return open(part, contents);
+  contents.why_empty = "it is MIR, whose registers are not allocated yet; use `gfxocc pressure`";
+}
+
+constexpr auto text_formats = std::to_array<FormatRow>({
+    {[](P p) { return p.bytes.starts_with(git_lfs_magic); }, refuse<refusals::git_lfs>},
+    {is_mir, open_or_refuse_mir},
+    {[](P p) {
+       return line_starting_with(p.bytes.view().substr(0, 4096), ".target sm_").has_value();
+     },
+     refuse<refusals::nvidia>},
+    {[](P p) { return is_code_profile(p.bytes.view()); }, open_code_profile},
+    {is_json_object, open_saved_scan},
+    {is_trace, refuse<refusals::profile>},
+    {is_remark_yaml, open_remark_yaml},
+    {[](P p) { return is_textual_ir(p) && !is_listing(p); }, open_ir},
+    {is_rga_statistics, open_rga_statistics},
+});
+
+bool is_log(const Part& part) {
+  const Place& place = part.place;
+  const llvm::StringRef name = place.member.empty() ? place.file.view() : place.member;
+  return llvm::is_contained({".log", ".txt", ".out", ".err", ".stdout", ".stderr"},
+                            llvm::sys::path::extension(name).lower());
+}
+
+bool is_named(const Part& part) { return part.place.role == Role::named; }
+
+bool may_be_log(const Part& part) { return is_named(part) || is_log(part); }
+
+bool is_build_log(const Part& part) {
+  return is_remark_log(part) || (may_be_log(part) && !limit_errors_in(part.bytes.view()).empty());
+}
+
+/// Manuals, tests and generators quote all of these, so in a folder few files are taken for one.
+constexpr auto pasted_formats = std::to_array<FormatRow>({
+    {[](P p) { return is_listing(p) || (is_log(p) && has_compiled_listing(p.bytes.view())); },
+     open_listing},
+    {is_build_log, open_remark_log},
+    {[](P p) { return may_be_log(p) && is_openmp_trace(p); }, open_openmp_trace},
+    {[](P p) { return may_be_log(p) && is_shader_statistics(p); }, open_shader_statistics},
+    {[](P p) { return is_named(p) && is_printed_metadata(p); }, open_printed_metadata},
+    {[](P p) { return is_named(p) && (is_disassembly(p) || is_kernel_info(p)); }, open_disassembly},
+});
+
+bool mentions_gpu_code(std::string_view text) {
+  return std::ranges::any_of(
+      std::array{".amd", ".include", "GPR", "teamsXthrds"},
+      [&](const char* word) { return llvm::StringRef(text).contains(word); });
+}
+
+/// Reads a part whose bytes are UTF-8. False if it is in no known format.
+bool open_text(const Part& part, Contents& contents) {
+  if (open_as(text_formats, part, contents)) return true;
+  if (!is_named(part) && !mentions_gpu_code(part.bytes.view()) &&
+      !(is_log(part) && mentions_limit(part.bytes.view())))
+    return false;
+  const Part plain{without_decoration(part.bytes), part.place};
+  if (may_be_log(part) && !is_remark_log(plain))
+    return open_as(pasted_formats, {without_line_prefix(plain.bytes), part.place}, contents);
+  return open_as(pasted_formats, plain, contents);
+}
+
 void object_if_meant_as_code(const Part& part) {
   if (const auto reason = why_not_code(part.place.name(), part.bytes)) throw Skipped(*reason);
 }
@@ -118,8 +222,7 @@ void set_origins(const Place& place, Contents& contents) {
 }
 
 void open_by_content(const Part& part, Contents& contents) {
-  if (const FormatRow* format = format_of(part, binary_formats))
-    return format->open(part, contents);
+  if (open_as(binary_formats, part, contents)) return;
   if (part.place.role == Role::found && part.bytes.starts_with(git_lfs_magic))
     object_if_meant_as_code(part);
   if (const std::optional<Bytes> text = as_text(part.bytes))
@@ -139,7 +242,9 @@ void open_part(const Part& part, Contents& contents) {
 }
 
 bool might_hold_kernels(const Bytes& start) {
-  return format_of({start, {}}, binary_formats) != nullptr || as_text(start).has_value();
+  const Part part{start};
+  return llvm::any_of(binary_formats, [&](const FormatRow& row) { return row.matches(part); }) ||
+         as_text(start);
 }
 
 }  // namespace gfxocc
