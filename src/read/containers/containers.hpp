@@ -20,7 +20,6 @@ void open_bundles(const Part& part, Contents& contents);
 
 /// The size of the compressed bundle with which `bytes` start.
 std::uint64_t compressed_bundle_size(const Bytes& bytes);
-void open_compressed_bundle(const Part& part, Contents& contents);
 
 void open_host_elf(const Part& part, Contents& contents);
 void open_coff(const Part& part, Contents& contents);

@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "read/containers/compression.hpp"
 #include "read/containers/containers.hpp"
+#include "read/containers/stream.hpp"
 #include "read/message_pack.hpp"
 #include "support/input_error.hpp"
 

@@ -1,6 +1,7 @@
 #include "read/containers/stream.hpp"
 
 #include <bzlib.h>
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/MathExtras.h>
 #include <lzma.h>
@@ -38,6 +39,16 @@ constexpr std::size_t piece_size = 1 << 16;
 
 void require_memory(bool has_memory) {
   if (!has_memory) throw std::bad_alloc();
+}
+
+std::size_t checked_zstd(std::size_t result) {
+  if (ZSTD_isError(result) != 0)
+    damaged(formatted("cannot unpack the zstd stream ({})", ZSTD_getErrorName(result)));
+  return result;
+}
+
+void check_zlib(int status, int expected) {
+  if (status != expected) damaged(formatted("cannot unpack the zlib stream ({})", zError(status)));
 }
 
 /// zlib, liblzma and libbz2 name these fields alike.
@@ -126,11 +137,9 @@ class Zstd final : public Decoder {
     const std::size_t status = ZSTD_decompressStream(state_, &to, &from);
     if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge) refuse_window();
     require_memory(ZSTD_getErrorCode(status) != ZSTD_error_memory_allocation);
-    if (ZSTD_isError(status) != 0)
-      damaged(formatted("cannot unpack the zstd stream ({})", ZSTD_getErrorName(status)));
     in.remove_prefix(from.pos);
     out = out.subspan(to.pos);
-    return status == 0;
+    return checked_zstd(status) == 0;
   }
 
  private:
@@ -231,6 +240,39 @@ Bytes inflated(const Bytes& packed, std::uint64_t size) {
     for (std::span out(start, size); !out.empty();)
       if (step(decoder, in, out) && !out.empty()) damaged("the member is shorter than it claims");
   });
+}
+
+Bytes decompress(Compression method, const Bytes& stream, std::uint64_t size, Place& place) {
+  place.unpack(stream.size(), size);
+  return Bytes::allocate(size, [&](char* out) {
+    auto written = static_cast<uLongf>(size);
+    if (method == Compression::zstd)
+      written = checked_zstd(ZSTD_decompress(out, size, stream.view().data(), stream.size()));
+    else
+      check_zlib(uncompress(reinterpret_cast<Bytef*>(out), &written,
+                            reinterpret_cast<const Bytef*>(stream.view().data()), stream.size()),
+                 Z_OK);
+    if (written != size)
+      damaged(formatted("the stream unpacks to {} bytes, not {}", written, size));
+  });
+}
+
+std::uint64_t stream_size(Compression method, const Bytes& bytes) {
+  std::string_view in = bytes.view();
+  if (method == Compression::zstd)
+    return checked_zstd(ZSTD_findFrameCompressedSize(in.data(), in.size()));
+  // Only inflating a zlib stream shows where it ends.
+  z_stream state{};
+  check_zlib(inflateInit(&state), Z_OK);
+  const llvm::scope_exit release([&] { inflateEnd(&state); });
+  std::vector<char> discarded(piece_size);
+  int status = Z_OK;
+  while (status == Z_OK) {
+    std::span<char> out = discarded;
+    status = advance(state, in, out, [&] { return inflate(&state, Z_NO_FLUSH); });
+  }
+  check_zlib(status, Z_STREAM_END);
+  return bytes.size() - in.size();
 }
 
 }  // namespace gfxocc

@@ -44,4 +44,13 @@ Bytes unpacked(const Bytes& packed, Place& place);
 /// The first `size` bytes of bare deflate data, as zip has it.
 Bytes inflated(const Bytes& packed, std::uint64_t size);
 
+/// The methods of offload bundles and kpack archives, which state the unpacked size.
+enum class Compression { zlib, zstd };
+
+/// Unpacks a stream that claims to hold `size` bytes, within the place's limits.
+Bytes decompress(Compression method, const Bytes& stream, std::uint64_t size, Place& place);
+
+/// Where the stream with which `bytes` start ends.
+std::uint64_t stream_size(Compression method, const Bytes& bytes);
+
 }  // namespace gfxocc
