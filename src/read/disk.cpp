@@ -75,10 +75,13 @@ PendingPart dangling_link(Place place, const std::string& path) {
 /// that is in the folder too.
 class FolderListing {
  public:
-  explicit FolderListing(Place place) : place_(std::move(place)) {}
+  explicit FolderListing(Place folder) : place_(std::move(folder)) {
+    place_.role = Role::found;
+    place_.tree = std::make_shared<Disk>(place_.file.str());
+  }
 
-  std::vector<PendingPart> list(const std::string& root) {
-    for (links_ = {root}; !links_.empty(); links_.pop_front()) visit(links_.front());
+  std::vector<PendingPart> list() {
+    for (links_ = {place_.file.str()}; !links_.empty(); links_.pop_front()) visit(links_.front());
     std::ranges::sort(parts_, {}, [](const PendingPart& part) { return part.place.file.view(); });
     drop_included_files(parts_);
     put_temporary_files_last(parts_);
@@ -131,20 +134,14 @@ class FolderListing {
   std::vector<PendingPart> parts_;
 };
 
-Root root_of(const Input& input, const ReadOptions& options) {
+/// A folder has no `load`.
+PendingPart root_of(const Input& input, const ReadOptions& options) {
   Place place{.options = &options, .file = input.path};
-  if (input.bytes)
-    return {{place, [bytes = *input.bytes](Place&) { return Bytes::borrow(bytes); }}};
-  if (input.path == "-") return {{place, [](Place&) { return Bytes::read_standard_input(); }}};
-  if (!llvm::sys::fs::is_directory(input.path)) {
-    place.tree = std::make_shared<Disk>();
-    return {file_part(place, input.path)};
-  }
-  Root folder{{place, nullptr}};
-  place.role = Role::found;
-  place.tree = std::make_shared<Disk>(input.path);
-  folder.contents.parts = FolderListing(place).list(input.path);
-  return folder;
+  if (input.bytes) return {place, [bytes = *input.bytes](Place&) { return Bytes::borrow(bytes); }};
+  if (input.path == "-") return {place, [](Place&) { return Bytes::read_standard_input(); }};
+  if (llvm::sys::fs::is_directory(input.path)) return {place};
+  place.tree = std::make_shared<Disk>();
+  return file_part(place, input.path);
 }
 
 }  // namespace
@@ -156,19 +153,17 @@ std::vector<Root> roots_of(const std::vector<Input>& inputs, const ReadOptions& 
   const Disk disk;
   const TritonCopies copies(paths, disk);
 
-  std::vector<Root> roots;
+  std::vector<PendingPart> parts;
   for (const Input& input : inputs)
-    if (!copies.includes(input.path)) roots.push_back(root_of(input, options));
+    if (!copies.includes(input.path)) parts.push_back(root_of(input, options));
+  drop_included_files(parts);
+  put_temporary_files_last(parts);
 
-  IncludedFiles included;
-  for (const Root& root : roots) included.add_those_of(root.part.place);
-  std::erase_if(roots, [&](const Root& root) { return included.has(root.part.place.path); });
-
-  sort_by_stage(roots, [](const Root& root) { return root.part.place.name(); });
-  std::vector<Place*> files;
-  for (Root& root : roots)
-    if (root.part.load) files.push_back(&root.part.place);
-  mark_build_files(files);
+  std::vector<Root> roots;
+  for (PendingPart& part : parts) {
+    Root& root = roots.emplace_back(Root{std::move(part)});
+    if (!root.part.load) root.contents.parts = FolderListing(root.part.place).list();
+  }
   return roots;
 }
 

@@ -1,12 +1,14 @@
 #include "read/save_temps.hpp"
 
 #include <llvm/ADT/Hashing.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "read/elf.hpp"
+#include "support/ranking.hpp"
 
 namespace gfxocc {
 namespace {
@@ -73,30 +75,25 @@ int stage_of(std::string_view file) {
   return extension == ".s" ? listing : other;
 }
 
-void mark_build_files(std::span<Place* const> files) {
-  if (llvm::none_of(files, [](const Place* place) { return stage_of(place->name()) != output; }))
-    return;
-  std::map<std::string, std::set<int>> stages;
-  for (Place* place : files) {
-    BuildFile file = split(place->name());
-    file.folder = folder_of(*place);
-    if (!file.suffix.empty()) stages[file.folder + file.source].insert(stage_of(place->name()));
-    place->build_file = std::make_shared<const BuildFile>(std::move(file));
-  }
-  for (Place* place : files)
-    if (const BuildFile& file = *place->build_file;
-        !file.suffix.empty() && stages[file.folder + file.source].size() > 1)
-      place->role = Role::found;
-}
+void put_temporary_files_last(std::vector<PendingPart>& parts) {
+  const auto stage = [](const PendingPart& part) { return stage_of(part.place.name()); };
+  if (llvm::none_of(parts, stage)) return;
+  sort_greatest_first(parts, [&](const PendingPart& part) { return -stage(part); });
+  // The user's own list may hold folders.
+  const auto files = llvm::make_filter_range(parts, std::mem_fn(&PendingPart::load));
+  if (llvm::none_of(files, stage)) return;
 
-void put_temporary_files_last(std::vector<PendingPart>& files) {
-  if (llvm::none_of(files, [](const PendingPart& file) { return stage_of(file.place.name()); }))
-    return;
-  sort_by_stage(files, [](const PendingPart& file) { return file.place.name(); });
-  std::vector<Place*> places;
-  places.reserve(files.size());
-  for (PendingPart& file : files) places.push_back(&file.place);
-  mark_build_files(places);
+  std::map<std::string, std::set<int>> stages;
+  for (PendingPart& part : files) {
+    BuildFile file = split(part.place.name());
+    file.folder = folder_of(part.place);
+    if (!file.suffix.empty()) stages[file.folder + file.source].insert(stage(part));
+    part.place.build_file = std::make_shared<const BuildFile>(std::move(file));
+  }
+  for (PendingPart& part : files)
+    if (const BuildFile& file = *part.place.build_file;
+        !file.suffix.empty() && stages[file.folder + file.source].size() > 1)
+      part.place.role = Role::found;
 }
 
 std::vector<KernelPrint> prints_of(const Contents& contents) {

@@ -4,12 +4,9 @@
 // stage of the same build. So a stale file stays in the report.
 #pragma once
 
-#include <algorithm>
-#include <iterator>
 #include <map>
 #include <optional>
 #include <set>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -28,20 +25,9 @@ struct BuildFile {
 /// 0 unless the file is temporary, and else the higher the earlier in the build it was written.
 int stage_of(std::string_view path);
 
-/// Equals keep their order.
-template <class File, class NameOf>
-void sort_by_stage(std::vector<File>& files, NameOf name_of) {
-  std::map<int, std::vector<File>> stages;
-  for (File& file : files) stages[stage_of(name_of(file))].push_back(std::move(file));
-  files.clear();
-  for (auto& [stage, some] : stages) std::ranges::move(some, std::back_inserter(files));
-}
-
-/// If some are temporary, sets the `build_file` of all. Those that the user named as a whole set,
-/// as with a glob, then count as found.
-void mark_build_files(std::span<Place* const> files);
-/// That, and sorts them by stage.
-void put_temporary_files_last(std::vector<PendingPart>& files);
+/// Sorts the files by stage. If some are temporary, sets the `build_file` of all. Those that the
+/// user named as a whole set, as with a glob, then count as found.
+void put_temporary_files_last(std::vector<PendingPart>& parts);
 
 struct KernelPrint {
   std::size_t facts = 0;

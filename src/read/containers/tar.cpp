@@ -15,6 +15,7 @@
 #include "read/skipped.hpp"
 #include "read/triton.hpp"
 #include "support/input_error.hpp"
+#include "support/ranking.hpp"
 
 namespace gfxocc {
 namespace {
@@ -74,7 +75,7 @@ class Tar final : public Members {
           !included.has(member.name))
         wanted.push_back(&member);
     // The order in which they are opened, which the second pass must follow.
-    sort_by_stage(wanted, [](const Member* member) { return member->name; });
+    sort_greatest_first(wanted, [](const Member* member) { return -stage_of(member->name); });
 
     for (const Member* member : wanted) {
       const std::size_t turn = tar->turns_.size();
