@@ -9,6 +9,10 @@
 
 namespace gfxocc {
 
+/// A count as spreadsheets save it: `1024`, `1,024`, `1.024`, `1 024` or `1024.0`. Absent for
+/// anything else, and for `32.000`, which is 32 or 32000.
+std::optional<std::int64_t> parse_cell_count(std::string_view text);
+
 /// A CSV file, row by row, with its columns found by name. Titles above the header, empty rows
 /// and repeated headers are passed over. Problems throw InputError with the line.
 class CsvTable {

@@ -1,7 +1,5 @@
 // Each profiled process has its own tables, whose names end in its UUID. Where databases were
 // merged, ids are unique only together with the `guid` column.
-#include "read/logs/rocpd.hpp"
-
 #include <llvm/ADT/StringExtras.h>
 
 #include <set>

@@ -11,10 +11,8 @@
 #include "read/containers/stream.hpp"
 #include "read/logs/csv_table.hpp"
 #include "read/logs/dispatches.hpp"
-#include "read/logs/rocpd.hpp"
 #include "read/refusals.hpp"
 #include "support/bounds.hpp"
-#include "support/csv_input.hpp"
 #include "support/input_error.hpp"
 #include "support/text_file.hpp"
 
@@ -147,8 +145,11 @@ class TraceReader {
     if (counter_ && dispatch_ &&
         !seen_.emplace(table_.text(run_), table_.text(process_), table_.text(dispatch_)).second)
       return;
-    std::int64_t size = 1;
-    for (const Column axis : size_) size *= table_.count(axis, 1 << 16).value_or(1);
+    const auto along = [&](Column axis) {
+      return static_cast<int>(table_.count(axis, 1 << 16).value_or(1));
+    };
+    const Shape shape{along(size_[0]), along(size_[1]), along(size_[2])};
+    const std::int64_t size = std::int64_t{shape.x} * shape.y * shape.z;
     if (size < 1 || size > largest_workgroup_size || table_.text(name_).empty())
       fail("line {} is no dispatch: it has no kernel name or no workgroup size", table_.line());
 
@@ -164,15 +165,8 @@ class TraceReader {
                      .totals = {.dispatches = 1,
                                 .nanoseconds = duration(),
                                 .grid_workgroups = grid_workgroups()},
-                     .shape = shape()});
-  }
-
-  /// Older profilers give only the product.
-  [[nodiscard]] std::optional<Shape> shape() const {
-    const auto along = [&](int axis) {
-      return static_cast<int>(table_.count(size_.at(axis), 1 << 16).value_or(1));
-    };
-    return size_[1] ? std::optional(Shape{along(0), along(1), along(2)}) : std::nullopt;
+                     // Older profilers give only the product.
+                     .shape = size_[1] ? std::optional(shape) : std::nullopt});
   }
 
   CsvTable table_;

@@ -33,6 +33,8 @@ inline constexpr int traced_lds_granule = 512;
 
 /// Throws InputError.
 Trace read_trace(const Bytes& file, const std::string& path);
+/// The same for the database that rocprofv3 writes by default.
+Trace read_rocpd(const Bytes& file, const std::string& path);
 
 bool is_trace(const Part& part);
 
