@@ -20,8 +20,6 @@ namespace {
 using LineTable = llvm::DWARFDebugLine::LineTable;
 using Row = llvm::DWARFDebugLine::Row;
 
-void ignore(llvm::Error error) { llvm::consumeError(std::move(error)); }
-
 struct Sequence {
   Address first = 0;
   Address end = 0;
@@ -92,8 +90,8 @@ struct DebugInfo::State {
 
   void read_line_tables() {
     sections = debug_sections_of(object);
-    context = llvm::DWARFContext::create(sections, sizeof(Address), /*isLittleEndian=*/true, ignore,
-                                         ignore);
+    context = llvm::DWARFContext::create(sections, sizeof(Address), /*isLittleEndian=*/true,
+                                         llvm::consumeError, llvm::consumeError);
     for (const auto& unit : context->compile_units()) {
       if (!is_safe_for_llvm(*unit)) continue;
       const LineTable* table = context->getLineTableForUnit(unit.get());

@@ -50,30 +50,9 @@ std::unique_ptr<llvm::TargetMachine> machine_for(const llvm::Module& module) {
           ->createTargetMachine(triple, "", "", {}, std::nullopt));
 }
 
-/// Gives functions what they need and do not declare, before the parser derives limits from it.
-class Defaults {
- public:
-  explicit Defaults(std::string_view processor) : processor_(processor) {}
-
-  void apply(llvm::Function& function) {
-    if (processor_of(function).empty()) function.addFnAttr("target-cpu", processor_);
-    if (function.hasFnAttribute(size_attribute)) return;
-    function.addFnAttr(size_attribute, formatted("1,{}", assumed_workgroup_size));
-    without_size_.insert(&function);
-  }
-
-  [[nodiscard]] bool declares_size(const llvm::Function& function) const {
-    return !without_size_.contains(&function);
-  }
-
-  static std::string_view processor_of(const llvm::Function& function) {
-    return function.getFnAttribute("target-cpu").getValueAsString();
-  }
-
- private:
-  std::string_view processor_;
-  llvm::DenseSet<const llvm::Function*> without_size_;
-};
+std::string_view processor_of(const llvm::Function& function) {
+  return function.getFnAttribute("target-cpu").getValueAsString();
+}
 
 const Target& require_target(std::string_view processor, std::string_view function) {
   if (processor.empty())
@@ -118,7 +97,7 @@ bool is_allocated(const llvm::MachineFunction& function) {
 }
 
 MirSettings settings_of(const llvm::MachineFunction& function, const Target& target,
-                        const Defaults& defaults) {
+                        bool declares_size) {
   const llvm::Function& source = function.getFunction();
   const llvm::TargetSubtargetInfo& subtarget = function.getSubtarget();
   MirSettings settings{
@@ -131,7 +110,7 @@ MirSettings settings_of(const llvm::MachineFunction& function, const Target& tar
   // gfx908 keeps one VGPR back for copies between AGPRs, which the kernel is still allocated.
   if (target.architecture->agprs == AgprFile::separate)
     settings.vgpr_limit = std::max(settings.vgpr_limit, settings.agpr_limit);
-  if (defaults.declares_size(source))
+  if (declares_size)
     settings.workgroup_size =
         parse_range(source.getFnAttribute(size_attribute).getValueAsString(), ",")
             .value_or(Range());
@@ -158,21 +137,28 @@ MirModule measure_mir(const MirRequest& request) {
   std::string error;
   llvm::LLVMContext context;
   context.setDiagnosticHandlerCallBack(keep_first_error, &error);
-  Defaults defaults(request.processor);
-  const auto parser = llvm::createMIRParser(llvm::MemoryBuffer::getMemBuffer(text), context,
-                                            [&](llvm::Function& made) { defaults.apply(made); });
+  // Functions get what they need and do not declare, before the parser derives limits from it.
+  llvm::DenseSet<const llvm::Function*> without_size;
+  const auto add_defaults = [&](llvm::Function& function) {
+    if (processor_of(function).empty()) function.addFnAttr("target-cpu", request.processor);
+    if (function.hasFnAttribute(size_attribute)) return;
+    function.addFnAttr(size_attribute, formatted("1,{}", assumed_workgroup_size));
+    without_size.insert(&function);
+  };
+  const auto parser =
+      llvm::createMIRParser(llvm::MemoryBuffer::getMemBuffer(text), context, add_defaults);
   const std::unique_ptr<llvm::Module> module = parser ? parser->parseIRModule() : nullptr;
   if (!module) refuse(error);
   const auto machine = machine_for(*module);
   module->setDataLayout(machine->createDataLayout());
-  for (llvm::Function& function : *module) defaults.apply(function);
+  for (llvm::Function& function : *module) add_defaults(function);
 
   const auto lines = instruction_lines(text);
   llvm::MachineModuleInfo machine_code(machine.get());
   // Without a target, most instructions would be refused with a misleading message.
   for (const auto& [name, numbers] : lines) {
     const llvm::Function* function = module->getFunction(name);
-    require_target(function ? Defaults::processor_of(*function) : request.processor, name);
+    require_target(function ? processor_of(*function) : request.processor, name);
   }
   if (parser->parseMachineFunctions(*module, machine_code)) refuse(error);
 
@@ -184,9 +170,10 @@ MirModule measure_mir(const MirRequest& request) {
     if (function == nullptr || function->empty()) continue;
     require_register_classes(*function);
     const std::string name = source.getName().str();
-    const Target& target = require_target(Defaults::processor_of(source), name);
+    const Target& target = require_target(processor_of(source), name);
     MirFunction& measured = result.functions.emplace_back(
-        MirFunction{name, std::string(target.name), settings_of(*function, target, defaults)});
+        MirFunction{name, std::string(target.name),
+                    settings_of(*function, target, !without_size.contains(&source))});
     MirListing listing{.wants_text = request.wants_text};
     if (const auto own = lines.find(name); own != lines.end()) listing.lines = own->second;
     measure_function(*function, make_unit(target), listing, files, measured);

@@ -18,7 +18,7 @@ void amend(Kernel& kernel, const auto& change) {
 
 /// The kernels by template. A family would be too fine, since it tells apart the uses of a template
 /// that only launches other code.
-std::vector<std::vector<Kernel*>> by_template(std::span<Kernel> kernels) {
+auto by_template(std::span<Kernel> kernels) {
   using View = std::string_view;
   std::map<std::tuple<View, View, View, View>, std::vector<Kernel*>> found;
   for (Kernel& kernel : kernels) {
@@ -27,10 +27,7 @@ std::vector<std::vector<Kernel*>> by_template(std::span<Kernel> kernels) {
       found[{name.substr(0, end), kernel.target.view(), kernel.file.view(), kernel.member.view()}]
           .push_back(&kernel);
   }
-  std::vector<std::vector<Kernel*>> templates;
-  templates.reserve(found.size());
-  for (auto& [key, group] : found) templates.push_back(std::move(group));
-  return templates;
+  return found;
 }
 
 bool has_known_launch(const Kernel& kernel) {
@@ -50,7 +47,7 @@ void count_instantiations(std::span<Kernel> kernels) {
   const auto bound_of = [](const Kernel* kernel) {
     return kernel->declared_workgroup_size.value_or(Range()).max;
   };
-  for (const std::vector<Kernel*>& group : by_template(kernels)) {
+  for (const auto& [key, group] : by_template(kernels)) {
     if (group.size() < 2) continue;
     Instantiations all{.count = static_cast<int>(group.size()),
                        .largest_launch = largest_launch_of(group)};
@@ -67,7 +64,7 @@ void count_instantiations(std::span<Kernel> kernels) {
 }
 
 void widen_launches(std::span<Kernel> kernels) {
-  for (const std::vector<Kernel*>& group : by_template(kernels)) {
+  for (const auto& [key, group] : by_template(kernels)) {
     const std::optional<int> largest = largest_launch_of(group);
     for (Kernel* kernel : group)
       amend(*kernel, [&](Assessment& assessment) {

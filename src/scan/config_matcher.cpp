@@ -1,21 +1,17 @@
 #include "scan/config_matcher.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
+#include <functional>
+
 #include "support/format.hpp"
 
 namespace gfxocc {
-namespace {
-
-std::vector<std::string_view> patterns_of(const Config& config) {
-  std::vector<std::string_view> patterns;
-  patterns.reserve(config.entries.size());
-  for (const ConfigEntry& entry : config.entries) patterns.emplace_back(entry.match);
-  return patterns;
-}
-
-}  // namespace
 
 ConfigMatcher::ConfigMatcher(const Config& config)
-    : entries_(config.entries), names_(patterns_of(config)) {
+    : entries_(config.entries),
+      names_(llvm::to_vector_of<std::string_view>(
+          llvm::map_range(entries_, std::mem_fn(&ConfigEntry::match)))) {
   for (const ConfigEntry& entry : entries_)
     devices_.push_back(entry.target.empty() ? std::nullopt
                                             : std::optional(parse_device(entry.target)));

@@ -5,6 +5,7 @@
 
 #include "support/file_changes.hpp"
 #include "support/input_error.hpp"
+#include "support/process.hpp"
 
 namespace gfxocc {
 
@@ -16,18 +17,7 @@ constexpr std::uint64_t large_file_size = 32 << 20;
 
 struct OpenFile {
   std::string path;
-  fs::file_t handle;
-
-  explicit OpenFile(std::string name) : path(std::move(name)), handle(open(path)) {}
-  OpenFile(const OpenFile&) = delete;
-  OpenFile& operator=(const OpenFile&) = delete;
-  ~OpenFile() { std::ignore = fs::closeFile(handle); }
-
-  static fs::file_t open(const std::string& path) {
-    llvm::Expected<fs::file_t> opened = fs::openNativeFileForRead(path);
-    if (!opened) fail("cannot open it: {}", llvm::toString(opened.takeError()));
-    return *opened;
-  }
+  OwnedDescriptor descriptor;
 };
 
 }  // namespace
@@ -60,9 +50,11 @@ Bytes Bytes::adopt(std::shared_ptr<const char> data, std::size_t size) {
 }
 
 Bytes Bytes::map_file(const std::string& path) {
-  auto file = std::make_shared<const OpenFile>(path);
-  Bytes bytes = holding(
-      llvm::MemoryBuffer::getOpenFile(file->handle, "", -1, /*RequiresNullTerminator=*/false));
+  llvm::Expected<fs::file_t> opened = fs::openNativeFileForRead(path);
+  if (!opened) fail("cannot open it: {}", llvm::toString(opened.takeError()));
+  auto file = std::make_shared<const OpenFile>(OpenFile{path, OwnedDescriptor(*opened)});
+  Bytes bytes =
+      holding(llvm::MemoryBuffer::getOpenFile(*opened, "", -1, /*RequiresNullTerminator=*/false));
   if (bytes.storage_->guard_if_mapped(*file) && bytes.size() >= large_file_size)
     bytes.storage_->large_file = std::move(file);
   return bytes;
@@ -94,8 +86,8 @@ Bytes Bytes::mapped_apart() const {
   if (!storage_ || !storage_->large_file) return *this;
   const std::int64_t offset = data_.data() - storage_->buffer->getBufferStart();
   if (size() == storage_->buffer->getBufferSize() || size() == 0) return *this;
-  Bytes apart = holding(llvm::MemoryBuffer::getOpenFileSlice(storage_->large_file->handle, "",
-                                                             size(), storage_->offset + offset));
+  Bytes apart = holding(llvm::MemoryBuffer::getOpenFileSlice(
+      storage_->large_file->descriptor.number(), "", size(), storage_->offset + offset));
   apart.storage_->guard_if_mapped(*storage_->large_file);
   apart.storage_->large_file = storage_->large_file;
   apart.storage_->offset = storage_->offset + offset;

@@ -158,8 +158,6 @@ std::optional<Kind> member_as(const JsonValue* object, const char* key, std::str
 
 }  // namespace
 
-JsonObject JsonObject::parse(std::string_view text) { return parse(text, {}, nullptr); }
-
 JsonObject JsonObject::parse(std::string_view text, std::string_view key,
                              const std::function<void(const JsonObject&)>& take) {
   boost::json::parse_options options;

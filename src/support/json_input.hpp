@@ -21,10 +21,9 @@ struct JsonValue;
 class JsonObject {
  public:
   /// Throws InputError with the line and the cause. The result owns all that is read from it.
-  static JsonObject parse(std::string_view text);
-  /// The same, but for the items of the list under `key`: each goes to `take` and is then freed.
-  static JsonObject parse(std::string_view text, std::string_view key,
-                          const std::function<void(const JsonObject&)>& take);
+  /// With `take`, each item of the list under `key` goes to it instead, and is then freed.
+  static JsonObject parse(std::string_view text, std::string_view key = {},
+                          const std::function<void(const JsonObject&)>& take = nullptr);
 
   /// Of a document that is a list.
   [[nodiscard]] std::vector<JsonObject> items() const;

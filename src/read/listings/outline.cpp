@@ -194,11 +194,11 @@ class OutlineReader {
 
 std::optional<int> Outline::count(const Formulas& formulas, std::string_view key) const {
   const auto found = formulas.find(key);
-  return found == formulas.end() ? std::nullopt : as_count(symbols.final_value(found->second));
+  return found == formulas.end() ? std::nullopt : as_count(symbols.resolve(found->second));
 }
 
 std::optional<int> Outline::count(std::string_view symbol) const {
-  return as_count(symbols.final_value(symbol));
+  return as_count(symbols.resolve(symbol));
 }
 
 std::string without_comments(std::string_view text) {

@@ -28,10 +28,8 @@ class Symbols {
   [[nodiscard]] const Formula* find(std::string_view name) const;
 
   /// The value, once all of the file has been read.
-  [[nodiscard]] MaybeInteger final_value(const Formula& formula) const {
-    return resolve(formula, 0);
-  }
-  [[nodiscard]] MaybeInteger final_value(std::string_view name) const { return resolve(name, 0); }
+  [[nodiscard]] MaybeInteger resolve(const Formula& formula, int depth = 0) const;
+  [[nodiscard]] MaybeInteger resolve(std::string_view name, int depth = 0) const;
 
  private:
   struct Symbol {
@@ -39,9 +37,6 @@ class Symbols {
     bool is_unknowable = false;
     bool is_resolved = false;
   };
-
-  [[nodiscard]] MaybeInteger resolve(const Formula& formula, int depth) const;
-  [[nodiscard]] MaybeInteger resolve(std::string_view name, int depth) const;
 
   const Target* target_ = nullptr;
   mutable std::map<std::string, Symbol, std::less<>> symbols_;  ///< Remembers what it resolved.
