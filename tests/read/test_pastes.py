@@ -215,6 +215,11 @@ def test_mesa_counts_scratch_for_a_wave():
     assert unitless["lds_bytes"] is None
 
 
+def test_mesa_blocks_of_lds_beyond_any_count_are_unknown():
+    text = "*** SHADER STATS ***\nSGPRS: 16\nVGPRS: 24\nLDS: 999999999999 blocks\n"
+    assert kernel("-", "-t", "gfx900", input=text)["lds_bytes"] is None
+
+
 @pytest.mark.parametrize("separator", ",;\t")
 def test_rga_names_the_kernel_in_the_files_name(separator):
     Path("gfx1030_blur_x_stats.csv").write_text(RGA.replace(",", separator), newline="\r\n")

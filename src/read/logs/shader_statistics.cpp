@@ -59,7 +59,7 @@ std::optional<int> lds_bytes_of(StringRef lines, const Target* target) {
   const std::optional<int> size = labelled_count(lines, "LDS");
   std::string unit;
   RE2::PartialMatch(std::string_view(lines), with_unit, &unit);
-  if (size == 0 || unit == "bytes") return size;
+  if (!size || size == 0 || unit == "bytes") return size;
   // The single line has had both units, and names neither.
   if (unit.empty() || target == nullptr) return std::nullopt;
   return as_count(std::int64_t{*size} * (target->generation == 6 ? 256 : 512));
