@@ -113,11 +113,10 @@ def test_folders_include_only_those_before_them():
 def test_every_note_is_in_the_manual():
     manual = (ROOT / "docs/json.md").read_text().split("## Notes")[1]
     patterns = re.findall(r"`([a-z_*]+)`", manual)
-    table = (ROOT / "src/model/note_code.hpp").read_text()
-    names = re.findall(r'\{NoteCode::(\w+), "(\w+)"', table)
+    table = (ROOT / "src/model/note_codes.def").read_text()
+    names = re.findall(r"^GFXOCC_NOTE\((\w+),", table, re.M)
     assert len(names) > 30
-    for enumerator, name in names:
-        assert enumerator == name
+    for name in names:
         assert any(fnmatch(name, pattern) for pattern in patterns), name
 
 
