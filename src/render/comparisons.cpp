@@ -32,17 +32,14 @@ template <class Row, std::size_t Size>
 constexpr auto after_identity(const std::array<Column<Row>, Size>& own) {
   using R = const Row&;
   // clang-format off
-  constexpr auto identity = std::to_array<Column<Row>>({
+  return in_a_row(std::to_array<Column<Row>>({
       {"name",            [](R r) -> Cell { return subject(r).name; }, "KERNEL", Fit::name, [](R r) -> Shown { return display_name(subject(r)); }},
       {"target",          [](R r) -> Cell { return subject(r).target; }, "TARGET", Fit::left, [](R r) -> Shown { return full_target(subject(r)); }},
       {"target_features", [](R r) -> Cell { return subject(r).target_features; }},
       {"file",            [](R r) -> Cell { return subject(r).file; }, "FILE", Fit::name, nullptr, Presence::if_varies},
       {"member",          [](R r) -> Cell { return subject(r).member; }},
-  });
+  }), own);
   // clang-format on
-  std::array<Column<Row>, identity.size() + Size> all{};
-  std::ranges::copy(own, std::ranges::copy(identity, all.begin()).out);
-  return all;
 }
 
 Shown show_verdict(const Change& change) {
@@ -106,10 +103,8 @@ constexpr auto finding_columns = after_identity(std::to_array<Column<Finding>>({
 
 constexpr auto allowance_columns = after_identity(std::to_array<Column<Allowed>>({
     {"reason", [](const Allowed& a) -> Cell { return a.reason; }, "ALLOWED BECAUSE", Fit::left},
-    {"regression",
-     [](const Allowed& a) { return a.regression.empty() ? Cell() : Cell(a.regression); },
-     "REGRESSION", Fit::left, [](const Allowed& a) -> Shown { return a.regression; },
-     Presence::if_known},
+    {"regression", [](const Allowed& a) { return Cell::unless_empty(a.regression); }, "REGRESSION",
+     Fit::left, [](const Allowed& a) -> Shown { return a.regression; }, Presence::if_known},
 }));
 
 /// Shows the first rows of each table: a screenful in a terminal, and in Markdown as many as keep

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "gfxocc/assessment.hpp"
-#include "gfxocc/names.hpp"
 #include "render/columns/kernel.hpp"
 #include "render/columns/located.hpp"
 #include "support/format.hpp"
@@ -28,10 +27,6 @@ constexpr Column<Advice> given(std::string_view key, Presence presence = Presenc
   return {.key = key, .get = [](A a) -> Cell { return a.gives.*Member; }, .presence = presence};
 }
 
-Cell unless_empty(const std::string& text) {
-  return text.empty() ? Cell() : std::string_view(text);
-}
-
 void append_triton_options(A advice, Buffer& out) {
   for (char before = '{'; const auto& [name, value] : advice.change.triton_options) {
     out += std::exchange(before, ',');
@@ -49,18 +44,14 @@ Cell share_of(A advice) {
 
 /// The kernels of a family with any advice, so that the rows add up to the page's title.
 Shown advised_in(F each) {
-  const auto& all = each.family.kernels;
-  return formatted("{} of {}",
-                   std::ranges::count_if(all, [](const Kernel* k) { return has_advice(*k); }),
-                   all.size());
+  return formatted("{} of {}", count_advised(each.family), each.family.kernels.size());
 }
 
 Shown codes_in(F each) {
   const std::string code(name_of(each.advice->code));
-  const bool is_in_all = std::cmp_equal(
-      each.affected,
-      std::ranges::count_if(each.family.kernels, [](const Kernel* k) { return has_advice(*k); }));
-  return is_in_all ? code : formatted("{} in {}, and others", code, each.affected);
+  return each.affected == count_advised(each.family)
+             ? code
+             : formatted("{} in {}, and others", code, each.affected);
 }
 
 // clang-format off
@@ -106,7 +97,7 @@ constexpr auto piece_columns = std::to_array<Column<Advice>>({
     {"address",  [](A a) { return a.address ? Cell(*a.address) : Cell(); }},
     {"finding",  [](A a) -> Cell { return std::string_view(a.finding); }},
     {"text",     [](A a) -> Cell { return a.text(); }},
-    {"edit",     [](A a) { return unless_empty(a.edit); }},
+    {"edit",     [](A a) { return Cell::unless_empty(a.edit); }},
     {"evidence", [](A a) { return Cell::words(a.evidence); }},
     group<Advice>("change", nullptr, change_columns, "change_"),
     group<Advice>("gives", nullptr, outcome_columns, "gives_"),
@@ -121,10 +112,13 @@ constexpr auto gap_columns = std::to_array<Column<Gap>>({
     {"text", [](const Gap& g) -> Cell { return std::string_view(g.text); }},
 });
 
-constexpr auto advised_columns = std::to_array<Column<Kernel>>({
-    field<&Kernel::name>("kernel"),
-    {"target", [](K k) -> Cell { return full_target(k); }},
-    field<&Kernel::file>("input"), field<&Kernel::member>("member"), field<&Kernel::variant>("variant"),
+template <bool WithMinor>
+constexpr auto assessment_columns = std::to_array<Column<Kernel>>({
+    {.key = "advice", .append_json = [](K k, Buffer& out) { located::append_list(piece_columns, pieces_of(k, WithMinor), out); },
+     .has = [](K k) { return k.advice != nullptr; }},
+    {"assessment",   [](K k) -> Cell { return name_of(assessed_as(k)); }},
+    {"minor_pieces", [](K k) -> Cell { return minor_advice_of(k).size(); }},
+    {.key = "gaps", .append_json = [](K k, Buffer& out) { located::append_list(gap_columns, gaps_of(k), out); }},
 });
 
 constexpr auto family_columns = std::to_array<Column<FamilyAdvice>>({
@@ -138,47 +132,24 @@ constexpr auto family_columns = std::to_array<Column<FamilyAdvice>>({
 });
 // clang-format on
 
-template <bool WithMinor>
-Columns<Kernel> columns_with_advice() {
-  static const std::vector<Column<Kernel>> all = [] {
-    std::vector columns(kernel_columns().begin(), kernel_columns().end());
-    columns.push_back({.key = "advice",
-                       .append_json =
-                           [](K k, Buffer& out) {
-                             located::append_list(piece_columns, pieces_of(k, WithMinor), out);
-                           },
-                       .has = [](K k) { return k.advice != nullptr; }});
-    columns.push_back({"assessment", [](K k) -> Cell { return name_of(assessed_as(k)); }});
-    columns.push_back({"minor_pieces", [](K k) -> Cell { return minor_advice_of(k).size(); }});
-    columns.push_back({.key = "gaps", .append_json = [](K k, Buffer& out) {
-                         located::append_list(gap_columns, gaps_of(k), out);
-                       }});
-    return columns;
-  }();
-  return all;
-}
-
 /// For a null kernel, the header.
 template <bool WithMinor>
 void append_advice_rows(const Kernel* kernel, Buffer& out) {
-  if (kernel == nullptr) {
-    append_csv_names<Kernel>(advised_columns, "", out);
-    append_csv_names<Advice>(piece_columns, "", out);
-    out.back() = '\n';
-    return;
-  }
-  for (const Advice& piece : pieces_of(*kernel, WithMinor)) {
-    append_csv_fields<Kernel>(advised_columns, kernel, out);
-    append_csv_fields<Advice>(piece_columns, &piece, out);
-    out.back() = '\n';
-  }
+  located::append_csv_lines<Advice>(
+      identity_columns, kernel, piece_columns,
+      kernel != nullptr ? pieces_of(*kernel, WithMinor) : std::vector<Advice>(), out);
+}
+
+template <bool WithMinor>
+KernelView view_with_advice() {
+  static const auto all = kernel_columns_and(assessment_columns<WithMinor>);
+  return {all, nullptr, append_advice_rows<WithMinor>};
 }
 
 }  // namespace
 
 KernelView advice_view(bool with_minor) {
-  if (with_minor) return {columns_with_advice<true>(), nullptr, append_advice_rows<true>};
-  return {columns_with_advice<false>(), nullptr, append_advice_rows<false>};
+  return with_minor ? view_with_advice<true>() : view_with_advice<false>();
 }
 
 Columns<FamilyAdvice> family_advice_columns() { return family_columns; }

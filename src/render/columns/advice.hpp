@@ -11,4 +11,8 @@ KernelView advice_view(bool with_minor);
 
 Columns<FamilyAdvice> family_advice_columns();
 
+inline std::size_t count_advised(const Family& family) {
+  return std::ranges::count_if(family.kernels, [](const Kernel* k) { return has_advice(*k); });
+}
+
 }  // namespace gfxocc

@@ -39,6 +39,13 @@ class Cell {
     return Words(texts.begin(), texts.end());
   }
 
+  static Cell unless_empty(std::string_view text) { return text.empty() ? Cell() : text; }
+
+  template <class Enum>
+  static Cell named(std::optional<Enum> value) {
+    return value ? name_of(*value) : Cell();
+  }
+
   [[nodiscard]] bool is_known() const { return value_.index() != 0; }
   /// `?` if unknown.
   [[nodiscard]] std::string text() const;

@@ -2,6 +2,7 @@
 // CSV, and column_table.hpp as a table for the terminal, Markdown and HTML.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <string_view>
@@ -73,6 +74,15 @@ constexpr Column<Row> group(std::string_view key, bool (*has)(const Row&),
           .group_size = Size,
           .csv_prefix = csv_prefix,
           .has = has};
+}
+
+/// Several lists of columns as one.
+template <class Row, std::size_t... Sizes>
+constexpr auto in_a_row(const std::array<Column<Row>, Sizes>&... lists) {
+  std::array<Column<Row>, (Sizes + ...)> all{};
+  auto next = all.begin();
+  ((next = std::copy(lists.begin(), lists.end(), next)), ...);
+  return all;
 }
 
 }  // namespace gfxocc

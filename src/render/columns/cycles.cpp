@@ -65,7 +65,7 @@ constexpr auto waits = std::to_array<Column<WaitCycles>>({
 constexpr auto lines = std::to_array<Column<LineCycles>>({
     located::file<LineCycles>, located::line<LineCycles>, cycles<LineCycles>,
     share<&LineCycles::share>("share"), share<&LineCycles::waiting>("waiting"),
-    {"waits_for", [](const LineCycles& l) { return l.waits_for ? Cell(name_of(*l.waits_for)) : Cell(); }},
+    {"waits_for", [](const LineCycles& l) { return Cell::named(l.waits_for); }},
 });
 
 constexpr auto functions = std::to_array<Column<FunctionCycles>>({
@@ -89,7 +89,7 @@ constexpr std::array wait_kinds{
 
 constexpr auto trip = std::to_array<Column<Kernel>>({
     {"basis",          basis_of},
-    {"profile",        [](K k) { return k.cycles->profile ? Cell(name_of(*k.cycles->profile)) : Cell(); }},
+    {"profile",        [](K k) { return Cell::named(k.cycles->profile); }},
     {"is_loop",        [](K k) -> Cell { return k.cycles->is_loop; }},
     {"address",        [](K k) -> Cell { return k.cycles->address; }},
     {"file",           [](K k) { return located::file_of(k.cycles->location); }},
@@ -117,43 +117,29 @@ constexpr auto overview = std::to_array<Column<Kernel>>({
     {.heading = "WAITS MOST FOR", .fit = Fit::left, .show = [](K k) -> Shown { return describe_longest(k.cycles->waiting); }, .has = has_cycles},
 });
 
-constexpr auto owner = std::to_array<Column<Kernel>>({
-    field<&Kernel::name>("kernel"),
-    {"target", [](K k) -> Cell { return full_target(k); }},
-    field<&Kernel::file>("input"), field<&Kernel::member>("member"), field<&Kernel::variant>("variant"),
+constexpr auto owner = in_a_row(identity_columns, std::to_array<Column<Kernel>>({
     {"basis", basis_of},
     {"waves_per_simd", [](K k) -> Cell { return k.cycles->waves_per_simd; }},
     {"per_trip",       [](K k) { return as_cycles(k.cycles->per_trip); }},
     group<Kernel>("busy", has_busy, pipes, "busy_"),
     group<Kernel>("waiting", nullptr, wait_kinds, "waiting_"),
-});
+}));
 // clang-format on
 
 template <class Row>
 void append_rows(const Kernel* kernel, Columns<Row> columns, std::vector<Row> Cycles::* list,
                  Buffer& out) {
-  if (kernel == nullptr) {
-    append_csv_names<Kernel>(owner, "", out);
-    append_csv_names(columns, "", out);
-    out.back() = '\n';
-  } else if (kernel->cycles) {
-    for (const Row& row : *kernel->cycles.*list) {
-      append_csv_fields<Kernel>(owner, kernel, out);
-      append_csv_fields(columns, &row, out);
-      out.back() = '\n';
-    }
-  }
+  const bool has_rows = kernel != nullptr && kernel->cycles;
+  located::append_csv_lines<Row>(owner, kernel, columns,
+                                 has_rows ? *kernel->cycles.*list : std::span<const Row>(), out);
 }
 
 }  // namespace
 }  // namespace cycle_columns
 
 Columns<Kernel> columns_with_cycles() {
-  static const std::vector<Column<Kernel>> all = [] {
-    std::vector columns(kernel_columns().begin(), kernel_columns().end());
-    columns.push_back(group<Kernel>("cycles", cycle_columns::has_cycles, cycle_columns::trip, ""));
-    return columns;
-  }();
+  static const auto all = kernel_columns_and(
+      std::array{group<Kernel>("cycles", cycle_columns::has_cycles, cycle_columns::trip, "")});
   return all;
 }
 

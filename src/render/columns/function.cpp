@@ -1,6 +1,9 @@
 #include "render/columns/function.hpp"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+
+#include <functional>
 
 #include "gfxocc/names.hpp"
 #include "support/demangle.hpp"
@@ -11,10 +14,7 @@ namespace {
 using F = const Function&;
 
 Cell callee_names(F function) {
-  Cell::Words names;
-  names.reserve(function.calls.size());
-  for (const Text& name : function.calls) names.push_back(name.view());
-  return names;
+  return Cell::words(llvm::map_range(function.calls, std::mem_fn(&Text::view)));
 }
 
 Shown show_callees(F function) {

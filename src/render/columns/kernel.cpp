@@ -125,16 +125,17 @@ constexpr auto table_columns = std::to_array<KernelColumn>({
 });
 // clang-format on
 
-constexpr auto columns = [] {
-  constexpr const auto& data = columns_of<fields::kernel>;
-  std::array<KernelColumn, data.size() + table_columns.size()> all{};
-  std::ranges::copy(table_columns, std::ranges::copy(data, all.begin()).out);
-  return all;
-}();
+constexpr auto columns = in_a_row(columns_of<fields::kernel>, table_columns);
 
 }  // namespace
 
 Columns<Kernel> kernel_columns() { return unrolled<Kernel, columns>(); }
+
+std::vector<Column<Kernel>> kernel_columns_and(Columns<Kernel> own) {
+  std::vector all(columns.begin(), columns.end());
+  all.insert(all.end(), own.begin(), own.end());
+  return all;
+}
 
 void append_notes(const Kernel& kernel, Buffer& out) {
   append_json_objects<Note>(note_columns, notes(kernel), out);

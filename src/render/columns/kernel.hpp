@@ -1,12 +1,27 @@
 #pragma once
 
+#include <vector>
+
 #include "gfxocc/kernel.hpp"
+#include "gfxocc/names.hpp"
 #include "render/columns/column.hpp"
 
 namespace gfxocc {
 
 /// The fields of model/kernel_fields.hpp, and then the columns of tables.
 Columns<Kernel> kernel_columns();
+
+/// Those, and then a command's own.
+std::vector<Column<Kernel>> kernel_columns_and(Columns<Kernel> own);
+
+/// What a line of CSV starts with, where a kernel has many lines.
+inline constexpr auto identity_columns = std::to_array<Column<Kernel>>({
+    field<&Kernel::name>("kernel"),
+    {"target", [](const Kernel& k) -> Cell { return full_target(k); }},
+    field<&Kernel::file>("input"),
+    field<&Kernel::member>("member"),
+    field<&Kernel::variant>("variant"),
+});
 
 inline bool has_occupancy(const Kernel& kernel) { return kernel.occupancy.has_value(); }
 

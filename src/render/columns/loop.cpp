@@ -67,13 +67,7 @@ constexpr auto columns = columns_with(std::make_index_sequence<trip.size()>());
 
 }  // namespace
 
-Columns<LoopFacts> loop_columns() {
-  Columns<LoopFacts> all = columns;
-  all.unrolled_json = [](const LoopFacts& loop, Buffer& out) {
-    records::append_object(records::Constant<columns>(), loop, out);
-  };
-  return all;
-}
+Columns<LoopFacts> loop_columns() { return unrolled<LoopFacts, columns>(); }
 
 void append_spill_counts(const SpillCounts& counts, Buffer& out) {
   append_json_object<SpillCounts>(spills, counts, out);

@@ -3,6 +3,7 @@
 #include "gfxocc/memory.hpp"
 #include "gfxocc/names.hpp"
 #include "render/columns/kernel.hpp"
+#include "render/columns/located.hpp"
 #include "render/data/records.hpp"
 #include "render/text/memory/words.hpp"
 
@@ -13,17 +14,6 @@ using K = const Kernel&;
 using L = const LdsAccess&;
 using C = const Cure&;
 
-template <class Value>
-Cell named(const std::optional<Value>& value) {
-  return value ? Cell(name_of(*value)) : Cell();
-}
-
-Cell file_of(const Location& location) {
-  return location.file ? Cell(std::string_view(location.file->name)) : Cell();
-}
-
-Cell line_of(const Location& location) { return location.file ? Cell(location.line) : Cell(); }
-
 void append_numbers(std::initializer_list<int> numbers, Buffer& out) {
   append_json_array(numbers, out, [&](int number) { Cell(number).append_json(out); });
 }
@@ -33,56 +23,35 @@ constexpr Column<LdsAccess> cost(std::string_view key) {
   return {key, [](L a) { return a.cost ? Cell(*a.cost.*Member) : Cell(); }};
 }
 
-Cell text_or_null(const std::string& text) {
-  return text.empty() ? Cell() : Cell(std::string_view(text));
-}
-
 // clang-format off
 template <class Row>
 constexpr auto stride_by_columns = std::to_array<Column<Row>>({
     {"argument", [](const Row& a) -> Cell { return a.stride_by->argument; }},
-    {"name",     [](const Row& a) { return text_or_null(a.stride_by->name); }},
+    {"name",     [](const Row& a) { return Cell::unless_empty(a.stride_by->name); }},
     {"bytes",    [](const Row& a) -> Cell { return a.stride_by->bytes; }},
     {.key = "offset", .get = [](const Row& a) -> Cell { return a.stride_by->offset; }, .presence = Presence::if_known},
 });
 
 template <class Row>
 constexpr auto run_time_columns = std::to_array<Column<Row>>({
-    {"stride_formula", [](const Row& a) { return text_or_null(a.stride_formula); }},
+    {"stride_formula", [](const Row& a) { return Cell::unless_empty(a.stride_formula); }},
     group<Row>("stride_by", [](const Row& a) { return a.stride_by.has_value(); }, stride_by_columns<Row>, "stride_by_"),
 });
-// clang-format on
 
-template <class Row, std::size_t... Sizes>
-constexpr auto in_a_row(const std::array<Column<Row>, Sizes>&... lists) {
-  std::array<Column<Row>, (Sizes + ...)> all{};
-  auto next = all.begin();
-  ((next = std::copy(lists.begin(), lists.end(), next)), ...);
-  return all;
-}
+template <class Row>
+constexpr auto common_columns = std::to_array<Column<Row>>({
+    {"address",        [](const Row& a) -> Cell { return a.address; }},
+    {"text",           [](const Row& a) -> Cell { return std::string_view(a.text); }},
+    located::file<Row>, located::line<Row>,
+    {"loop_depth",     [](const Row& a) -> Cell { return a.loop_depth; }},
+    {"kind",           [](const Row& a) -> Cell { return name_of(a.kind); }},
+    {"width",          [](const Row& a) -> Cell { return a.width; }},
+    {"certainty",      [](const Row& a) -> Cell { return name_of(a.certainty); }},
+    {"reason",         [](const Row& a) { return Cell::named(a.reason); }},
+    {"reason_address", [](const Row& a) { return a.reason_address ? Cell(*a.reason_address) : Cell(); }},
+    {"stride",         [](const Row& a) -> Cell { return a.stride; }},
+});
 
-template <class Row, std::size_t Size>
-constexpr auto after_common(const std::array<Column<Row>, Size>& own) {
-  using R = const Row&;
-  // clang-format off
-  const auto common = std::to_array<Column<Row>>({
-      {"address",        [](R a) -> Cell { return a.address; }},
-      {"text",           [](R a) -> Cell { return std::string_view(a.text); }},
-      {"file",           [](R a) { return file_of(a.location); }},
-      {"line",           [](R a) { return line_of(a.location); }},
-      {"loop_depth",     [](R a) -> Cell { return a.loop_depth; }},
-      {"kind",           [](R a) -> Cell { return name_of(a.kind); }},
-      {"width",          [](R a) -> Cell { return a.width; }},
-      {"certainty",      [](R a) -> Cell { return name_of(a.certainty); }},
-      {"reason",         [](R a) { return named(a.reason); }},
-      {"reason_address", [](R a) { return a.reason_address ? Cell(*a.reason_address) : Cell(); }},
-      {"stride",         [](R a) -> Cell { return a.stride; }},
-  });
-  // clang-format on
-  return in_a_row(common, own);
-}
-
-// clang-format off
 constexpr auto collision_columns = std::to_array<Column<LdsAccess>>({
     {"first_lane",  [](L a) -> Cell { return a.cost->collision->lanes[0]; }},
     {"second_lane", [](L a) -> Cell { return a.cost->collision->lanes[1]; }},
@@ -95,26 +64,25 @@ constexpr auto own_lds_columns = std::to_array<Column<LdsAccess>>({
     cost<&BankCost::cycles>("cycles"), cost<&BankCost::ideal_cycles>("ideal_cycles"),
     cost<&BankCost::extra_cycles>("extra_cycles"), field<&LdsAccess::min_cycles>("min_cycles"),
     group<LdsAccess>("collision", [](L a) { return a.cost && a.cost->collision; }, collision_columns, "collision_"),
-    {"evidence", [](L a) { return named(a.evidence); }},
+    {"evidence", [](L a) { return Cell::named(a.evidence); }},
     field<&LdsAccess::disputed_ways>("disputed_ways"), field<&LdsAccess::assumes_alignment>("assumes_alignment"),
 });
-constexpr auto lds_columns = after_common(own_lds_columns);
+
 
 constexpr std::array own_global_columns{
     field<&GlobalAccess::segments>("segments"), field<&GlobalAccess::ideal_segments>("ideal_segments")};
-constexpr auto global_columns = after_common(own_global_columns);
+
 
 // CSV has these behind all the others, which keep their places.
 constexpr std::array last_lds_columns{field<&LdsAccess::private_bytes>("private_bytes")};
 constexpr std::array last_global_columns{field<&GlobalAccess::base_argument>("base_argument")};
-constexpr auto all_lds_columns = in_a_row(lds_columns, run_time_columns<LdsAccess>, last_lds_columns);
-constexpr auto all_global_columns = in_a_row(global_columns, run_time_columns<GlobalAccess>, last_global_columns);
+constexpr auto all_lds_columns = in_a_row(common_columns<LdsAccess>, own_lds_columns, run_time_columns<LdsAccess>, last_lds_columns);
+constexpr auto all_global_columns = in_a_row(common_columns<GlobalAccess>, own_global_columns, run_time_columns<GlobalAccess>, last_global_columns);
 
 constexpr auto cure_columns = std::to_array<Column<Cure>>({
     {"kind", [](C c) -> Cell { return name_of(c.kind); }},
     field<&Cure::address>("address"),
-    {"file", [](C c) { return file_of(c.location); }},
-    {"line", [](C c) { return line_of(c.location); }},
+    located::file<Cure>, located::line<Cure>,
     field<&Cure::array_start>("array_start"), field<&Cure::array_bytes>("array_bytes"),
     field<&Cure::row_bytes>("row_bytes"), field<&Cure::column_bytes>("column_bytes"),
     {"pad_bytes",    [](C c) { return c.kind == Cure::Kind::padding ? Cell(c.pad_bytes) : Cell(); }},
@@ -122,7 +90,7 @@ constexpr auto cure_columns = std::to_array<Column<Cure>>({
     field<&Cure::accesses>("accesses"), field<&Cure::cycles_before>("cycles_before"),
     field<&Cure::cycles_after>("cycles_after"), field<&Cure::ideal_cycles>("ideal_cycles"),
     field<&Cure::added_bytes>("added_bytes"), field<&Cure::waves_per_simd>("waves_per_simd"),
-    {"array",         [](C c) { return text_or_null(c.array); }},
+    {"array",         [](C c) { return Cell::unless_empty(c.array); }},
     {"swizzled_rows", [](C c) { return c.swizzled_rows != 0 ? Cell(c.swizzled_rows) : Cell(); }},
     field<&Cure::keeps_sweeps>("keeps_sweeps"),
 });
@@ -162,22 +130,31 @@ constexpr auto overview = std::to_array<Column<Kernel>>({
      .show = [](K k) -> Shown { return has_cost(k) && k.memory->worst_lds()->cost->ways > 1 ? place_of(*k.memory->worst_lds()) : ""; }},
 });
 
-constexpr auto owner_columns = std::to_array<Column<Kernel>>({
-    field<&Kernel::name>("kernel"),
-    {"target", [](K k) -> Cell { return full_target(k); }},
-    field<&Kernel::file>("input"), field<&Kernel::member>("member"), field<&Kernel::variant>("variant"),
+constexpr auto owner_columns = in_a_row(identity_columns, std::to_array<Column<Kernel>>({
     {"shape", [](K k) { return has_shape(k) ? Cell(text_of(*k.memory->shape)) : Cell(); }},
-});
+}));
 // clang-format on
+
+/// One of `lds` and `global` is the access itself, and the other is null.
+template <class Row>
+void append_access_row(K kernel, const Row& access, const LdsAccess* lds,
+                       const GlobalAccess* global, Buffer& out) {
+  append_csv_fields<Kernel>(owner_columns, &kernel, out);
+  out += lds != nullptr ? "lds," : "global,";
+  append_csv_fields<Row>(common_columns<Row>, &access, out);
+  append_csv_fields<LdsAccess>(own_lds_columns, lds, out);
+  append_csv_fields<GlobalAccess>(own_global_columns, global, out);
+  append_csv_fields<Row>(run_time_columns<Row>, &access, out);
+  append_csv_fields<LdsAccess>(last_lds_columns, lds, out);
+  append_csv_fields<GlobalAccess>(last_global_columns, global, out);
+  out.back() = '\n';
+}
 
 }  // namespace
 
 Columns<Kernel> columns_with_memory() {
-  static const std::vector<Column<Kernel>> all = [] {
-    std::vector columns(kernel_columns().begin(), kernel_columns().end());
-    columns.push_back(group<Kernel>("memory", has_memory, memory_columns, ""));
-    return columns;
-  }();
+  static const auto all =
+      kernel_columns_and(std::array{group<Kernel>("memory", has_memory, memory_columns, "")});
   return all;
 }
 
@@ -189,7 +166,8 @@ void append_access_rows(const Kernel* kernel, Buffer& out) {
   if (kernel == nullptr) {
     append_csv_names<Kernel>(owner_columns, "", out);
     out += "space,";
-    append_csv_names<LdsAccess>(lds_columns, "", out);
+    append_csv_names<LdsAccess>(common_columns<LdsAccess>, "", out);
+    append_csv_names<LdsAccess>(own_lds_columns, "", out);
     append_csv_names<GlobalAccess>(own_global_columns, "", out);
     append_csv_names<LdsAccess>(run_time_columns<LdsAccess>, "", out);
     append_csv_names<LdsAccess>(last_lds_columns, "", out);
@@ -198,30 +176,10 @@ void append_access_rows(const Kernel* kernel, Buffer& out) {
     return;
   }
   if (!kernel->memory) return;
-  for (const LdsAccess& access : kernel->memory->lds) {
-    append_csv_fields<Kernel>(owner_columns, kernel, out);
-    out += "lds,";
-    append_csv_fields<LdsAccess>(lds_columns, &access, out);
-    append_csv_fields<GlobalAccess>(own_global_columns, nullptr, out);
-    append_csv_fields<LdsAccess>(run_time_columns<LdsAccess>, &access, out);
-    append_csv_fields<LdsAccess>(last_lds_columns, &access, out);
-    append_csv_fields<GlobalAccess>(last_global_columns, nullptr, out);
-    out.back() = '\n';
-  }
-  const Columns<GlobalAccess> common =
-      std::span<const Column<GlobalAccess>>(global_columns)
-          .first(global_columns.size() - own_global_columns.size());
-  for (const GlobalAccess& access : kernel->memory->global) {
-    append_csv_fields<Kernel>(owner_columns, kernel, out);
-    out += "global,";
-    append_csv_fields(common, &access, out);
-    append_csv_fields<LdsAccess>(own_lds_columns, nullptr, out);
-    append_csv_fields<GlobalAccess>(own_global_columns, &access, out);
-    append_csv_fields<GlobalAccess>(run_time_columns<GlobalAccess>, &access, out);
-    append_csv_fields<LdsAccess>(last_lds_columns, nullptr, out);
-    append_csv_fields<GlobalAccess>(last_global_columns, &access, out);
-    out.back() = '\n';
-  }
+  for (const LdsAccess& each : kernel->memory->lds)
+    append_access_row(*kernel, each, &each, nullptr, out);
+  for (const GlobalAccess& each : kernel->memory->global)
+    append_access_row(*kernel, each, nullptr, &each, out);
 }
 
 }  // namespace gfxocc

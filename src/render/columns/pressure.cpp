@@ -42,7 +42,7 @@ constexpr auto group_columns = std::to_array<Column<LiveGroup>>({
     file<LiveGroup>, line<LiveGroup>, field<&LiveGroup::registers>("registers"),
     {"address",      [](G g) { return g.written ? Cell(g.written->first) : Cell(); }},
     {"last_address", [](G g) { return g.written ? Cell(g.written->last) : Cell(); }},
-    {"role",         [](G g) { return g.role ? Cell(name_of(*g.role)) : Cell(); }},
+    {"role",         [](G g) { return Cell::named(g.role); }},
     {.key = "last_use", .append_json = [](G g, Buffer& out) { append_json_object<Site>(site_columns, *g.last_use, out); },
      .has = [](G g) { return g.last_use.has_value(); }},
 });
@@ -81,7 +81,7 @@ constexpr auto instruction_columns = std::to_array<Column<I>>({
     live<I, &Registers::avgprs>("avgprs"), live<I, &Registers::total_vgprs>("total_vgprs"),
     live<I, &Registers::sgprs>("sgprs"), field<&I::live_before>("live_before"),
     file<I>, line<I>, field<&I::loop_depth>("loop_depth"),
-    {"spill", [](const I& i) { return i.spill ? Cell(name_of(*i.spill)) : Cell(); }},
+    {"spill", [](const I& i) { return Cell::named(i.spill); }},
 });
 
 using S = SchedulerPressure;
@@ -196,11 +196,8 @@ constexpr auto overview = std::to_array<Column<Kernel>>({
 }  // namespace
 
 Columns<Kernel> columns_with_pressure() {
-  static const std::vector<Column<Kernel>> all = [] {
-    std::vector columns(kernel_columns().begin(), kernel_columns().end());
-    columns.push_back(group<Kernel>("pressure", has_pressure, pressure, ""));
-    return columns;
-  }();
+  static const auto all =
+      kernel_columns_and(std::array{group<Kernel>("pressure", has_pressure, pressure, "")});
   return all;
 }
 

@@ -20,9 +20,8 @@ std::vector<Note> stored_notes(const Kernel& kernel) {
 constexpr auto stored_note_columns = std::to_array<Column<Note>>({
     {"code", [](const Note& note) -> Cell { return std::string_view(note.code); }},
     {.key = "text",
-     .get = [](const Note& note) -> Cell { return std::string_view(note.text); },
-     .presence = Presence::if_known,
-     .has = [](const Note& note) { return !note.text.empty(); }},
+     .get = [](const Note& note) { return Cell::unless_empty(note.text); },
+     .presence = Presence::if_known},
 });
 
 constexpr auto baseline_columns = std::to_array<Column<Kernel>>({
@@ -42,9 +41,8 @@ constexpr auto baseline_columns = std::to_array<Column<Kernel>>({
 }  // namespace
 
 void write_baseline(const Output& output, std::span<const Kernel> kernels) {
-  const auto& kept = columns_of<fields::kernel, FieldSet::baseline>;
-  std::vector columns(kept.begin(), kept.end());
-  columns.insert(columns.end(), baseline_columns.begin(), baseline_columns.end());
+  static constexpr auto columns =
+      in_a_row(columns_of<fields::kernel, FieldSet::baseline>, baseline_columns);
   JsonDocument document(output);
   document.list<Kernel>("kernels", columns, kernels);
   // A later version has more rules, and must not take what those find for new faults.

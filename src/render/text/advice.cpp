@@ -120,8 +120,7 @@ void write_family_page(Page& page, std::span<const Kernel> kernels, std::size_t 
                        families.size(), families.size() == 1 ? "family" : "families"));
   page.table(table_of(family_advice_columns(), shown));
   std::size_t left_out = advised;
-  for (const FamilyAdvice& each : shown)
-    left_out -= llvm::count_if(each.family.kernels, [](const Kernel* k) { return has_advice(*k); });
+  for (const FamilyAdvice& each : shown) left_out -= count_advised(each.family);
   if (left_out > 0)
     page.paragraph(formatted("The remaining {} with advice {} in {} more.",
                              counted(left_out, "kernel"), left_out == 1 ? "is" : "are",
