@@ -39,8 +39,7 @@ Report proved_with_triton(const Options& options, ScanOptions scan) {
 Exit explain_rule(const Options& options) {
   if (!options.inputs.empty() || !options.compiler_command.empty())
     throw UsageError("--explain describes a rule, and takes no input or command");
-  if (options.format != Format::table && options.format != Format::markdown)
-    throw UsageError("--explain writes text or markdown");
+  if (!is_for_people(options.format)) throw UsageError("--explain writes text or markdown");
   write_output(options, [&](const Output& output) {
     write_rule(output, *advice_code_named(options.explained_rule));
   });

@@ -12,7 +12,7 @@ Exit run_cycles(const Options& given) {
   kept.cycles = true;
   if (options.instructions && options.format != Format::html)
     kept.depth = PressureDepth::instructions;
-  kept.read_source = options.format == Format::table || options.format == Format::markdown;
+  kept.read_source = is_for_people(options.format);
   return list_kernels(options, write_cycles,
                       {.columns = columns_with_cycles(),
                        .write_page = write_trip,

@@ -30,8 +30,8 @@ Exit run_diff(const Options& options) {
                                     ? diff(before.kernels, after.kernels, scan.config,
                                            options.baseline_rules.ignored, scan.ignored_advice)
                                     : std::vector<Change>();
-  const bool is_for_people = options.format == Format::table || options.format == Format::markdown;
-  if (is_for_people || options.format == Format::json || options.format == Format::html) {
+  if (is_for_people(options.format) || options.format == Format::json ||
+      options.format == Format::html) {
     ProgressLine progress("Comparing kernel");
     ScanOptions again = scan;
     again.progress = progress.callback();

@@ -26,9 +26,8 @@ Exit run_pressure(const Options& given) {
   Options options = given;
   PressureOptions& pressure = options.scan.pressure;
   pressure.depth = options.instructions ? PressureDepth::instructions : PressureDepth::peaks;
-  const bool is_for_people = options.format == Format::table || options.format == Format::markdown;
-  pressure.curve_points = is_for_people ? text_curve_points : 0;
-  pressure.read_source = is_for_people;
+  pressure.read_source = is_for_people(options.format);
+  pressure.curve_points = is_for_people(options.format) ? text_curve_points : 0;
   if (options.format == Format::html) html::request_curves(pressure);
   return list_kernels(options,
                       options.format == Format::llvm ? write_scheduler_lines : write_pressure,

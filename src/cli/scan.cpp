@@ -18,8 +18,7 @@ Exit run_scan(const Options& given) {
 Exit run_explain(const Options& given) {
   Options options = given;
   options.scan.search_all_code = true;
-  options.scan.advise = options.scan.advise_in_full =
-      options.format == Format::table || options.format == Format::markdown;
+  options.scan.advise = options.scan.advise_in_full = is_for_people(options.format);
   if (options.format == Format::html) html::request_curves(options.scan.pressure);
   return list_kernels(options, write_explanations,
                       {.columns = kernel_columns(),

@@ -30,14 +30,11 @@ void append_diagnostics(const Kernel& kernel, bool with_minor, Buffer& out) {
 
 void write_advice(const Output& output, const Report& report) {
   const std::vector<Kernel>& kernels = report.kernels;
-  const KernelView view = advice_view(output.show_all);
+
   if (output.format == Format::html) return html::write_report(output, {"advise"}, report);
-  if (output.format == Format::json) return write_json(output, view.columns, report);
+  if (is_data(output.format)) return write_data(output, advice_view(output.show_all), report);
   if (output.format == Format::sarif) return write_sarif(output, report);
-  if (output.format == Format::csv)
-    return write_each(output, kernels.size() + 1, [&](std::size_t index, Buffer& out) {
-      view.append_csv(index == 0 ? nullptr : &kernels[index - 1], out);
-    });
+
   if (output.format == Format::diagnostics)
     return write_each(output, kernels.size(), [&](std::size_t index, Buffer& out) {
       append_diagnostics(kernels[index], output.show_all, out);

@@ -25,15 +25,12 @@ void write_trips_overview(Page& page, std::span<const Kernel> all) {
 }  // namespace
 
 void write_cycles(const Output& output, const Report& report) {
-  if (output.format == Format::json) return write_json(output, columns_with_cycles(), report);
-  if (output.format == Format::csv) {
+  if (is_data(output.format)) {
     const bool has_instructions = std::ranges::any_of(report.kernels, [](const Kernel& kernel) {
       return kernel.cycles && !kernel.cycles->instructions.empty();
     });
     const auto append = has_instructions ? append_instruction_cycles_rows : append_line_cycles_rows;
-    return write_each(output, report.kernels.size() + 1, [&](std::size_t index, Buffer& out) {
-      append(index == 0 ? nullptr : &report.kernels[index - 1], out);
-    });
+    return write_data(output, {.columns = columns_with_cycles(), .append_csv = append}, report);
   }
   Page page(output);
   if (output.abridge && report.kernels.size() > most_trips_in_full)

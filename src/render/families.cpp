@@ -4,7 +4,6 @@
 #include "render/columns/function.hpp"
 #include "render/columns/kernel.hpp"
 #include "render/columns/launch.hpp"
-#include "render/html/pages.hpp"
 #include "render/kernel_stream.hpp"
 #include "render/text/column_table.hpp"
 #include "render/text/footnotes.hpp"
@@ -14,8 +13,7 @@ namespace gfxocc {
 
 void write_families(const Output& output, const Report& report) {
   constexpr std::size_t most_families_in_terminal = 50;
-  if (output.format == Format::html)
-    return html::write_report(output, {.command = "scan", .by_family = true}, report);
+
   const std::vector<Family> families = group_families(report.kernels);
   if (output.format == Format::csv) return write_csv<Family>(output, family_columns(), families);
   if (output.format == Format::json) {

@@ -8,6 +8,12 @@
 namespace gfxocc {
 namespace {
 
+/// For a null kernel, the header.
+void append_csv(const KernelView& view, const Kernel* kernel, Buffer& out) {
+  if (view.append_csv != nullptr) return view.append_csv(kernel, out);
+  append_csv_line(view.columns, kernel, out);
+}
+
 void write_tail(JsonDocument& document, const Report& report) {
   if (report.functions) document.list<Function>("functions", function_columns(), *report.functions);
   if (report.unmatched)
@@ -19,7 +25,7 @@ void write_tail(JsonDocument& document, const Report& report) {
 
 KernelStream::KernelStream(const Output& output, KernelView view, std::string config_path)
     : output_(output), view_(view), config_path_(std::move(config_path)) {
-  if (view.is_row && (output.format == Format::table || output.format == Format::markdown))
+  if (view.is_row && is_for_people(output.format))
     table_ = std::make_shared<KernelTable>(view.columns);
 }
 
@@ -36,11 +42,8 @@ Buffer KernelStream::text_of(std::span<const Kernel> kernels) const {
     if (output_.format == Format::json) {
       text += JsonDocument::item_separator;
       append_json_object(view_.columns, kernel, text);
-    } else if (output_.format == Format::csv && view_.append_csv != nullptr) {
-      view_.append_csv(&kernel, text);
     } else if (output_.format == Format::csv) {
-      append_csv_fields(view_.columns, &kernel, text);
-      text.back() = '\n';
+      append_csv(view_, &kernel, text);
     } else {
       Output to_text = output_;
       to_text.write = [&text](std::string_view piece) { text += piece; };
@@ -54,12 +57,8 @@ Buffer KernelStream::text_of(std::span<const Kernel> kernels) const {
 
 void KernelStream::start() {
   if (std::exchange(has_started_, true)) return;
-  if (output_.format == Format::csv && view_.append_csv != nullptr)
-    return write_each(output_, 1,
-                      [&](std::size_t, Buffer& out) { view_.append_csv(nullptr, out); });
-  if (output_.format == Format::csv) write_csv<Kernel>(output_, view_.columns, {});
-  if (output_.format != Format::json) return;
-  document_.emplace(output_, config_path_).open_list("kernels");
+  if (output_.format == Format::csv) write_data(output_, view_, {});
+  if (output_.format == Format::json) document_.emplace(output_, config_path_).open_list("kernels");
 }
 
 void KernelStream::write(std::string_view text) {
@@ -83,9 +82,14 @@ void KernelStream::finish(const Report& report) {
   write_tail(*document_, report);
 }
 
-void write_json(const Output& output, Columns<Kernel> columns, const Report& report) {
-  JsonDocument document(output, report.config_path);
-  write_json(document, columns, report);
+void write_data(const Output& output, const KernelView& view, const Report& report) {
+  if (output.format != Format::csv) {
+    JsonDocument document(output, report.config_path);
+    return write_json(document, view.columns, report);
+  }
+  write_each(output, report.kernels.size() + 1, [&](std::size_t index, Buffer& out) {
+    append_csv(view, index == 0 ? nullptr : &report.kernels[index - 1], out);
+  });
 }
 
 void write_json(JsonDocument& document, Columns<Kernel> columns, const Report& report) {

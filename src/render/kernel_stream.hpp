@@ -24,9 +24,7 @@ struct KernelView {
   std::optional<std::size_t> most_in_terminal{};
 
   [[nodiscard]] bool streams_as(Format format) const {
-    const bool is_page = format == Format::table || format == Format::markdown;
-    return format == Format::json || format == Format::csv ||
-           (is_page && (write_page != nullptr || is_row));
+    return is_data(format) || (is_for_people(format) && (write_page != nullptr || is_row));
   }
 };
 
@@ -54,10 +52,10 @@ class KernelStream {
   std::shared_ptr<KernelTable> table_;  ///< Rows wait here until the columns' widths are known.
 };
 
-/// A whole report as JSON.
-void write_json(const Output& output, Columns<Kernel> columns, const Report& report);
+/// A whole report as CSV, if that is the format, and else as JSON.
+void write_data(const Output& output, const KernelView& view, const Report& report);
 
-/// The same, after what the caller has put into the document.
+/// As JSON, after what the caller has put into the document.
 void write_json(JsonDocument& document, Columns<Kernel> columns, const Report& report);
 
 }  // namespace gfxocc

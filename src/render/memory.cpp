@@ -32,11 +32,9 @@ void write_overview(Page& page, std::span<const Kernel> all) {
 
 void write_memory(const Output& output, const Report& report) {
   if (output.format == Format::html) return html::write_report(output, {"memory"}, report);
-  if (output.format == Format::json) return write_json(output, columns_with_memory(), report);
-  if (output.format == Format::csv)
-    return write_each(output, report.kernels.size() + 1, [&](std::size_t index, Buffer& out) {
-      append_access_rows(index == 0 ? nullptr : &report.kernels[index - 1], out);
-    });
+  if (is_data(output.format))
+    return write_data(output, {.columns = columns_with_memory(), .append_csv = append_access_rows},
+                      report);
   Page page(output);
   if (output.abridge && report.kernels.size() > most_kernels_in_full)
     return write_overview(page, report.kernels);

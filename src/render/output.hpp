@@ -8,6 +8,11 @@
 
 namespace gfxocc {
 
+inline bool is_data(Format format) { return format == Format::json || format == Format::csv; }
+inline bool is_for_people(Format format) {
+  return format == Format::table || format == Format::markdown;
+}
+
 /// `jobs`, or 1 where so few rows are not worth starting threads for.
 int jobs_for(std::size_t rows, int jobs);
 

@@ -45,9 +45,7 @@ void write_overview(Page& page, std::span<const Kernel> all) {
 void write_pressure(const Output& output, const Report& report) {
   if (output.format == Format::html) return html::write_report(output, {"pressure"}, report);
   if (output.format == Format::llvm) return write_scheduler_lines(output, report.kernels);
-  if (output.format == Format::csv)
-    return write_csv<Kernel>(output, columns_with_pressure(), report.kernels);
-  if (output.format == Format::json) return write_json(output, columns_with_pressure(), report);
+  if (is_data(output.format)) return write_data(output, {columns_with_pressure()}, report);
   Page page(output);
   if (output.abridge && report.kernels.size() > most_kernels_in_full)
     return write_overview(page, report.kernels);

@@ -42,12 +42,11 @@ void write_overview(Page& page, std::span<const Kernel> kernels) {
 
 void write_report(const Output& output, const Report& report) {
   if (output.format == Format::html) return html::write_report(output, {"scan"}, report);
-  if (output.format == Format::json) return write_json(output, kernel_columns(), report);
+
   if (output.format == Format::csv && output.with_functions)
     return write_csv<Function>(output, function_columns(),
                                report.functions.value_or(std::vector<Function>()));
-  if (output.format == Format::csv)
-    return write_csv<Kernel>(output, kernel_columns(), report.kernels);
+  if (is_data(output.format)) return write_data(output, {kernel_columns()}, report);
   Page page(output);
   if (output.abridge && report.kernels.size() > most_rows_in_terminal)
     write_overview(page, report.kernels);

@@ -2,7 +2,6 @@
 
 #include "render/columns/kernel.hpp"
 #include "render/data/json_document.hpp"
-#include "render/html/pages.hpp"
 #include "render/text/column_table.hpp"
 #include "render/text/variant_rows.hpp"
 
@@ -125,7 +124,7 @@ void write_page(Page& page, std::span<const Variant> variants) {
 void write_sweep(const Output& output, std::span<const Variant> variants) {
   const std::span<const Variant> tried =
       variants.first(std::ranges::count(variants, VariantKind::tried, &Variant::kind));
-  if (output.format == Format::html) return html::write_sweep(output, {"sweep"}, variants);
+
   if (output.format == Format::csv) return write_csv_rows(output, tried);
   if (output.format == Format::json) {
     JsonDocument document(output);

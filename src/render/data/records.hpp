@@ -115,14 +115,20 @@ void append_csv_names(Columns<Row> columns, const std::string& prefix, Buffer& o
   }
 }
 
+/// For a null row, the header.
+template <class Row>
+void append_csv_line(Columns<Row> columns, const Row* row, Buffer& out) {
+  if (row == nullptr)
+    append_csv_names(columns, "", out);
+  else
+    append_csv_fields(columns, row, out);
+  out.back() = '\n';
+}
+
 template <class Row>
 void write_csv(const Output& output, Columns<Row> columns, std::span<const Row> rows) {
   write_each(output, rows.size() + 1, [&](std::size_t index, Buffer& out) {
-    if (index == 0)
-      append_csv_names(columns, "", out);
-    else
-      append_csv_fields(columns, &rows[index - 1], out);
-    out.back() = '\n';
+    append_csv_line(columns, index == 0 ? nullptr : &rows[index - 1], out);
   });
 }
 

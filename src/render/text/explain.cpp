@@ -188,8 +188,7 @@ void write_explanation(Page& page, const Kernel& kernel) {
 
 void write_explanations(const Output& output, const Report& report) {
   if (output.format == Format::html) return html::write_report(output, {"explain"}, report);
-  if (output.format != Format::table && output.format != Format::markdown)
-    return write_report(output, report);
+  if (!is_for_people(output.format)) return write_report(output, report);
   Page page(output);
   const std::span<const Kernel> all = report.kernels;
   const std::size_t shown =
