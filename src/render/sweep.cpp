@@ -106,12 +106,11 @@ void write_csv_rows(const Output& output, std::span<const Variant> variants) {
 
 void write_page(Page& page, std::span<const Variant> variants) {
   VariantRows rows(variants, page.output().show_all);
-  std::vector<Shown> marks;
-  marks.reserve(rows.labels.size());
-  for (const Shown& label : rows.labels)
-    marks.emplace_back(label.tone == Tone::good ? "best" : "", label.tone);
+  const auto mark = [](const Shown& label) {
+    return Shown(label.tone == Tone::good ? "best" : "", label.tone);
+  };
   Table table;
-  add_column(table, {""}, Presence::always, std::move(marks));
+  add_column(table, {""}, Presence::always, cells_of(rows.labels, mark));
   rows.add_to(table);
   page.table(table);
   page.table(rows.idle_settings);

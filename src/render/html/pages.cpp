@@ -62,15 +62,13 @@ void add_own_columns(Table& table, Columns<Kernel> own, std::span<const Kernel> 
 }
 
 void add_advice_columns(Contents& contents, int jobs) {
-  std::vector<Shown> verdicts;
-  std::vector<Shown> findings;
-  for (const Kernel& kernel : contents.kernels) {
-    verdicts.emplace_back(std::string(name_of(assessed_as(kernel))));
-    findings.emplace_back(has_advice(kernel) ? kernel.advice->front().finding : "");
-  }
-  add_column(contents.table, {"VERDICT"}, Presence::always, std::move(verdicts));
+  const auto verdict = [](const Kernel& k) { return std::string(name_of(assessed_as(k))); };
+  const auto finding = [](const Kernel& k) {
+    return has_advice(k) ? k.advice->front().finding : "";
+  };
+  add_column(contents.table, {"VERDICT"}, Presence::always, cells_of(contents.kernels, verdict));
   add_columns(contents.table, kernel_columns(), contents.kernels, jobs);
-  add_column(contents.table, {"ADVICE"}, Presence::always, std::move(findings));
+  add_column(contents.table, {"ADVICE"}, Presence::always, cells_of(contents.kernels, finding));
 }
 
 /// The counts of registers would push a trip's figures out of sight.
@@ -146,18 +144,13 @@ void write_report(const Output& output, const Origin& origin, const Report& repo
 void write_diff(const Output& output, const Origin& origin, const Report& report,
                 std::span<const Change> changes) {
   std::vector<Kernel> kernels;
-  std::vector<Shown> verdicts;
-  std::vector<Shown> reasons;
-  for (const Change& change : changes) {
-    kernels.push_back(change.kernel());
-    verdicts.emplace_back(std::string(name_of(change.verdict)));
-    reasons.emplace_back(change.reason());
-  }
+  for (const Change& change : changes) kernels.push_back(change.kernel());
+  const auto verdict = [](const Change& change) { return std::string(name_of(change.verdict)); };
   Contents contents = contents_of(report, kernels);
   for (const Change& change : changes) contents.changes.push_back(&change);
-  add_column(contents.table, {"VERDICT"}, Presence::always, std::move(verdicts));
+  add_column(contents.table, {"VERDICT"}, Presence::always, cells_of(changes, verdict));
   add_columns<Kernel>(contents.table, kernel_columns(), kernels, output.jobs);
-  add_column(contents.table, {"REASON"}, Presence::always, std::move(reasons));
+  add_column(contents.table, {"REASON"}, Presence::always, cells_of(changes, &Change::reason));
   write_contents(output, origin, contents);
 }
 

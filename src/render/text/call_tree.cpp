@@ -65,13 +65,8 @@ class Tree {
     std::vector<std::string> remarks =
         what_it_sets([](std::string_view setter) { return setter.starts_with("amdgpu.max_"); });
     remarks.emplace_back("counts as the module's largest function (amdgpu.max_num_*)");
-    table_.rows.push_back({indent + "└─ unknown callee",
-                           "",
-                           "",
-                           "",
-                           "",
-                           "",
-                           {llvm::join(remarks, "; "), Tone::strong}});
+    table_.rows.push_back({indent + "└─ unknown callee", "", "", "", "", "",
+                           Shown(llvm::join(remarks, "; "), Tone::strong)});
   }
 
   const Kernel& kernel_;

@@ -38,9 +38,7 @@ std::string place_of(const Location* before, const Location* after, std::string 
 Table line_table(std::span<const LineChange> lines) {
   Table table;
   const auto add = [&](Heading heading, Presence presence, const auto& show) {
-    std::vector<Shown> cells;
-    for (const LineChange& line : lines) cells.emplace_back(show(line));
-    add_column(table, std::move(heading), presence, std::move(cells));
+    add_column(table, std::move(heading), presence, cells_of(lines, show));
   };
   const auto add_count = [&](const char* heading, const auto& count) {
     add({heading, Fit::right}, Presence::if_any, [&](const LineChange& line) {

@@ -1,6 +1,7 @@
 // Rows as a table for people.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "render/columns/column.hpp"
@@ -20,21 +21,21 @@ Shown shown_cell(const Column<Row>& column, const Row& row) {
 /// Adds the column unless `presence` says that it would tell nothing.
 void add_column(Table& table, Heading heading, Presence presence, std::vector<Shown> cells);
 
-/// None for a column that tables leave out.
-template <class Row>
-std::vector<Shown> shown_cells(const Column<Row>& column, std::span<const Row> rows) {
+/// `show(row)` for each of the rows.
+std::vector<Shown> cells_of(const auto& rows, const auto& show) {
   std::vector<Shown> cells;
-  if (column.heading.empty()) return cells;
-  cells.reserve(rows.size());
-  for (const Row& row : rows) cells.push_back(shown_cell(column, row));
+  cells.reserve(std::size(rows));
+  for (const auto& row : rows) cells.emplace_back(std::invoke(show, row));
   return cells;
 }
 
 template <class Row>
 void add_columns(Table& table, Columns<Row> columns, std::span<const Row> rows, int jobs = 1) {
   std::vector<std::vector<Shown>> cells(columns.size());
-  parallel_for(columns.size(), jobs_for(rows.size(), jobs),
-               [&](std::size_t at) { cells[at] = shown_cells(columns[at], rows); });
+  parallel_for(columns.size(), jobs_for(rows.size(), jobs), [&](std::size_t at) {
+    if (columns[at].heading.empty()) return;
+    cells[at] = cells_of(rows, [&](const Row& row) { return shown_cell(columns[at], row); });
+  });
   for (std::size_t at = 0; at < columns.size(); ++at)
     add_column(table, {std::string(columns[at].heading), columns[at].fit}, columns[at].presence,
                std::move(cells[at]));

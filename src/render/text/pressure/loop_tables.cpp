@@ -1,6 +1,9 @@
 #include "render/text/pressure/loop_tables.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
+#include <map>
 
 #include "render/text/pressure/words.hpp"
 #include "support/format.hpp"
@@ -45,17 +48,15 @@ constexpr auto figures = std::to_array<LoopFigure>({
 
 /// Each loop, and then those inside it.
 std::vector<const LoopFacts*> in_tree_order(const std::vector<LoopFacts>& loops) {
-  std::vector<std::pair<std::vector<int>, const LoopFacts*>> paths;
+  std::map<std::vector<int>, const LoopFacts*> by_path;
   for (int index = 0; index < std::ssize(loops); ++index) {
-    std::vector<int>& path = paths.emplace_back(std::vector<int>(), &loops[index]).first;
+    std::vector<int> path;
     for (std::optional around = index; around; around = loops[*around].parent)
       path.insert(path.begin(), *around);
+    by_path.emplace(std::move(path), &loops[index]);
   }
-  std::ranges::sort(paths);
-  std::vector<const LoopFacts*> ordered;
-  ordered.reserve(paths.size());
-  for (const auto& [path, loop] : paths) ordered.push_back(loop);
-  return ordered;
+  const auto ordered = llvm::make_second_range(by_path);
+  return {ordered.begin(), ordered.end()};
 }
 
 class LoopTable {
