@@ -154,7 +154,7 @@ void write_check_page(Page& page, const Report& report, const CheckResult& resul
   write_errors(page, report.errors);
   if (result.changes)
     page.paragraph(formatted("Against the baseline: {}.", tally(*result.changes)));
-  page.bullets(footnotes(report.kernels, is_assumption));
+  page.bullets(Footnotes(report.kernels).lines(is_assumption));
   if (!report.config_path.empty())
     page.paragraph(formatted("Configuration: {}", shortened(printable(report.config_path), 300)),
                    Tone::faint);

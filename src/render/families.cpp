@@ -26,7 +26,7 @@ void write_families(const Output& output, const Report& report) {
   if (output.abridge) shown = shown.first(std::min(shown.size(), most_families_in_terminal));
   Page page(output);
   page.table(table_of(family_columns(), shown));
-  page.bullets(footnotes(report.kernels));
+  page.bullets(Footnotes(report.kernels).lines());
   if (shown.size() < families.size())
     page.paragraph(formatted("These are the first {} of {} families; --sort worst chooses others, "
                              "and --all or a pipe gives every row.",

@@ -76,19 +76,12 @@ Object location_of(const Result& result) {
 }
 
 /// The same for a finding whatever its numbers, lines and paths, so that an alert stays one alert.
-class Fingerprints {
- public:
-  std::string of(const Result& result) {
-    const Kernel& kernel = *result.kernel;
-    const std::uint64_t hash =
-        llvm::xxh3_64bits(formatted("{}\n{}\n{}\n{}", result.rule, stable_name_without_line(kernel),
-                                    full_target(kernel), stable_variant(kernel)));
-    return formatted("{:016x}:{}", hash, ++seen_[hash]);
-  }
-
- private:
-  std::map<std::uint64_t, int> seen_;
-};
+std::uint64_t identity_of(const Result& result) {
+  const Kernel& kernel = *result.kernel;
+  return llvm::xxh3_64bits(formatted("{}\n{}\n{}\n{}", result.rule,
+                                     stable_name_without_line(kernel), full_target(kernel),
+                                     stable_variant(kernel)));
+}
 
 Object description_of(const Rule& rule, Object help, const char* level) {
   return Object{{"id", llvm::StringRef(rule.name)},
@@ -110,7 +103,7 @@ Object description_of(AdviceCode code) {
 
 void write_results(Json& json, std::span<const Result> results, const char* level,
                    llvm::function_ref<void()> after_each) {
-  Fingerprints fingerprints;
+  std::map<std::uint64_t, int> seen;
   for (const Result& result : results) {
     const Kernel& kernel = *result.kernel;
     json.object([&] {
@@ -119,7 +112,8 @@ void write_results(Json& json, std::span<const Result> results, const char* leve
       json.attribute("message", message(formatted("{} on {}: {}", display_name(kernel),
                                                   full_target(kernel), result.message)));
       json.attributeObject("partialFingerprints", [&] {
-        const std::string fingerprint = fingerprints.of(result);
+        const std::uint64_t identity = identity_of(result);
+        const std::string fingerprint = formatted("{:016x}:{}", identity, ++seen[identity]);
         json.attribute("gfxoccFinding/v1", fingerprint);
         // GitHub's upload hashes the source at a result's line for this key, and warns if it finds
         // another value there. It leaves alone a result without a line.

@@ -49,8 +49,8 @@ void write_family_table(Json& json, std::span<const Kernel> kernels,
   for (int index = 0; index < std::ssize(families); ++index)
     for (const Kernel* kernel : families[index].kernels)
       family_of_row[kernel - kernels.data()] = index;
-  const Field index{
-      "index", [&](std::size_t row, Buffer& out) { Cell(family_of_row[row]).append_json(out); }};
+  const Field index =
+      field_of("index", family_of_row, [](std::optional<int> at) { return Cell(at); });
   json.attributeObject("families", [&] {
     write_table(json, table, 1);
     write_frame(json, "of_kernel", {&index, 1}, kernels.size(), 1);
@@ -96,7 +96,7 @@ void write_names(Json& json) {
 }
 
 void write_notes(Json& json, std::span<const Kernel> kernels) {
-  std::vector<std::string> notes = footnotes(kernels);
+  std::vector<std::string> notes = Footnotes(kernels).lines();
   const auto sentence = [](std::size_t count) {
     return "F" + describe_default_bounds(count).substr(1) + ".";
   };

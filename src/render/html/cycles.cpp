@@ -30,16 +30,13 @@ constexpr auto awaited_columns = std::to_array<Column<AwaitedAccess>>({
 });
 // clang-format on
 
-void write_trip_instructions(Json& json, std::span<const InstructionCycles> all) {
-  const auto field = [&](const char* key, Cell (*get)(Step)) -> Field {
-    return {key, [all, get](std::size_t row, Buffer& out) { get(all[row]).append_json(out); }};
-  };
+void write_trip_instructions(Json& json, const std::vector<InstructionCycles>& all) {
   // clang-format off
   const std::vector<Field> fields{
-      field("address", [](Step i) -> Cell { return i.address; }),
-      field("at",      [](Step i) -> Cell { return describe(i.location); }),
-      field("share",   [](Step i) -> Cell { return rounded_share(i.share); }),
-      field("waiting", [](Step i) -> Cell { return rounded_share(i.waiting); }),
+      field_of("address", all, [](Step i) -> Cell { return i.address; }),
+      field_of("at",      all, [](Step i) -> Cell { return describe(i.location); }),
+      field_of("share",   all, [](Step i) -> Cell { return rounded_share(i.share); }),
+      field_of("waiting", all, [](Step i) -> Cell { return rounded_share(i.waiting); }),
   };
   // clang-format on
   json.attribute("length", all.size());

@@ -16,6 +16,11 @@ struct Field {
   std::function<void(std::size_t row, Buffer& out)> append_json;
 };
 
+/// The cell that `get` gives for each of the rows, which must outlive the field.
+Field field_of(const char* key, const auto& rows, auto get) {
+  return {key, [&rows, get](std::size_t row, Buffer& out) { get(rows[row]).append_json(out); }};
+}
+
 /// Writes the attribute `key` as `{KEY: {"values": [...], "rows": [INDEX, ...]}, ...}`; `rows` is
 /// left out where all have the same value, or each has its own.
 void write_frame(Json& json, std::string_view key, std::span<const Field> fields, std::size_t rows,

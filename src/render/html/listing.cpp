@@ -23,10 +23,8 @@ void write_instructions(Json& json, const Pressure& pressure,
   using L = const InstructionLinks&;
   const InstructionLinks unlinked;
   const auto links_of = [&](std::size_t row) -> L { return links.empty() ? unlinked : links[row]; };
-  const auto own = [&](const char* key, Cell (*get)(I)) -> Field {
-    return {key, [&, get](std::size_t row, Buffer& out) {
-              get(pressure.instructions[row]).append_json(out);
-            }};
+  const auto own = [&](const char* key, Cell (*get)(I)) {
+    return field_of(key, pressure.instructions, get);
   };
   const auto link = [&](const char* key, Cell (*get)(L)) -> Field {
     return {key, [&, get](std::size_t row, Buffer& out) { get(links_of(row)).append_json(out); }};

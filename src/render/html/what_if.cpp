@@ -49,14 +49,11 @@ void write_steps(Json& json, std::string_view key, int last,
 /// Index N is the level of N + 1 workgroups.
 void write_levels(Json& json, const Unit& unit, int size) {
   const std::vector<LevelBudget> levels = level_budgets(unit, size);
-  json.attributeArray("levels", [&] {
-    for (const LevelBudget& level : llvm::reverse(levels))
-      json.object([&] {
-        write_cell(json, "waves_per_simd", level.waves_per_simd);
-        write_cell(json, "total_vgprs", level.budget.total_vgprs);
-        write_cell(json, "sgprs", level.budget.sgprs);
-        write_cell(json, "lds_bytes", level.budget.lds_bytes);
-      });
+  write_objects(json, "levels", llvm::reverse(levels), [&](const LevelBudget& level) {
+    write_cell(json, "waves_per_simd", level.waves_per_simd);
+    write_cell(json, "total_vgprs", level.budget.total_vgprs);
+    write_cell(json, "sgprs", level.budget.sgprs);
+    write_cell(json, "lds_bytes", level.budget.lds_bytes);
   });
 }
 
@@ -128,10 +125,8 @@ void write_architecture(Json& json, const Target& target, bool also_without_trap
       json.attribute("unified", agprs == AgprFile::unified);
       write_totals(json, make_unit(target));
     });
-  json.attributeArray("units", [&] {
-    for (const Mode mode : modes_of(target, also_without_trap_handler))
-      json.object([&] { write_unit(json, make_unit(target, mode), mode); });
-  });
+  write_objects(json, "units", modes_of(target, also_without_trap_handler),
+                [&](Mode mode) { write_unit(json, make_unit(target, mode), mode); });
 }
 
 /// The names of dies, families and further cards, under each target that `-t` says they can be.
@@ -176,20 +171,15 @@ void write_what_if(Json& json, std::span<const Kernel> kernels) {
 
   std::map<const Target*, Cell::Words> names = other_names();
   std::vector<const Target*> examples;  // One of each architecture.
-  json.attributeArray("targets", [&] {
-    for (const Target* target : offered) {
-      const auto at = std::ranges::find(examples, target->architecture, &Target::architecture) -
-                      examples.begin();
-      if (at == std::ssize(examples)) examples.push_back(target);
-      json.object([&] {
-        write_target(json, *target, at);
-        write_cell(json, "other_names", std::move(names[target]));
-      });
-    }
+  write_objects(json, "targets", offered, [&](const Target* target) {
+    const auto at =
+        std::ranges::find(examples, target->architecture, &Target::architecture) - examples.begin();
+    if (at == std::ssize(examples)) examples.push_back(target);
+    write_target(json, *target, at);
+    write_cell(json, "other_names", std::move(names[target]));
   });
-  json.attributeArray("architectures", [&] {
-    for (const Target* target : examples)
-      json.object([&] { write_architecture(json, *target, also_without_trap_handler); });
+  write_objects(json, "architectures", examples, [&](const Target* target) {
+    write_architecture(json, *target, also_without_trap_handler);
   });
 }
 

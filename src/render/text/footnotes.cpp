@@ -38,11 +38,6 @@ std::vector<std::string> Footnotes::lines(bool (*is_wanted)(std::string_view cod
   return lines;
 }
 
-std::vector<std::string> footnotes(std::span<const Kernel> kernels,
-                                   bool (*is_wanted)(std::string_view code)) {
-  return Footnotes(kernels).lines(is_wanted);
-}
-
 std::string describe_default_bounds(std::size_t count) {
   return formatted(
       "for {} the only workgroup size to go by is the default bound of {}; give the real size "

@@ -33,9 +33,6 @@ class Footnotes {
   std::size_t kernels_ = 0;
 };
 
-std::vector<std::string> footnotes(std::span<const Kernel> kernels,
-                                   bool (*is_wanted)(std::string_view code) = nullptr);
-
 /// A clause on kernels that have `Kernel::has_default_bound()`.
 std::string describe_default_bounds(std::size_t count);
 
