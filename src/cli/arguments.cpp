@@ -74,16 +74,17 @@ class Command {
   CLI::App* app_;
 };
 
-Choices<Format> common_formats() {
-  return {{"table", Format::table},
-          {"json", Format::json},
-          {"csv", Format::csv},
-          {"markdown", Format::markdown}};
-}
-
-Choices<Format> with_html(Choices<Format> formats) {
-  formats.emplace_back("html", Format::html);
-  return formats;
+/// Those that every command has, and then `own`.
+Choices<Format> formats_with(std::initializer_list<Format> own) {
+  // In the order of `Format`.
+  constexpr std::array names{"table", "json", "csv",  "markdown",
+                             "sarif", "llvm", "html", "diagnostics"};
+  std::vector formats{Format::table, Format::json, Format::csv, Format::markdown};
+  formats.insert(formats.end(), own);
+  Choices<Format> choices;
+  for (const Format format : formats)
+    choices.emplace_back(names.at(static_cast<std::size_t>(format)), format);
+  return choices;
 }
 
 /// Any other extension than those of gfxocc's formats gets a table.
@@ -98,10 +99,10 @@ Format format_by_extension(const std::string& path, const Kind<Format>& offered)
   return format.value_or(Format::table);
 }
 
-void output_arguments(Command& command, const Choices<Format>& formats,
+void output_arguments(Command& command, std::initializer_list<Format> own_formats,
                       const char* help_for_all = "Show every row and kernel, also in a terminal") {
   Options& options = command.options;
-  const Kind<Format> kind = one_of(formats);
+  const Kind<Format> kind = one_of(formats_with(own_formats));
   command.heading("Output");
   const CLI::Option* format =
       command.value("-f,--format", options.format, kind,
@@ -202,11 +203,12 @@ void arrangement_arguments(Command& command) {
   command.value("--top", arrangement.top, number(1), "Only the first N kernels in that order");
 }
 
-void kernel_list_arguments(Command& command, const Choices<Format>& formats) {
+void kernel_list_arguments(Command& command,
+                           std::initializer_list<Format> own_formats = {Format::html}) {
   command.inputs();
   reading_arguments(command);
   arrangement_arguments(command);
-  output_arguments(command, with_html(formats));
+  output_arguments(command, own_formats);
 }
 
 void mode_arguments(Command& command) {
@@ -240,30 +242,21 @@ void calc_arguments(Command& command) {
                 one_of<int>({{"0", 0}, {"16", 16}, {"32", 32}}), "Block size of dynamic VGPRs");
   command.value("--llvm", calculation.llvm, llvm_version(),
                 "Give the occupancy that this LLVM would print; default 22");
-  output_arguments(command, with_html(common_formats()));
-}
-
-Choices<Format> gate_formats() {
-  Choices<Format> formats = common_formats();
-  formats.emplace_back("sarif", Format::sarif);
-  return formats;
+  output_arguments(command, {Format::html});
 }
 
 void ignore_argument(Command& command, const std::string& help) {
   using Ignored = std::variant<Metric, std::string>;
   Choices<Ignored> choices;
   for (const Metric metric : all_metrics) choices.emplace_back(name_of(metric), metric);
-  for (const AdviceKind& each : advice_kinds)
-    choices.emplace_back(each.name, std::string(each.name));
-  Kind<Ignored> kind = one_of(choices);
-  kind.name = "NAME";
+
   const auto take = [&options = command.options](Ignored ignored) {
     if (const auto* metric = std::get_if<Metric>(&ignored))
       options.baseline_rules.ignored.add(*metric);
     else
       options.scan.ignored_advice.push_back(std::get<std::string>(std::move(ignored)));
   };
-  command.each("--ignore", kind, help, take)->delimiter(',');
+  command.each("--ignore", advice_code("NAME", choices), help, take)->delimiter(',');
 }
 
 void ignored_changes_argument(Command& command) {
@@ -287,15 +280,10 @@ void check_arguments(Command& command) {
             "Also fail on kernels that were added or removed since the baseline",
             [&options](Verdict verdict) { options.baseline_rules.fail_on.add(verdict); })
       ->delimiter(',');
-  Choices<std::string> codes{{"all", "all"}};
-  for (const AdviceKind& each : advice_kinds) codes.emplace_back(each.name, each.name);
-  Kind<std::string> forbidden = one_of(codes);
-  forbidden.name = "CODE";
   command
-      .each("--forbid", forbidden, "Fail on advice from these rules, or from any rule with `all`",
-            [&options](const std::string& code) {
-              options.baseline_rules.forbidden_advice.push_back(code);
-            })
+      .list("--forbid", options.baseline_rules.forbidden_advice,
+            advice_code<std::string>("CODE", {{"all", "all"}}),
+            "Fail on advice from these rules, or from any rule with `all`")
       ->delimiter(',');
   command.value("--min-waves", budgets.min_waves, waves_per_simd(),
                 "Fail below this many waves per SIMD on the hardware");
@@ -316,19 +304,13 @@ void check_arguments(Command& command) {
   command.value("--max-lds", budgets.max_lds, size(),
                 "Fail above this much LDS, static plus dynamic");
   reading_arguments(command);
-  output_arguments(command, with_html(gate_formats()));
-}
-
-Kind<std::string> python_program() {
-  return {"PYTHON", "a Python program", [](const std::string& name) {
-            return name.empty() ? std::nullopt : std::optional(name);
-          }};
+  output_arguments(command, {Format::sarif, Format::html});
 }
 
 /// For a command that runs the user's compiler.
 void build_arguments(Command& command) {
   command.heading("Options");
-  command.value("--triton", command.options.triton_python, python_program(),
+  command.value("--triton", command.options.triton_python, path("PYTHON", "a Python program"),
                 "Compile the changes to Triton's kernels with the Triton of this Python");
   command.heading("Limits");
   command.value("--build-time-limit", command.options.scan.worker.build_seconds, number(1),
@@ -353,7 +335,7 @@ void sweep_arguments(Command& command) {
       ->delimiter(',');
   reading_arguments(command);
   build_arguments(command);
-  output_arguments(command, with_html(common_formats()));
+  output_arguments(command, {Format::html});
 }
 
 void advise_arguments(Command& command) {
@@ -368,31 +350,25 @@ void advise_arguments(Command& command) {
   reading_arguments(command);
   build_arguments(command);
   arrangement_arguments(command);
-  Choices<Format> formats = gate_formats();
-  formats.emplace_back("diagnostics", Format::diagnostics);
-  output_arguments(command, with_html(formats),
+  output_arguments(command, {Format::sarif, Format::diagnostics, Format::html},
                    "Show every kernel, and also the advice that would save under 5%");
 }
 
 void pressure_arguments(Command& command) {
-  Choices<Format> formats = common_formats();
-  formats.emplace_back("llvm", Format::llvm);
-  kernel_list_arguments(command, formats);
+  kernel_list_arguments(command, {Format::llvm, Format::html});
   command.flag("--instructions", command.options.instructions, "List every instruction");
 }
 
-void memory_arguments(Command& command) { kernel_list_arguments(command, common_formats()); }
-
 void cycles_arguments(Command& command) {
-  kernel_list_arguments(command, common_formats());
+  kernel_list_arguments(command);
   command.flag("--instructions", command.options.instructions,
                "List every instruction of the trip");
 }
 
-void explain_arguments(Command& command) { kernel_list_arguments(command, common_formats()); }
+void plain_list_arguments(Command& command) { kernel_list_arguments(command); }
 
 void scan_arguments(Command& command) {
-  kernel_list_arguments(command, common_formats());
+  kernel_list_arguments(command);
   command.value("--group", command.options.arrangement.by_family, one_of<bool>({{"family", true}}),
                 "Print one row for all instantiations of a template, over all targets");
   command.flag("--functions", command.options.scan.functions_suffice,
@@ -403,7 +379,7 @@ void targets_arguments(Command& command) {
   command.value("TARGET,-t,--target", command.options.calculation.target, text(""),
                 "The GPU, such as gfx942 or MI300X; without it, all are listed");
   mode_arguments(command);
-  output_arguments(command, common_formats());
+  output_arguments(command, {});
 }
 
 void diff_arguments(Command& command) {
@@ -411,7 +387,7 @@ void diff_arguments(Command& command) {
   command.input("NEW", "The later build: a file, a folder or a saved scan")->required();
   ignored_changes_argument(command);
   reading_arguments(command);
-  output_arguments(command, with_html(gate_formats()));
+  output_arguments(command, {Format::sarif, Format::html});
 }
 
 struct CommandRow {
@@ -430,10 +406,10 @@ constexpr auto commands = std::to_array<CommandRow>({
     {"pressure", "Show which source lines hold the registers, and what spills", help::pressure,
      pressure_arguments, run_pressure},
     {"memory", "Find LDS bank conflicts and uncoalesced global accesses", help::memory,
-     memory_arguments, run_memory},
+     plain_list_arguments, run_memory},
     {"scan", "List every kernel with its registers, LDS, spills and waves", help::scan,
      scan_arguments, run_scan},
-    {"explain", "Show how a kernel's occupancy is worked out", help::explain, explain_arguments,
+    {"explain", "Show how a kernel's occupancy is worked out", help::explain, plain_list_arguments,
      run_explain},
     {"calc", "Work out the occupancy from counts that you give, without a file", help::calc,
      calc_arguments, run_calc},

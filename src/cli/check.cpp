@@ -38,7 +38,7 @@ std::vector<Kernel> previous_kernels(const std::string& path, const ScanOptions&
 }
 
 void update_baseline(const Options& options, const ScanOptions& scan, const Report& report) {
-  const UpdateLock lock(options.baseline);
+  const OwnedDescriptor lock = lock_for_update(options.baseline);
   const std::vector<Kernel> kernels =
       baseline_kernels(report.kernels, previous_kernels(options.baseline, scan), scan);
   write_output({.format = Format::json, .output_path = options.baseline},
@@ -52,9 +52,10 @@ void check_usage(const Options& options) {
   if (!options.baseline_rules.fail_on.empty()) throw UsageError("--fail-on needs --baseline FILE");
 }
 
-bool has_loop_budget(const Budgets& budgets, const Config& config) {
-  return budgets.max_loop_spills || llvm::any_of(config.entries, [](const ConfigEntry& entry) {
-           return entry.budgets.max_loop_spills.has_value();
+bool has_budget(std::optional<ByteCount> Budgets::* budget, const Budgets& given,
+                const Config& config) {
+  return given.*budget || llvm::any_of(config.entries, [&](const ConfigEntry& entry) {
+           return (entry.budgets.*budget).has_value();
          });
 }
 
@@ -119,10 +120,9 @@ Exit run_check(const Options& options) {
       compares ? scan_with_progress({{options.baseline}}, for_old_side(scan)) : Report();
   if (!baseline.errors.empty() && !llvm::sys::fs::exists(options.baseline))
     baseline.errors.front().message += "; --update-baseline writes it";
-  scan.pressure.search_scratch = has_loop_budget(options.budgets, scan.config);
-  if (options.budgets.max_lds_ways ||
-      llvm::any_of(scan.config.entries,
-                   [](const ConfigEntry& entry) { return entry.budgets.max_lds_ways.has_value(); }))
+  scan.pressure.search_scratch =
+      has_budget(&Budgets::max_loop_spills, options.budgets, scan.config);
+  if (has_budget(&Budgets::max_lds_ways, options.budgets, scan.config))
     scan.pressure.memory = MemoryDepth::costs;
   Report report = scan_for_gate(options, scan, compares ? &baseline : nullptr);
   // What was skipped may have held the very kernel that fails.

@@ -25,19 +25,15 @@ void check_written(std::error_code error, std::string_view name) {
   if (error) throw OutputError(formatted("cannot write {}: {}", name, error.message()));
 }
 
-void check_stream(llvm::raw_fd_ostream& stream, std::string_view name) {
-  const std::error_code error = stream.error();
-  stream.clear_error();
-  check_written(error, name);
-}
-
 void write_stream(llvm::raw_fd_ostream& stream, std::string_view name, Output output,
                   const Writer& write) {
   // Renderers write in large pieces, and a buffer would meet the error again when it is destroyed.
   stream.SetUnbuffered();
   output.write = [&](std::string_view text) {
     stream << text;
-    check_stream(stream, name);
+    const std::error_code error = stream.error();
+    stream.clear_error();
+    check_written(error, name);
   };
   write(output);
 }

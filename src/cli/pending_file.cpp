@@ -93,12 +93,11 @@ void PendingFile::keep() {
 }
 
 // The folder is what gets locked, since the file may not be there yet and does not stay the same.
-UpdateLock::UpdateLock(const std::string& path)
-    : descriptor_(open(folder_of(behind_links(path)).c_str(), O_RDONLY | O_CLOEXEC)) {
-  if (descriptor_ < 0 || llvm::sys::RetryAfterSignal(-1, flock, descriptor_, LOCK_EX) != 0)
+OwnedDescriptor lock_for_update(const std::string& path) {
+  OwnedDescriptor folder(open(folder_of(behind_links(path)).c_str(), O_RDONLY | O_CLOEXEC));
+  if (folder.number() < 0 || llvm::sys::RetryAfterSignal(-1, flock, folder.number(), LOCK_EX) != 0)
     throw std::system_error(llvm::errnoAsErrorCode(), "cannot write " + path);
+  return folder;
 }
-
-UpdateLock::~UpdateLock() { std::ignore = Process::SafelyCloseFileDescriptor(descriptor_); }
 
 }  // namespace gfxocc::cli

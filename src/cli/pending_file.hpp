@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "support/interrupt.hpp"
+#include "support/process.hpp"
 
 namespace gfxocc::cli {
 
@@ -27,16 +28,8 @@ class PendingFile {
   bool is_nameless_;
 };
 
-/// Makes processes take turns at reading and replacing one file. Throws std::system_error.
-class UpdateLock {
- public:
-  explicit UpdateLock(const std::string& path);
-  UpdateLock(const UpdateLock&) = delete;
-  UpdateLock& operator=(const UpdateLock&) = delete;
-  ~UpdateLock();
-
- private:
-  int descriptor_;
-};
+/// Makes processes take turns at reading and replacing one file, for as long as the result is open.
+/// Throws std::system_error.
+[[nodiscard]] OwnedDescriptor lock_for_update(const std::string& path);
 
 }  // namespace gfxocc::cli

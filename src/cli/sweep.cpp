@@ -13,30 +13,24 @@ std::vector<Variant> variants_of(const Options& options) {
   ProgressLine progress("Compiled variant");
   ScanOptions scan = configured(options);
   scan.progress = progress.callback();
-  if (!options.triton_python.empty()) {
-    if (options.inputs.size() != 1 || !options.compiler_command.empty() ||
-        (options.axes.empty() && options.waves.empty()))
+  SweepPlan plan{.command = options.compiler_command,
+                 .axes = options.axes,
+                 .waves = options.waves,
+                 .bounds = options.bounds,
+                 .triton_python = options.triton_python};
+  const bool has_one_file = options.inputs.size() == 1 && plan.command.empty();
+  if (!plan.triton_python.empty()) {
+    if (!has_one_file || (plan.axes.empty() && plan.waves.empty()))
       throw UsageError("a sweep with Triton is `ENTRY --triton PYTHON --set num_warps=4,8 ...`");
-    return sweep({.axes = options.axes,
-                  .waves = options.waves,
-                  .bounds = options.bounds,
-                  .triton_entry = options.inputs.front().path,
-                  .triton_python = options.triton_python},
-                 scan);
-  }
-  const bool runs_command = !options.compiler_command.empty() && options.inputs.empty();
-  const bool compiles_ir = options.compiler_command.empty() && options.axes.empty() &&
-                           options.inputs.size() == 1 && !options.waves.empty();
-  if (!runs_command && !compiles_ir)
+    plan.triton_entry = options.inputs.front().path;
+  } else if (has_one_file && plan.axes.empty() && !plan.waves.empty()) {
+    plan.ir_path = options.inputs.front().path;
+  } else if (plan.command.empty() || !options.inputs.empty()) {
     throw UsageError(
         "a sweep is either `[--set NAME=A,B] [--waves 1..8] [--bound 256,512] -- COMMAND...`, "
         "`FILE.ll --waves 1..8` or `ENTRY --triton PYTHON --set num_warps=4,8`");
-  return sweep({.command = options.compiler_command,
-                .axes = options.axes,
-                .ir_path = compiles_ir ? options.inputs.front().path : "",
-                .waves = options.waves,
-                .bounds = options.bounds},
-               scan);
+  }
+  return sweep(plan, scan);
 }
 
 }  // namespace

@@ -32,8 +32,8 @@ inline Kind<std::string> text(std::string name) {
 }
 
 /// An unset variable in a script must not pass for leaving the option out.
-inline Kind<std::string> path(std::string name) {
-  return {std::move(name), "a path", [](const std::string& value) {
+inline Kind<std::string> path(std::string name, std::string expected = "a path") {
+  return {std::move(name), std::move(expected), [](const std::string& value) {
             return value.empty() ? std::nullopt : std::optional(value);
           }};
 }
@@ -141,12 +141,14 @@ Kind<Value> one_of(const Choices<Value>& choices) {
           }};
 }
 
-/// There are too many to list in the help, so only a wrong one is told them.
-inline Kind<std::string> advice_code() {
-  Choices<std::string> codes;
-  for (const AdviceKind& each : advice_kinds) codes.emplace_back(each.name, each.name);
-  Kind<std::string> kind = one_of(codes);
-  kind.name = "CODE";
+/// The codes of advice, after `choices`. There are too many to list in the help, so only a wrong
+/// one is told them.
+template <class Value = std::string>
+Kind<Value> advice_code(std::string name = "CODE", Choices<Value> choices = {}) {
+  for (const AdviceKind& each : advice_kinds)
+    choices.emplace_back(each.name, std::string(each.name));
+  Kind<Value> kind = one_of(choices);
+  kind.name = std::move(name);
   return kind;
 }
 
