@@ -1,8 +1,7 @@
 #include "gfxocc/check.hpp"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringExtras.h>
-
-#include <unordered_map>
 
 #include "compare/lds_ways.hpp"
 #include "gfxocc/advice.hpp"
@@ -60,12 +59,6 @@ constexpr auto ceilings = std::to_array<Ceiling>({
     {.rule = "max_lds_ways", .budget = &Budgets::max_lds_ways, .fault = fault_in_lds_ways},
 });
 
-void overlay(Budgets& budgets, const Budgets& later) {
-  if (later.min_waves) budgets.min_waves = later.min_waves;
-  for (const Ceiling& ceiling : ceilings)
-    if (later.*ceiling.budget) budgets.*ceiling.budget = later.*ceiling.budget;
-}
-
 struct Terms {
   Budgets budgets;
   bool allow_regression = false;
@@ -80,17 +73,16 @@ Terms terms_of(const std::vector<const ConfigEntry*>& entries, const Budgets& gi
               .ignored_advice = rules.ignored_advice,
               .forbidden_advice = rules.forbidden_advice};
   for (const ConfigEntry* entry : entries) {
-    Budgets own = entry->budgets;
-    if (entry->reason.empty()) {
-      // Of this entry's budgets, those that the caller also gives take the caller's values.
-      if (own.min_waves && given.min_waves) own.min_waves = given.min_waves;
-      for (const Ceiling& ceiling : ceilings)
-        if (own.*ceiling.budget && given.*ceiling.budget)
-          own.*ceiling.budget = given.*ceiling.budget;
-    } else {
-      terms.reasons.push_back(entry->reason);
-    }
-    overlay(terms.budgets, own);
+    const auto overlay = [&](auto budget) {
+      // A budget that the caller also gives takes the caller's value, unless the entry has a
+      // reason.
+      if (entry->budgets.*budget)
+        terms.budgets.*budget =
+            entry->reason.empty() && given.*budget ? given.*budget : entry->budgets.*budget;
+    };
+    overlay(&Budgets::min_waves);
+    for (const Ceiling& ceiling : ceilings) overlay(ceiling.budget);
+    if (!entry->reason.empty()) terms.reasons.push_back(entry->reason);
     llvm::append_range(terms.ignored_advice, entry->ignored_advice);
     llvm::append_range(terms.forbidden_advice, entry->forbidden_advice);
     terms.allow_regression = entry->allow_regression.value_or(terms.allow_regression);
@@ -204,6 +196,10 @@ std::string names_of(Metrics metrics, std::span<const AdviceCode> codes = {}) {
   return llvm::join(names, ",");
 }
 
+std::string with_verdict(const Change& change) {
+  return formatted("{}: {}", name_of(change.verdict), change.reason());
+}
+
 Finding undecided_finding(const Change& change) {
   return {change.after, "not_compared",
           formatted("it may be worse: {}; pass an input that gives these, update the baseline, or "
@@ -239,7 +235,7 @@ void reject_unrelated_baseline(const std::vector<Change>& changes, const Report&
 }  // namespace
 
 Finding regression_finding(const Change& change) {
-  std::string message = formatted("{}: {}", name_of(change.verdict), change.reason());
+  std::string message = with_verdict(change);
   if (const std::string names = names_of(change.lost, change.findings_lost);
       !names.empty() && !change.lost.has(Metric::waves))
     message += formatted("; to accept such changes, pass --ignore {}", names);
@@ -256,7 +252,7 @@ CheckResult check(const Report& report, const Config& config, const Budgets& bud
                   const Report* baseline, const BaselineRules& rules) {
   reject_idle_entries(report);
   CheckResult result;
-  std::unordered_map<const Kernel*, const Change*> regressions;
+  llvm::DenseMap<const Kernel*, const Change*> regressions;
   if (baseline != nullptr) {
     result.changes =
         diff(baseline->kernels, report.kernels, config, rules.ignored, rules.ignored_advice);
@@ -264,8 +260,8 @@ CheckResult check(const Report& report, const Config& config, const Budgets& bud
       if (change.is_regression() || !change.undecided.empty())
         regressions[change.after] = &change;
       else if (rules.fail_on.has(change.verdict))
-        result.findings.push_back({&change.kernel(), std::string(name_of(change.verdict)),
-                                   formatted("{}: {}", name_of(change.verdict), change.reason())});
+        result.findings.push_back(
+            {&change.kernel(), std::string(name_of(change.verdict)), with_verdict(change)});
     }
     if (result.findings.empty()) reject_unrelated_baseline(*result.changes, report, *baseline);
   }
@@ -285,14 +281,12 @@ CheckResult check(const Report& report, const Config& config, const Budgets& bud
       check_entry_in_doubt(kernel, *entry, result.findings);
 
     std::string regression;
-    if (const auto found = regressions.find(&kernel); found != regressions.end()) {
-      const Change& change = *found->second;
-      Finding finding =
-          change.is_regression() ? regression_finding(change) : undecided_finding(change);
+    if (const Change* change = regressions.lookup(&kernel)) {
       if (terms.allow_regression)
-        regression = formatted("{}: {}", name_of(change.verdict), change.reason());
+        regression = with_verdict(*change);
       else
-        result.findings.push_back(std::move(finding));
+        result.findings.push_back(change->is_regression() ? regression_finding(*change)
+                                                          : undecided_finding(*change));
     }
     if (!terms.reasons.empty())
       result.allowances.push_back({&kernel, llvm::join(terms.reasons, "; "), regression});
