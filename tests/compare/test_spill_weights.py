@@ -59,6 +59,12 @@ def test_the_table_tells_the_kinds_apart():
     assert re.search(r"SCRATCH +VSPILL +SSPILL +IN LOOPS .*\n.* 8 +5 +7 +2 ", table)
 
 
+def test_neighbours_with_equal_scratch_keep_their_own_spills_in_loops():
+    table = run(build("outer", **KINDS["outer"]), build("prologue", **KINDS["prologue"]),
+                "--sort", "worst").stdout
+    assert re.search(r"SCRATCH +VSPILL +IN LOOPS .*\n.* 8 +2 +2 .*\n.* 8 +3 +0 ", table)
+
+
 @pytest.mark.parametrize("budget, most, failing", [
     ("max_loop_spills", 0, {"inner", "outer"}), ("max_loop_spills", 2, set()),
     ("max_vgpr_spills", 2, {"prologue", "agprs"})])

@@ -110,7 +110,7 @@ constexpr auto table_columns = std::to_array<KernelColumn>({
     {.get = cell_of<&Kernel::sgpr_spills>, .heading = "SSPILL", .presence = Presence::if_any,
      .look_alike = agree<&Kernel::sgpr_spills>},
     {.heading = "IN LOOPS", .show = show_loop_spills, .presence = Presence::if_any,
-     .look_alike = agree<&Kernel::pressure, &Kernel::scratch_bytes, &Kernel::dynamic_stack>},
+     .look_alike = agree<&Kernel::spill_code, &Kernel::scratch_bytes, &Kernel::dynamic_stack>},
     {.heading = "WG",       .show = show_workgroup_size,
      .look_alike = agree<&Kernel::workgroup_size, &Kernel::workgroup_size_from>},
     {.heading = "RUNS", .show = [](K k) -> Shown { return k.launch ? Cell(k.launch->dispatches).text() : ""; }, .presence = Presence::if_known,
