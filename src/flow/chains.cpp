@@ -14,12 +14,6 @@ constexpr RegisterRange scc_range = range_of(scc_place);
 /// A call takes its arguments in these, and may return its results in them.
 constexpr RegisterRange passed_vgprs = range_of(first_vgpr, 32);
 
-bool reads_scc(const Operation& operation) {
-  return operation.opcode->condition.flag == Condition::scc ||
-         (operation.unit() == ExecutionUnit::salu &&
-          (operation.meaning().action == Action::select || operation.meaning().takes_carry));
-}
-
 bool is_move(const Meaning& meaning) {
   return meaning.action == Action::move || meaning.action == Action::packed_move ||
          (meaning.action == Action::formula && meaning.formula == Formula::move);
@@ -177,7 +171,7 @@ class Chains::Builder {
     for (const RegisterRange& range : operation.reads) read(node, range);
     for (const RegisterRange& range : operation.writes)
       if (operation.keeps_old_value) read(node, range);
-    if (reads_scc(operation)) read(node, scc_range);
+    if (operation.reads_scc()) read(node, scc_range);
     if (operation.flow == Flow::call) {
       read(node, passed_vgprs);
       write(node, passed_vgprs);

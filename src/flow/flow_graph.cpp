@@ -88,7 +88,7 @@ void add_branches(const DecodedFunction& function, FlowGraph& graph, BlockIndex 
   const auto kind_if = [flow](Flow without_lanes) {
     return flow == without_lanes ? Edge::Kind::no_lanes : Edge::Kind::plain;
   };
-  const bool goes_on = flow != Flow::jump && flow != Flow::jump_to_register && flow != Flow::end;
+  const bool goes_on = !last.operation->always_jumps() && flow != Flow::end;
   if (goes_on && index + 1 < graph.blocks.size())
     block.successors.push_back({index + 1, kind_if(Flow::branch_if_lanes)});
   if (!ends_block(*last.operation)) return;

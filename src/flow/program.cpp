@@ -13,9 +13,7 @@ std::string_view first_function_in(std::string_view code, Decoder& decoder) {
     end += operation.size;
     if (operation.distance && operation.flow != Flow::call)
       furthest = std::max(furthest, end + *operation.distance);
-    const bool stops = operation.flow == Flow::jump || operation.flow == Flow::jump_to_register ||
-                       operation.flow == Flow::end;
-    if (stops && furthest < end) break;
+    if ((operation.always_jumps() || operation.flow == Flow::end) && furthest < end) break;
   }
   return code.substr(0, end);
 }

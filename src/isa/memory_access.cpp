@@ -128,8 +128,8 @@ std::optional<MemoryAccess> access_of_opcode(std::string_view name) {
 
 MemoryAccess access_of(const Operation& operation, int generation) {
   MemoryAccess access = *operation.opcode->memory;
-  const auto fields = static_cast<std::uint8_t>(
-      std::ranges::find_if(operation.operands, &Operand::is_field) - operation.operands.begin());
+  const auto fields =
+      static_cast<std::uint8_t>(operation.operands.size() - operation.fields().size());
   if (operation.unit() == ExecutionUnit::lds)
     locate_in_ds(operation, fields, access);
   else if (operation.unit() == ExecutionUnit::smem)

@@ -24,9 +24,6 @@ struct Operands {
   [[nodiscard]] std::span<Operand> sources() {
     return {list.begin() + result_count, std::ranges::find_if(list, &Operand::is_field)};
   }
-  [[nodiscard]] std::span<Operand> fields() {
-    return {std::ranges::find_if(list, &Operand::is_field), list.end()};
-  }
 };
 
 /// The parts of its registers that an SDWA instruction takes.

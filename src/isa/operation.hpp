@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/SmallVector.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -48,6 +49,10 @@ struct Operation {
   [[nodiscard]] bool is_scalar_move() const {
     return unit() == ExecutionUnit::salu && meaning().action == Action::move;
   }
+  /// Whether it always goes elsewhere, and does not come back as a call does.
+  [[nodiscard]] bool always_jumps() const {
+    return flow == Flow::jump || flow == Flow::jump_to_register;
+  }
   [[nodiscard]] bool reads_scc() const {
     return opcode->condition.flag == Condition::scc ||
            (unit() == ExecutionUnit::salu &&
@@ -65,6 +70,9 @@ struct Operation {
     return at < operands.size() ? operands[at] : Operand();
   }
   [[nodiscard]] Operand source(std::size_t at) const { return operand(result_count + at); }
+  [[nodiscard]] std::span<const Operand> fields() const {
+    return {std::ranges::find_if(operands, &Operand::is_field), operands.end()};
+  }
   [[nodiscard]] RegisterRange result() const {
     return writes.empty() ? RegisterRange() : writes.front();
   }

@@ -19,8 +19,7 @@ bool has_scope_in_sc_bits(const Target& target) {
 
 /// The field at this place among the fields, or 0.
 int field_at(const Operation& operation, std::size_t place) {
-  const auto first = std::ranges::find_if(operation.operands, &Operand::is_field);
-  return operation.operand(first - operation.operands.begin() + place).number;
+  return place < operation.fields().size() ? operation.fields()[place].number : 0;
 }
 
 }  // namespace

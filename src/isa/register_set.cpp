@@ -6,15 +6,13 @@ namespace gfxocc::machine {
 
 Registers RegisterSet::extent() const {
   const auto highest = [this](int first, int end) {
-    while (end > first && word(word_of(end - 1)) == 0) end -= per_word;
+    while (end > first && word(word_of(end - 1)) == 0) end = (end - 1) / per_word * per_word;
     while (end > first && !has(end - 1)) --end;
     return end - first;
   };
-  int highest_sgpr = vcc_lo - first_sgpr;
-  while (highest_sgpr > 0 && !has(first_sgpr + highest_sgpr - 1)) --highest_sgpr;
   return {.vgprs = highest(first_vgpr, first_agpr),
           .agprs = highest(first_agpr, first_sgpr),
-          .sgprs = highest_sgpr};
+          .sgprs = highest(first_sgpr, vcc_lo)};
 }
 
 int RegisterSet::vector_end() const {

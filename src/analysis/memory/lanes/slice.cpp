@@ -14,9 +14,9 @@ bool hides_registers(const Instruction& instruction) {
 }
 
 bool leaves_the_graph(const DecodedFunction& function, const Block& block) {
-  const Flow flow = function.instructions[block.end - 1].operation->flow;
-  if (flow == Flow::next || flow == Flow::end) return false;
-  return block.successors.size() < (flow == Flow::jump || flow == Flow::jump_to_register ? 1 : 2);
+  const Operation& last = *function.instructions[block.end - 1].operation;
+  if (last.flow == Flow::next || last.flow == Flow::end) return false;
+  return block.successors.size() < (last.always_jumps() ? 1 : 2);
 }
 
 bool may_touch_spills(const MemoryAccess& access) {

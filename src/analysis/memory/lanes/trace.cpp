@@ -197,7 +197,7 @@ class Tracer {
 
   void jump(const Frame& frame, Pass& pass, const Block& block, const Instruction& instruction) {
     const Flow flow = instruction.operation->flow;
-    const bool always = flow == Flow::jump || flow == Flow::jump_to_register;
+    const bool always = instruction.operation->always_jumps();
     if (always && !block.successors.empty())
       return send(frame, pass, {block.successors[0].to, std::move(wave_.state)});
     if (always && program_.callee_of(frame.function, instruction) != nullptr) {

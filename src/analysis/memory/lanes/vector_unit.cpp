@@ -27,10 +27,7 @@ struct Executor::Form {
 
   /// Absent if it has one that is not modelled, such as `clamp` or `neg`.
   static std::optional<Form> of(const Operation& operation, const Meaning& meaning) {
-    llvm::ArrayRef<Operand> fields(
-        std::to_address(
-            llvm::find_if(operation.operands, [](const Operand& each) { return each.is_field(); })),
-        std::to_address(operation.operands.end()));
+    llvm::ArrayRef<Operand> fields = operation.fields();
     Form form;
     unsigned allowed = meaning.bits == 16 ? Operand::op_sel | Operand::op_sel_hi : 0;
     if (meaning.action == Action::packed_move) allowed = Operand::op_sel | Operand::op_sel_hi;
