@@ -50,8 +50,7 @@ class Chains {
   /// Of its own half of a `v_dual_*`. The entry and the joins have one that says nothing.
   [[nodiscard]] const Meaning& meaning(Node node) const;
   [[nodiscard]] FloatMeaning floats(Node node) const {
-    return operation(node) != nullptr ? floats_of(*operation(node), node > entry())
-                                      : FloatMeaning();
+    return node < entry() ? floats_of(*operation(node)) : meaning(node).floats;
   }
   [[nodiscard]] bool is_join(Node node) const { return node != entry() && !operation(node); }
   /// Whether it hands a value on unchanged, as a join or a move does.

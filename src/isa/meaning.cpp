@@ -3,7 +3,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 
-#include "isa/float_meaning.hpp"
 #include "isa/names.hpp"
 
 namespace gfxocc::machine {
@@ -103,8 +102,7 @@ FloatStep float_step_of(std::string_view stem) {
                    other);
 }
 
-FloatMeaning float_meaning(llvm::StringRef name) {
-  const std::string stem = stem_of(name);
+FloatMeaning float_meaning(std::string_view stem) {
   FloatMeaning meaning{float_step_of(stem)};
   if (!has(stem, {"_F64"})) return meaning;
   meaning.reads_double = !stem.starts_with("CVT_F64");
@@ -114,7 +112,7 @@ FloatMeaning float_meaning(llvm::StringRef name) {
 
 Meaning typed(std::string_view stem) {
   const llvm::StringRef type = llvm::StringRef(stem).take_back(3);
-  Meaning meaning{.is_signed = type.starts_with("I")};
+  Meaning meaning{.is_signed = type.starts_with("I"), .floats = float_meaning(stem)};
   if (type.ends_with("16") || type.ends_with("64")) meaning.bits = type.ends_with("16") ? 16 : 64;
   if (stem.starts_with("CMP")) {
     meaning.action = Action::compare;
@@ -226,18 +224,10 @@ Meanings meanings_of(std::string_view name) {
   if (name.size() < 2) return {};
   if (name.starts_with("S_")) return {scalar_meaning(name.substr(2))};
   if (!name.starts_with("V_DUAL_")) return {vector_meaning(name.substr(2))};
-  // The longer encoding has modifiers, and operands that are not sorted out here.
-  if (has(name, {"_e96", "BITOP"})) return {};
   const auto [first, second] = llvm::StringRef(name).drop_front(7).split("_X_");
+  // The longer encoding has modifiers, and operands that are not sorted out here.
+  if (has(name, {"_e96", "BITOP"})) return {{.floats = float_meaning(stem_of(first))}};
   return {vector_meaning(first), vector_meaning(second)};
-}
-
-std::array<FloatMeaning, 2> float_meanings_of(std::string_view name) {
-  if (name.size() < 2) return {};
-  llvm::StringRef rest = name;
-  if (!rest.consume_front("V_DUAL_")) rest = rest.drop_front(2);
-  const auto [first, second] = rest.split("_X_");
-  return {float_meaning(first), float_meaning(second)};
 }
 
 }  // namespace gfxocc::machine

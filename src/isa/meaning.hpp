@@ -62,6 +62,26 @@ inline constexpr unsigned a_and_b = 0b1000;
 inline constexpr unsigned a_xor_b = 0b0110;
 inline constexpr unsigned a_and_not_b = 0b0100;
 
+enum class FloatStep : std::uint8_t {
+  none,
+  add,  ///< Or subtract.
+  min_or_max,
+  reciprocal,
+  division_start,  ///< `v_div_scale`
+  division_end,    ///< `v_div_fixup`, whose second source is the divisor.
+  float_to_double,
+  from_integer,
+  to_integer,
+  other,
+};
+
+/// Of a floating-point opcode, as far as divisions, atomics and precision need it.
+struct FloatMeaning {
+  FloatStep step = FloatStep::none;
+  bool reads_double = false;  ///< Its sources of two registers are doubles.
+  bool writes_double = false;
+};
+
 struct Meaning {
   Action action = Action::other;
   Formula formula = Formula::none;
@@ -77,6 +97,7 @@ struct Meaning {
   bool tests_result = false;         ///< It sets SCC to whether the result is not 0.
   std::optional<unsigned> relation;  ///< Absent for floats.
   unsigned table = 0;                ///< Of `logic`: bit `2a + b` is the result for a and b.
+  FloatMeaning floats;
 
   /// Whether its low word is the sum of its two sources.
   [[nodiscard]] bool adds() const {

@@ -211,7 +211,6 @@ Opcode classify_opcode(std::string_view name) {
           .flow = flow,
           .condition = condition_of(name),
           .meanings = meanings_of(name),
-          .floats = float_meanings_of(name),
           .kind = class_of(name),
           .rule = rule_of(name),
           .exec = exec_change_of(name),

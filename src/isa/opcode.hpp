@@ -7,7 +7,6 @@
 #include <optional>
 #include <string_view>
 
-#include "isa/float_meaning.hpp"
 #include "isa/meaning.hpp"
 #include "isa/memory_access.hpp"
 
@@ -131,7 +130,6 @@ struct Opcode {
   Flow flow = Flow::next;
   Condition condition;
   Meanings meanings;
-  std::array<FloatMeaning, 2> floats{};
   bool writes_scc = false;  ///< As LLVM's descriptor says.
   OpcodeClass kind = OpcodeClass::other;
   OperandRule rule = OperandRule::none;

@@ -78,9 +78,9 @@ struct Operation {
   }
 };
 
-/// Of a `v_dual_*`, that of one half.
-inline FloatMeaning floats_of(const Operation& operation, bool is_second_half = false) {
-  return operation.memory ? FloatMeaning() : operation.opcode->floats[is_second_half ? 1 : 0];
+/// Of a `v_dual_*`, that of its first half.
+inline FloatMeaning floats_of(const Operation& operation) {
+  return operation.memory ? FloatMeaning() : operation.meaning().floats;
 }
 
 }  // namespace gfxocc::machine

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "gfxocc/target.hpp"
-#include "isa/float_meaning.hpp"
 #include "isa/operation.hpp"
 
 namespace gfxocc::machine {
