@@ -14,8 +14,8 @@ std::vector<std::optional<LoopIndex>> nearest_with_body(const FlowGraph& graph) 
   const LoopTree& tree = graph.loop_tree;
   std::vector<std::optional<LoopIndex>> nearest(tree.loops.size());
   for (const BlockIndex block : llvm::reverse(graph.postorder)) {
-    const auto index = tree.innermost[block];
-    if (!index || tree.loops[*index].header != block) continue;
+    const auto index = tree.headed_by(block);
+    if (!index) continue;
     const Loop& loop = tree.loops[*index];
     const auto outer = loop.parent ? nearest[*loop.parent] : std::nullopt;
     nearest[*index] = loop.depth <= budget::loop_depth ? index : outer;
@@ -24,11 +24,8 @@ std::vector<std::optional<LoopIndex>> nearest_with_body(const FlowGraph& graph) 
 }
 
 /// `places` is by block, and all `outside` before and after.
-void link(LoopBody& body, const FlowGraph& graph, std::vector<BlockIndex>& places) {
-  const auto place_of = [&](const BodyBlock& each) -> BlockIndex& {
-    return places[each.block - graph.blocks.data()];
-  };
-  for (BlockIndex place = 0; place < body.size(); ++place) place_of(body[place]) = place;
+void link(LoopBody& body, std::vector<BlockIndex>& places) {
+  for (BlockIndex place = 0; place < body.size(); ++place) places[body[place].index] = place;
   for (BodyBlock& each : body) {
     for (const Edge& edge : each.block->successors) {
       if (!edge.is_real()) continue;
@@ -40,7 +37,7 @@ void link(LoopBody& body, const FlowGraph& graph, std::vector<BlockIndex>& place
         each.next.push_back(places[edge.to]);
     }
   }
-  for (const BodyBlock& each : body) place_of(each) = outside;
+  for (const BodyBlock& each : body) places[each.index] = outside;
 }
 
 }  // namespace
@@ -53,10 +50,11 @@ std::vector<LoopBody> loop_bodies(const FlowGraph& graph) {
   for (const BlockIndex block : llvm::reverse(graph.postorder)) {
     const auto own = tree.innermost[block];
     for (auto loop = own ? nearest[*own] : std::nullopt; loop; loop = tree.loops[*loop].parent)
-      bodies[*loop].push_back({.block = &graph.blocks[block], .is_own = loop == own});
+      bodies[*loop].push_back(
+          {.block = &graph.blocks[block], .index = block, .is_own = loop == own});
   }
   std::vector<BlockIndex> places(graph.blocks.size(), outside);
-  for (LoopBody& body : bodies) link(body, graph, places);
+  for (LoopBody& body : bodies) link(body, places);
   return bodies;
 }
 

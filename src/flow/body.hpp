@@ -9,6 +9,7 @@ namespace gfxocc::machine {
 
 struct BodyBlock {
   const Block* block = nullptr;
+  BlockIndex index = 0;   ///< Of that block.
   bool is_own = false;    ///< Not of an inner loop.
   bool is_latch = false;  ///< It can start the next trip.
   bool is_exit = false;

@@ -51,8 +51,7 @@ class Chains::Builder {
     for (const BlockIndex index : llvm::reverse(graph_.postorder)) {
       const Block& block = graph_.blocks[index];
       start(tables_[index].value_or(Table()));
-      const std::optional<LoopIndex> loop = graph_.loop_tree.innermost[index];
-      if (loop && graph_.loop_tree.loops[*loop].header == index)
+      if (const auto loop = graph_.loop_tree.headed_by(index))
         for (const int place : changing[*loop]) join_in(index, place);
       llvm::append_range(chains_.order_, joins_[index]);
       for (std::size_t at = block.first; at < block.end; ++at) link(at, index);

@@ -135,7 +135,8 @@ FlowGraph build_flow_graph(const DecodedFunction& function) {
   for (BlockIndex place = 0; const BlockIndex index : graph.postorder) {
     graph.blocks[index].is_reachable = true;
     graph.blocks[index].postorder_place = place++;
-    graph.blocks[index].loop_depth = graph.loop_tree.depth_of(index);
+    if (const auto loop = graph.loop_tree.innermost[index])
+      graph.blocks[index].loop_depth = graph.loop_tree.loops[*loop].depth;
     for (const BlockIndex to : successors[index]) graph.blocks[to].predecessors.push_back(index);
   }
   return graph;

@@ -27,8 +27,13 @@ struct LoopTree {
   std::vector<Loop> loops;                          ///< In the layout order of their headers.
   std::vector<std::optional<LoopIndex>> innermost;  ///< By block.
 
-  [[nodiscard]] int depth_of(BlockIndex block) const {
-    return innermost[block] ? loops[*innermost[block]].depth : 0;
+  [[nodiscard]] std::optional<LoopIndex> headed_by(BlockIndex block) const {
+    return innermost[block] && loops[*innermost[block]].header == block ? innermost[block]
+                                                                        : std::nullopt;
+  }
+  /// The header of a loop, or without one the function's first block.
+  [[nodiscard]] BlockIndex start_of(std::optional<LoopIndex> loop) const {
+    return loop ? loops[*loop].header : 0;
   }
 };
 

@@ -166,7 +166,7 @@ std::optional<std::int64_t> trips_of(const DecodedFunction& function, LoopIndex 
   const LoopTree& tree = function.graph.loop_tree;
   // A side entry skips a part of a trip, and may bring other values.
   const auto has_side_entry = [&](const BodyBlock& each) {
-    return tree.loops[*tree.innermost[each.block - function.graph.blocks.data()]].is_irreducible;
+    return tree.loops[*tree.innermost[each.index]].is_irreducible;
   };
   if (llvm::any_of(body, has_side_entry)) return std::nullopt;
   if (std::ranges::count(body, true, &BodyBlock::is_exit) != 1) return std::nullopt;

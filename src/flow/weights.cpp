@@ -75,7 +75,7 @@ FunctionWeights weigh_function(const ReachedFunction& reached, double calls,
   weights.runs.resize(graph.blocks.size());
   for (const BlockIndex block : llvm::reverse(graph.postorder)) {
     const std::optional<LoopIndex> index = tree.innermost[block];
-    if (index && tree.loops[*index].header == block) {
+    if (tree.headed_by(block)) {
       const Loop& loop = tree.loops[*index];
       const double guess = reached.loop_depth + loop.depth == 1 ? outer_trips : inner_trips;
       const std::optional<std::int64_t> known = weights.trips[*index];

@@ -11,14 +11,13 @@
 namespace gfxocc::machine {
 namespace {
 
-BlockIndex start_of(KernelCode& code, Region region) {
-  const LoopTree& tree = code.function(region.function).graph.loop_tree;
-  return region.loop ? tree.loops[*region.loop].header : 0;
+const Block& start_of(KernelCode& code, Region region) {
+  const FlowGraph& graph = code.function(region.function).graph;
+  return graph.blocks[graph.loop_tree.start_of(region.loop)];
 }
 
 Cycles cycles_at(KernelCode& code, Region region) {
-  const Block& block = code.function(region.function).graph.blocks[start_of(code, region)];
-  const ProgramPoint& point = code.point_at(block.first, region.function);
+  const ProgramPoint& point = code.point_at(start_of(code, region).first, region.function);
   Cycles cycles{.is_loop = region.loop.has_value(),
                 .address = point.address,
                 .location = code.context.files.location_of(point.position)};
@@ -203,8 +202,7 @@ Cycles measured_cycles(KernelCode& code, CycleModel* model) {
   if (whole.total > 0) cycles.kernel_share = ledger.total / whole.total;
   if (code.kernel.occupancy) cycles.waves_per_simd = code.kernel.occupancy->waves_per_simd;
   cycles.waiting = ledger.waiting_shares();
-  const Block& start = code.function(region.function).graph.blocks[start_of(code, region)];
-  if (const double trips = hits_of(code, region.function, start); trips > 0)
+  if (const double trips = hits_of(code, region.function, start_of(code, region)); trips > 0)
     cycles.per_trip = ledger.total / trips;
   if (model != nullptr && cycles.per_trip > 0 && code.kernel.occupancy) {
     cycles.busy = measured_busy(code, *model, place, ledger.total);

@@ -63,7 +63,7 @@ void weigh_by_samples(KernelCode& code, FunctionIndex index, FunctionWeights& we
   std::vector<double> runs_of_loop(graph.loop_tree.loops.size());
   for (const BlockIndex block : llvm::reverse(graph.postorder)) {
     const std::optional<LoopIndex> loop = graph.loop_tree.innermost[block];
-    if (loop && graph.loop_tree.loops[*loop].header == block) {
+    if (graph.loop_tree.headed_by(block)) {
       const std::optional<LoopIndex> parent = graph.loop_tree.loops[*loop].parent;
       const double around = parent ? runs_of_loop[*parent] : weights.calls;
       const SampleCount& count = counts[*loop];

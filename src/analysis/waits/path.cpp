@@ -56,10 +56,6 @@ const Route& route_of(const Routes& routes, Region region) {
   return region.loop ? own.loops[*region.loop] : own.whole;
 }
 
-BlockIndex first_block(const FlowGraph& graph, std::optional<LoopIndex> loop) {
-  return loop ? graph.loop_tree.loops[*loop].header : 0;
-}
-
 std::span<const Call> calls_in(const ReachedFunction& reached, const Block& block) {
   const auto from = [&](std::size_t at) {
     return std::ranges::lower_bound(reached.calls, at, {}, &Call::instruction);
@@ -84,15 +80,14 @@ class RoutePlanner {
     own_.innermost.resize(graph_.blocks.size());
     for (const auto& [loop, body] : llvm::enumerate(weights_.bodies))
       for (const BodyBlock& each : body) {
-        std::optional<LoopIndex>& known = own_.innermost[each.block - graph_.blocks.data()];
+        std::optional<LoopIndex>& known = own_.innermost[each.index];
         if (!known || tree.loops[*known].depth < tree.loops[loop].depth) known = loop;
       }
     for (const BlockIndex block : graph_.postorder) {
-      const std::optional<LoopIndex> loop = tree.innermost[block];
-      if (!loop || tree.loops[*loop].header != block || weights_.bodies[*loop].empty()) continue;
+      const std::optional<LoopIndex> loop = tree.headed_by(block);
+      if (!loop || weights_.bodies[*loop].empty()) continue;
       std::vector<BlockIndex> blocks;
-      for (const BodyBlock& each : weights_.bodies[*loop])
-        blocks.push_back(each.block - graph_.blocks.data());
+      for (const BodyBlock& each : weights_.bodies[*loop]) blocks.push_back(each.index);
       own_.loops[*loop] = plan(loop, blocks, weights_.trips[*loop].value_or(0));
     }
     own_.whole = plan(std::nullopt, {graph_.postorder.rbegin(), graph_.postorder.rend()}, 1);
@@ -109,7 +104,7 @@ class RoutePlanner {
   /// `blocks` are in reverse postorder.
   Route plan(std::optional<LoopIndex> loop, const std::vector<BlockIndex>& blocks,
              std::int64_t trips) {
-    const BlockIndex first = first_block(graph_, loop);
+    const BlockIndex first = graph_.loop_tree.start_of(loop);
     for (const BlockIndex block : blocks) ways_[block] = {};
     ways_[first].score = 0;
 
@@ -286,7 +281,7 @@ std::vector<RegionWeight> weigh_regions(KernelCode& code) {
       const Route& route = routes[index].loops[number];
       if (route.stops.empty() || route.repeats > 0) continue;
       add({index, number}, runs[loop.header],
-          loop.parent ? runs[first_block(graph, loop.parent)] : calls);
+          loop.parent ? runs[graph.loop_tree.start_of(loop.parent)] : calls);
     }
   }
   sort_greatest_first(regions, &RegionWeight::work);
