@@ -41,10 +41,9 @@ WaveLaunch bare_launch(KernelCode& code) {
           .packs_ids = code.program().decoder().packs_work_item_ids()};
 }
 
-GivenLaunch given_launch(KernelCode& code) {
+WaveLaunch given_launch(KernelCode& code) {
   const Kernel& kernel = code.kernel;
-  GivenLaunch given{bare_launch(code)};
-  WaveLaunch& launch = given.launch;
+  WaveLaunch launch = bare_launch(code);
   // A disassembly has lost its descriptor, but its kernel still starts with the ids.
   if (launch.settings)
     launch.id_axes = std::min(static_cast<int>(*launch.settings >> 11 & 3) + 1, 3);
@@ -58,15 +57,15 @@ GivenLaunch given_launch(KernelCode& code) {
   };
   if (fits(kernel.shape)) {
     launch.shape = *kernel.shape;
-    given.shape_from = kernel.shape_from;
+    launch.shape_from = kernel.shape_from;
   } else if (fits(launch.entry->required_shape)) {
     launch.shape = *launch.entry->required_shape;
-    given.shape_from = SizeSource::required;
+    launch.shape_from = SizeSource::required;
   } else {
     launch.shape = {std::clamp(kernel.workgroup_size, 1, max_workgroup_size)};
     launch.shape_is_assumed = true;
   }
-  return given;
+  return launch;
 }
 
 std::optional<Shape> infer_shape(KernelCode& code) {

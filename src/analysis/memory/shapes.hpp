@@ -9,12 +9,8 @@ namespace gfxocc::machine {
 /// What the code object alone says: it has no ids, shape or values yet.
 WaveLaunch bare_launch(KernelCode& code);
 
-struct GivenLaunch {
-  WaveLaunch launch;  ///< Without a shape, it has one dimension.
-  SizeSource shape_from = SizeSource::assumed;
-};
-
-GivenLaunch given_launch(KernelCode& code);
+/// With what the user and the metadata say. Without a shape, it has one dimension.
+WaveLaunch given_launch(KernelCode& code);
 
 /// The shape that the code's indices show, if they show one.
 std::optional<Shape> infer_shape(KernelCode& code);

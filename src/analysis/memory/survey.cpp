@@ -62,10 +62,7 @@ std::optional<Slice> slice_for_shape(KernelCode& code) {
 class Follower {
  public:
   Follower(KernelCode& code, const Survey& survey, const WaveLaunch& launch)
-      : code_(code),
-        survey_(survey),
-        launch_(launch),
-        tracer_(code.program(), code.function(), launch) {}
+      : code_(code), survey_(survey), launch_(launch), masks_(launch.wave_size) {}
 
   /// Throws Abandoned if the shape is only assumed, and turns out to matter. Sites that are unknown
   /// in `earlier`, the tallies under another shape, are left out.
@@ -75,7 +72,9 @@ class Follower {
     try {
       llvm::BitVector open(tallies.size(), true);
       for (const auto& [at, tally] : llvm::enumerate(earlier)) open[at] = !tally.is_unknown();
-      if (purpose.is_for_loops) leave_out_unpriced(open, tallies);
+      // Without a rule for the banks, no address would tell the cycles.
+      for (const auto& [at, tally] : llvm::enumerate(tallies))
+        if (purpose.is_for_loops && !tally.rule) open.reset(at);
       trace(0, open, tallies);
       if (purpose.is_for_loops) give_up_unknown_loops(open, tallies);
       trace_later_waves(purpose, open, found);
@@ -142,7 +141,8 @@ class Follower {
         work += tallies[*at].add(execution);
       if (work > budget::wave_accesses) throw Abandoned{Uncertainty::budget};
     };
-    tracer_.trace(wave, slice_, observe, can_learn_from);
+    trace_wave(code_.program(), code_.function(), launch_, wave, masks_,
+               slice_ ? &*slice_ : nullptr, observe, can_learn_from);
     for (const unsigned at : open.set_bits())
       if (is_done(at) || tallies[at].is_settled()) open.reset(at);
   }
@@ -172,12 +172,6 @@ class Follower {
       tallies[at].lose(Uncertainty::undefined);
       open.reset(at);
     }
-  }
-
-  /// Without a rule for the banks, no address would tell the cycles.
-  static void leave_out_unpriced(llvm::BitVector& open, std::span<const AccessTally> tallies) {
-    for (const auto& [at, tally] : llvm::enumerate(tallies))
-      if (!tally.rule) open.reset(at);
   }
 
   /// Empty if the waves have no common formula, or too few follow for it to pay.
@@ -258,7 +252,7 @@ class Follower {
   KernelCode& code_;
   const Survey& survey_;
   const WaveLaunch& launch_;
-  WaveTracer tracer_;
+  Masks masks_;
   std::optional<Slice> slice_;
   llvm::BitVector sliced_for_;
 };
@@ -299,7 +293,7 @@ WaveLaunch with_shape(WaveLaunch launch, Shape shape) {
 std::optional<Shape> settle_shape(KernelCode& code) {
   const Kernel& kernel = code.kernel;
   std::optional<Shape> shape = infer_shape(code);
-  const WaveLaunch launch = given_launch(code).launch;
+  const WaveLaunch launch = given_launch(code);
   if (!shape || launch.size_is_known || kernel.lds_bytes.value_or(0) == 0 ||
       kernel.uses_dynamic_lds)
     return shape;
@@ -330,15 +324,15 @@ void survey_without_shape(KernelCode& code, const WaveLaunch& launch, Purpose pu
 }
 
 Survey survey_of(KernelCode& code, Purpose purpose) {
-  const GivenLaunch given = given_launch(code);
+  const WaveLaunch launch = given_launch(code);
   Survey survey;
-  survey.shape = given.launch.shape;
-  survey.shape_from = given.shape_from;
+  survey.shape = launch.shape;
+  survey.shape_from = launch.shape_from;
   list_sites(code, purpose, survey);
   try {
-    static_cast<Findings&>(survey) = Follower(code, survey, given.launch).follow(purpose);
+    static_cast<Findings&>(survey) = Follower(code, survey, launch).follow(purpose);
   } catch (const Abandoned&) {
-    survey_without_shape(code, given.launch, purpose, survey);
+    survey_without_shape(code, launch, purpose, survey);
   }
   return survey;
 }

@@ -29,6 +29,7 @@ struct WaveLaunch {
   int id_axes = 0;  ///< How many work-item IDs it is given; 0 if it is no compute kernel.
   bool packs_ids = false;
   Shape shape;
+  SizeSource shape_from = SizeSource::assumed;
   bool shape_is_assumed = false;  ///< Then y and z are unknown.
   bool size_is_known = false;     ///< As opposed to a bound.
   std::vector<FixedBytes> fixed;  ///< A later one overrides an earlier one.

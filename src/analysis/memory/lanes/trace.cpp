@@ -15,6 +15,7 @@
 #include <map>
 
 #include "analysis/memory/lanes/loop_head.hpp"
+#include "flow/body.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -40,7 +41,6 @@ struct Pass {
 
 struct Frame {
   const DecodedFunction& function;
-  std::vector<std::size_t> places;  ///< By block.
   const Frame* caller = nullptr;
 };
 
@@ -58,39 +58,36 @@ class Tracer {
   /// Runs it on the wave's state. False if it never returns.
   bool run_function(const DecodedFunction& function, const Frame* caller) {
     if (function.has_unknown_banks) throw Abandoned{Uncertainty::control_flow};
-    Frame frame{function, std::vector<std::size_t>(function.graph.blocks.size()), caller};
-    std::size_t place = function.graph.postorder.size();
-    for (const BlockIndex block : function.graph.postorder) frame.places[block] = --place;
-    wave_.budget.spend(static_cast<std::int64_t>(frame.places.size()));
+    const Frame frame{function, caller};
+    wave_.budget.spend(std::ssize(function.graph.blocks));
     Pass pass = run_pass(frame, std::nullopt, {0, std::move(wave_.state)});
     if (!pass.exits.empty()) wave_.enter(std::move(pass.exits.begin()->second.state));
     return !pass.exits.empty();
   }
 
  private:
-  /// The loop directly inside `outer` that holds the block, or `outer` if it is its own. Absent if
-  /// the block lies outside.
-  static std::optional<std::optional<LoopIndex>> holder_of(const Frame& frame, BlockIndex block,
-                                                           std::optional<LoopIndex> outer) {
-    const LoopTree& tree = frame.function.graph.loop_tree;
+  /// The loop directly inside `outer` that holds a block of it, or `outer` if the block is its own.
+  static std::optional<LoopIndex> holder_of(const LoopTree& tree, BlockIndex block,
+                                            std::optional<LoopIndex> outer) {
     std::optional<LoopIndex> loop = tree.innermost[block];
-    if (loop == outer) return std::optional(outer);
-    for (; loop; loop = tree.loops[*loop].parent)
-      if (tree.loops[*loop].parent == outer) return std::optional(loop);
-    return std::nullopt;
+    while (loop != outer && tree.loops[*loop].parent != outer) loop = tree.loops[*loop].parent;
+    return loop;
   }
 
   void send(const Frame& frame, Pass& pass, Branch taken) {
+    const FlowGraph& graph = frame.function.graph;
     const RegisterSet* needed =
         slice_ != nullptr && taken.to ? &slice_->needed_at(*taken.to) : nullptr;
-    if (pass.loop && taken.to == frame.function.graph.loop_tree.loops[*pass.loop].header) {
+    if (pass.loop && taken.to == graph.loop_tree.loops[*pass.loop].header) {
       if (pass.back) return wave_.merge(*pass.back, taken.state, needed);
       pass.back = std::move(taken.state);
       return;
     }
-    const bool stays = taken.to && holder_of(frame, *taken.to, pass.loop);
+    const bool stays =
+        taken.to && (!pass.loop || is_inside(graph.loop_tree, *taken.to, *pass.loop));
     auto& list = stays ? pass.waiting : pass.exits;
-    const std::size_t place = taken.to ? frame.places[*taken.to] : SIZE_MAX;
+    const std::size_t place =
+        taken.to ? graph.postorder.size() - 1 - graph.blocks[*taken.to].postorder_place : SIZE_MAX;
     if (const auto found = list.find(place); found != list.end())
       return wave_.merge(found->second.state, taken.state, needed);
     list.emplace(place, std::move(taken));
@@ -103,7 +100,8 @@ class Tracer {
     while (!pass.waiting.empty()) {
       Branch next = std::move(pass.waiting.extract(pass.waiting.begin()).mapped());
       if (slice_ != nullptr && !slice_->leads_to_interest(*next.to)) continue;
-      if (const std::optional<LoopIndex> holder = *holder_of(frame, *next.to, loop); holder == loop)
+      const auto holder = holder_of(frame.function.graph.loop_tree, *next.to, loop);
+      if (holder == loop)
         run_block(frame, pass, std::move(next));
       else
         run_loop(frame, pass, *holder, std::move(next));
@@ -121,12 +119,12 @@ class Tracer {
     wave_.budget.spend(static_cast<std::int64_t>(graph.loop_tree.loops.size() / 64));
     RegisterSet needed;
     for (const Loop& part : graph.loop_tree.loops) {
-      if (!holder_of(frame, part.header, loop)) continue;
+      if (!is_inside(graph.loop_tree, part.header, loop)) continue;
       for (const BlockIndex index : part.blocks) {
         const Block& block = graph.blocks[index];
         if (llvm::any_of(frame.function.instructions_of(block), is_open_)) return true;
         for (const Edge& edge : block.successors)
-          if (!holder_of(frame, edge.to, loop)) needed |= slice_->needed_at(edge.to);
+          if (!is_inside(graph.loop_tree, edge.to, loop)) needed |= slice_->needed_at(edge.to);
       }
     }
     for (std::size_t place = 0; place < after.values.size(); ++place) {
@@ -290,10 +288,10 @@ class Tracer {
 
 }  // namespace
 
-void WaveTracer::trace(int number, const std::optional<Slice>& slice, Observer observer,
-                       InstructionTest is_open) {
-  Tracer(program_, slice ? &*slice : nullptr, masks_, launch_, number, observer, is_open)
-      .run_function(kernel_, nullptr);
+void trace_wave(Program& program, const DecodedFunction& kernel, const WaveLaunch& launch,
+                int number, Masks& masks, const Slice* slice, Observer observer,
+                InstructionTest is_open) {
+  Tracer(program, slice, masks, launch, number, observer, is_open).run_function(kernel, nullptr);
 }
 
 }  // namespace gfxocc::machine

@@ -8,22 +8,12 @@ namespace gfxocc::machine {
 
 using InstructionTest = llvm::function_ref<bool(const Instruction&)>;
 
-/// Follows the waves of a workgroup through a kernel and its callees.
-class WaveTracer {
- public:
-  WaveTracer(Program& program, const DecodedFunction& kernel, const WaveLaunch& launch)
-      : program_(program), kernel_(kernel), launch_(launch), masks_(launch.wave_size) {}
-
-  /// Shows the observer each memory instruction that the wave may execute: of the slice, if there
-  /// is one. `is_open` says whether the observer can still learn from one. Throws Abandoned.
-  void trace(int number, const std::optional<Slice>& slice, Observer observer,
-             InstructionTest is_open);
-
- private:
-  Program& program_;
-  const DecodedFunction& kernel_;
-  const WaveLaunch& launch_;
-  Masks masks_;
-};
+/// Follows one wave of a workgroup through a kernel and its callees, and shows the observer each
+/// memory instruction that it may execute: of the slice, if there is one. `is_open` says whether
+/// the observer can still learn from one. The waves of a launch share their `masks`. Throws
+/// Abandoned.
+void trace_wave(Program& program, const DecodedFunction& kernel, const WaveLaunch& launch,
+                int number, Masks& masks, const Slice* slice, Observer observer,
+                InstructionTest is_open);
 
 }  // namespace gfxocc::machine
