@@ -158,7 +158,7 @@ void AccessTally::identify(const Execution& execution) {
     identity_.hash = Algebra::hash_names(identity_.hash, word);
   };
   const Term sum = sum_in(execution.address);
-  if (sum.unknown_bits != 0 || sum.cases > 1) {
+  if (!sum.is_sum()) {
     identity_.is_by_operands = true;
     identity_.is_known = identity_.is_known && execution.operands != 0;
     return mix(execution.operands);

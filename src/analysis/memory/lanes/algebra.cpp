@@ -53,8 +53,7 @@ Term Algebra::opaque(Uncertainty why, llvm::ArrayRef<Term> inputs) {
   Pointer aperture = Pointer::none;
   for (const Term& input : inputs) {
     if (input.unknown_bits != 0) cause = cause ? worse_cause(*cause, input.cause) : input.cause;
-    is_alike = is_alike && (input.is_upper_half() ||
-                            (input.unknown_bits == 0 && as_uniform(input).is_uniform()));
+    is_alike = is_alike && (input.is_upper_half() || as_uniform(input).is_uniform());
     is_in_all_waves = is_in_all_waves && input.uniform.is_alike_in_all_waves();
     if (input.uniform.pointer >= Pointer::maybe_lds) aperture = input.uniform.pointer;
   }
@@ -180,10 +179,7 @@ Term Algebra::with_uniform(Term result, Uniform uniform, const Term& left, const
     result.uniform = uniform;
     return result;
   }
-  result.cause =
-      left.unknown_bits == 0
-          ? right.cause
-          : (right.unknown_bits == 0 ? left.cause : worse_cause(left.cause, right.cause));
+  result.cause = left.unknown_bits == 0 ? right.cause : worse_cause(left.cause, right);
   result.unknown_bits = ~bits_below(std::countr_zero(unknown_bits));
   return uniform || result.cases > 1 || result.is_unknown() ? unknown_term(result.cause) : result;
 }
@@ -245,8 +241,7 @@ Term Algebra::multiply_high(const Term& left, const Term& right, bool is_signed)
 
 Algebra::Outcome Algebra::compare(unsigned relation, const Term& left, const Term& right,
                                   bool is_signed) {
-  if (left.unknown_bits != 0 || right.unknown_bits != 0 || left.cases > 1 || right.cases > 1)
-    return {0, active};
+  if (!left.is_sum() || !right.is_sum()) return {0, active};
   const Word bias = is_signed ? Word{1} << 31 : 0;
   // A sum that may wrap may be anything.
   const auto least = [bias](Word number, Word bits) {
@@ -295,8 +290,7 @@ Term Algebra::select(LaneBits lanes, const Term& then, const Term& otherwise) {
   if ((active & lanes) == 0) return otherwise;
   if (then.polynomial && differ_only_in_sum(active, then, otherwise))
     return with_sum(then, select(lanes, sum_in(then), sum_in(otherwise)));
-  if (then.unknown_bits != otherwise.unknown_bits || then.is_unknown() || then.cases > 1 ||
-      otherwise.cases > 1 || then.uniform.name != otherwise.uniform.name) {
+  if (!can_mix(then, otherwise)) {
     const Term mixture = opaque(Uncertainty::divergent, {then, otherwise});
     return mixture.is_unknown() && !mixture.is_upper_half() ? mixture
                                                             : unknown(Uncertainty::divergent);
@@ -317,7 +311,7 @@ Term Algebra::select(LaneBits lanes, const Term& then, const Term& otherwise) {
 Term Algebra::one_of(std::uint64_t choice, const Term& first, const Term& second) {
   if (first.polynomial && differ_only_in_sum(active, first, second))
     return with_sum(first, one_of(choice, sum_in(first), sum_in(second)));
-  if (first.unknown_bits != 0 || second.unknown_bits != 0 || first.cases > 1 || second.cases > 1) {
+  if (!first.is_sum() || !second.is_sum()) {
     Term result = opaque(Uncertainty::divergent, {first, second});
     if (result.is_upper_half())
       result.uniform.pointer = common_pointer(first.uniform.pointer, second.uniform.pointer);

@@ -63,6 +63,9 @@ class Algebra {
   /// One that the kernel is given, or loads: no wave's trace would know it.
   Term new_input(Word bits = all_bits);
   [[nodiscard]] static Term upper_half(Cause cause);
+  [[nodiscard]] Term upper_half() const {
+    return upper_half({Uncertainty::runtime_arithmetic, here});
+  }
   /// The result of a function that is not worked out: uniform if its inputs are.
   Term opaque(Uncertainty why, llvm::ArrayRef<Term> inputs);
 
@@ -147,9 +150,6 @@ class Algebra {
   [[nodiscard]] std::int64_t widest_distance(const Term& term) const;
   /// Those that the whole value may have set.
   [[nodiscard]] Word possible_bits(const Term& term) const;
-  [[nodiscard]] Term upper_half() const {
-    return upper_half({Uncertainty::runtime_arithmetic, here});
-  }
   static Word bits_of_sum(Word left, Word right);
   Uniform product_of(Uniform left, Uniform right);
   static Uniform sum_of(Uniform left, Uniform right);

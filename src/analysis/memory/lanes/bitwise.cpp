@@ -48,7 +48,7 @@ std::optional<Term> Algebra::separated(const Term& term) {
   if ((known.any & term.uniform.bits) == 0) return term;
   const Word low = bits_below(term.uniform.zeros());
   if ((known.varying() & ~low) != 0) return std::nullopt;
-  Term result = map([](Word a, Word b, Word) { return a & b; }, term, low);
+  Term result = bitwise_of_numbers(Bitwise::bit_and, term, low);
   const Word high = known.every & ~low;
   result.uniform = sum_of(term.uniform, {hash_names(high, 0), high});
   return result;

@@ -69,21 +69,6 @@ Word integer_of(Word x) {
   return value > 0 ? static_cast<Word>(value) : 0;
 }
 
-/// Splits the table by its first source, so that each source is used as few times as can be.
-Term truth_table(A a, unsigned table, llvm::ArrayRef<Term> sources) {
-  if (sources.empty()) return (table & 1) != 0 ? all_bits : 0;
-  const int half = 1 << (sources.size() - 1);
-  const Word full = bits_below(half);
-  const Word if_clear = table & full;
-  const Word if_set = table >> half & full;
-  const Term& first = sources.front();
-  const auto rest = [&](unsigned part) { return truth_table(a, part, sources.drop_front()); };
-  if (if_clear == if_set) return rest(if_set);
-  if (if_clear == 0) return a.bit_and(first, rest(if_set));
-  if (if_set == full) return a.bit_or(first, rest(if_clear));
-  return a.bit_xor(a.bit_and(first, rest(if_clear ^ if_set)), rest(if_clear));
-}
-
 }  // namespace
 
 Term apply_formula(Algebra& a, const Meaning& meaning, const Sources& s) {
@@ -159,8 +144,19 @@ Term apply_formula(Algebra& a, const Meaning& meaning, const Sources& s) {
   return of_first(a, s, reversed);
 }
 
-Term apply_truth_table(Algebra& algebra, unsigned table, const Sources& sources) {
-  return truth_table(algebra, table, sources);
+/// Splits the table by its first source, so that each source is used as few times as can be.
+Term apply_truth_table(Algebra& a, unsigned table, llvm::ArrayRef<Term> sources) {
+  if (sources.empty()) return (table & 1) != 0 ? all_bits : 0;
+  const int half = 1 << (sources.size() - 1);
+  const Word full = bits_below(half);
+  const Word if_clear = table & full;
+  const Word if_set = table >> half & full;
+  const Term& first = sources.front();
+  const auto rest = [&](unsigned part) { return apply_truth_table(a, part, sources.drop_front()); };
+  if (if_clear == if_set) return rest(if_set);
+  if (if_clear == 0) return a.bit_and(first, rest(if_set));
+  if (if_set == full) return a.bit_or(first, rest(if_clear));
+  return a.bit_xor(a.bit_and(first, rest(if_clear ^ if_set)), rest(if_clear));
 }
 
 }  // namespace gfxocc::machine

@@ -10,6 +10,6 @@ using Sources = std::array<Term, 3>;
 Term apply_formula(Algebra& a, const Meaning& meaning, const Sources& s);
 
 /// `v_bitop3_b32`.
-Term apply_truth_table(Algebra& algebra, unsigned table, const Sources& sources);
+Term apply_truth_table(Algebra& a, unsigned table, llvm::ArrayRef<Term> sources);
 
 }  // namespace gfxocc::machine

@@ -53,17 +53,13 @@ const Value* LoopHead::widen_vector(std::size_t place, const State& back) {
   }
   const Term now = wave_.read_vector(old, head_.exec, head_.empty);
   const Term next = wave_.read_vector(back.at(place), back.exec, back.empty);
-  const auto lose = [&] {
-    Cause cause{Uncertainty::loop, algebra.here};
-    for (const Term* each : {&now, &next})
-      if (each->unknown_bits != 0) cause = worse_cause(cause, each->cause);
-    return wave_.lost(cause);
-  };
+  const Cause by_loop{Uncertainty::loop, algebra.here};
+  const auto lose = [&] { return wave_.lost(worse_cause(worse_cause(by_loop, now), next)); };
   const auto for_active_lanes = [&](const Term& term) {
     const bool is_covered = old->valid == head_.exec &&
                             sum_in(term).uniform == sum_in(now).uniform &&
                             term.unknown_bits == now.unknown_bits;
-    return is_covered ? old : wave_.keep({term, head_.exec, {Uncertainty::loop, algebra.here}});
+    return is_covered ? old : wave_.keep({term, head_.exec, by_loop});
   };
   if (lanes_ == Lanes::any || now.cases > 1 || next.cases > 1) return lose();
 

@@ -65,7 +65,7 @@ void Executor::drop_out_of_range(Execution& execution, Term& offset) {
     offset = algebra_.unmasked(offset);
   }
   const Term sum = sum_in(offset);
-  if (sum.unknown_bits == 0 && sum.cases == 1) {
+  if (sum.is_sum()) {
     // An offset that is only partly known is taken to be in range, unless it is near the mask.
     constexpr Word margin = 1U << 28;
     const bool is_exact = has_size && offset.is_known();
@@ -153,8 +153,7 @@ Execution Executor::observe(const Instruction& instruction) {
       execution.address = access.space == lds ? lds_address(operation) : global_address(operation);
     check_shape_of(execution.address);
     if (access.space == flat) locate_flat(execution);
-    if (execution.address.unknown_bits != 0 || execution.address.cases > 1)
-      execution.operands = identity_of_operands(operation);
+    if (!execution.address.is_sum()) execution.operands = identity_of_operands(operation);
   }
   observer_(execution);
   return execution;

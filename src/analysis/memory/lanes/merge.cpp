@@ -76,7 +76,7 @@ const Value* Wave::merge_vectors(Join& join, const Value* left, const Value* rig
   const LaneBits in_left = masks.possible(a.valid);
   const LaneBits in_both = in_left & masks.possible(b.valid);
   algebra.active = in_left | masks.possible(b.valid);
-  const bool is_skip = join.left.empty != join.right.empty && can_mix(a.term, b.term);
+  const bool is_skip = join.left.empty != join.right.empty;
   if (can_mix(a.term, b.term)) {
     const LaneBits differing = in_both & ~algebra.agreeing(in_both, a.term, b.term);
     if (differing == 0) return take(algebra.select(in_left, a.term, b.term), a.valid, b.valid);

@@ -20,8 +20,6 @@ Term numbers_of(Term term) {
   return term;
 }
 
-bool can_be_a_sum(const Term& term) { return term.unknown_bits == 0 && term.cases == 1; }
-
 Polynomial as_polynomial(const Term& term) {
   return term.polynomial != nullptr ? *term.polynomial : Polynomial{term};
 }
@@ -60,7 +58,7 @@ Term Algebra::term_of(const Polynomial& polynomial) {
   Term term =
       unknown(polynomial.is_masked() ? Uncertainty::divergent : Uncertainty::runtime_stride);
   budget_.spend(1);
-  if (can_be_a_sum(polynomial.sum))
+  if (polynomial.sum.is_sum())
     term.polynomial = new (arena_.Allocate<Polynomial>()) Polynomial(polynomial);
   return term;
 }
@@ -84,7 +82,7 @@ bool Algebra::differ_only_in_sum(LaneBits lanes, const Term& left, const Term& r
 }
 
 Term Algebra::masked(const Term& term, Outcome kept) {
-  if (term.polynomial == nullptr && !can_be_a_sum(term))
+  if (term.polynomial == nullptr && !term.is_sum())
     return opaque(Uncertainty::divergent, {term, unknown(Uncertainty::divergent)});
   Polynomial polynomial = as_polynomial(term);
   polynomial.sure &= kept.sure;
@@ -123,7 +121,7 @@ Term Algebra::add_polynomials(const Term& left, const Term& right) {
   const Polynomial a = as_polynomial(left);
   const Polynomial b = as_polynomial(right);
   // Twice the masked offset is no offset at all.
-  if (!can_be_a_sum(a.sum) || !can_be_a_sum(b.sum) || (a.is_masked() && b.is_masked()))
+  if (!a.sum.is_sum() || !b.sum.is_sum() || (a.is_masked() && b.is_masked()))
     return opaque(Uncertainty::runtime_stride, {left, right});
   llvm::SmallVector<Product, 2 * budget::products> all(a.products());
   llvm::append_range(all, b.products());
@@ -152,7 +150,7 @@ Term Algebra::multiply_polynomials(const Term& left, const Term& right) {
   if (left.polynomial == nullptr && right.polynomial != nullptr)
     return multiply_polynomials(right, left);
   const Polynomial first = as_polynomial(left);
-  if (!can_be_a_sum(first.sum) || !can_be_a_sum(right) || first.is_masked())
+  if (!first.sum.is_sum() || !right.is_sum() || first.is_masked())
     return opaque(Uncertainty::runtime_stride, {left, right});
   const Term a = numbers_of(first.sum);
   const Term b = numbers_of(right);
@@ -178,7 +176,7 @@ Term Algebra::bitwise_of_polynomial(Bitwise kind, const Term& term, const Term& 
                                 product.factor.zeros());
   if (kind == Bitwise::bit_or && polynomial.count == 0 && polynomial.sum.is_constant(0))
     return add(term, other);
-  if (kind != Bitwise::bit_and && can_be_a_sum(other) &&
+  if (kind != Bitwise::bit_and && other.is_sum() &&
       (possible_bits(other) & ~bits_below(zeros)) == 0)
     return with_sum(term, bitwise(kind, polynomial.sum, other));
   return opaque(Uncertainty::runtime_stride, {term, other});

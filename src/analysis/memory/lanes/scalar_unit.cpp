@@ -90,11 +90,9 @@ void Executor::scalar_logic(const Operation& operation, const Meaning& meaning) 
   }
   if (meaning.writes_exec) return clobber(operation, {});
 
-  // Here the table's third source is always 0.
-  unsigned table = 0;
-  for (int row = 0; row < 4; ++row) table |= (meaning.table >> row & 1) * 3 << (2 * row);
   const auto word = [&](int at) {
-    return apply_truth_table(algebra_, table, {wave_.read(left, at), wave_.read(right, at)});
+    return apply_truth_table(algebra_, meaning.table,
+                             {wave_.read(left, at), wave_.read(right, at)});
   };
   const Wide result{word(0), meaning.bits == 64 ? word(1) : Term()};
   if (!drops_scc()) set_scc(compare_wide({.relation = less | greater}, result, {}));

@@ -107,6 +107,8 @@ struct Term {
   [[nodiscard]] bool is_constant(Word value) const { return is_constant() && number == value; }
   /// Whether the numbers are all there is to it.
   [[nodiscard]] bool is_plain() const { return unknown_bits == 0 && !uniform; }
+  /// Whether it is one number for each lane, plus the uniform term.
+  [[nodiscard]] bool is_sum() const { return unknown_bits == 0 && cases == 1; }
   [[nodiscard]] bool is_known() const { return is_plain() && cases == 1; }
   [[nodiscard]] Word at(int index) const { return lanes != nullptr ? lanes[index] : number; }
 };
@@ -116,6 +118,17 @@ inline Term unknown_term(Cause cause) {
   term.unknown_bits = all_bits;
   term.cause = cause;
   return term;
+}
+
+/// With that of the term, if any of its bits are unknown.
+inline Cause worse_cause(Cause cause, const Term& term) {
+  return term.unknown_bits != 0 ? worse_cause(cause, term.cause) : cause;
+}
+
+/// Whether lanes of both can stand side by side in one term.
+inline bool can_mix(const Term& left, const Term& right) {
+  return !left.is_unknown() && left.unknown_bits == right.unknown_bits && left.cases == 1 &&
+         right.cases == 1 && left.uniform.name == right.uniform.name;
 }
 
 }  // namespace gfxocc::machine

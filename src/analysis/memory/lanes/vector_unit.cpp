@@ -106,9 +106,8 @@ Term Executor::unmodelled(const Operation& operation, bool is_pure) {
   for (const RegisterRange& range : operation.reads) {
     if (!range.is_vector()) continue;
     const Term term = wave_.read(range.first);
-    if (term.unknown_bits != 0) cause = worse_cause(cause, term.cause);
-    is_pure = is_pure && range.count == 1 && term.unknown_bits == 0 &&
-              algebra_.as_uniform(term).is_uniform();
+    cause = worse_cause(cause, term);
+    is_pure = is_pure && range.count == 1 && algebra_.as_uniform(term).is_uniform();
   }
   return is_pure ? algebra_.new_uniform() : unknown_term(cause);
 }
@@ -133,10 +132,8 @@ Term Executor::select(const Operand& condition, const Term& then, const Term& ot
       return algebra_.one_of(algebra_.new_name(), then, otherwise);
   }
   const bool is_by_data = tests_of_data_.contains(masks_.newest_condition(mask));
-  Cause cause{is_by_data ? Uncertainty::loaded : Uncertainty::divergent, algebra_.here};
-  for (const Term* each : {&then, &otherwise})
-    if (each->unknown_bits != 0) cause = worse_cause(cause, each->cause);
-  return unknown_term(cause);
+  const Cause cause{is_by_data ? Uncertainty::loaded : Uncertainty::divergent, algebra_.here};
+  return unknown_term(worse_cause(worse_cause(cause, then), otherwise));
 }
 
 void Executor::vector_compare(const Operation& operation, const Meaning& meaning,
@@ -244,7 +241,7 @@ bool Executor::execute_across_lanes(const Operation& operation, const Meaning& m
     Term term = algebra_.as_uniform(wave_.read(from));
     check_shape_of(term);
     const LaneBits first = algebra_.active & ~(algebra_.active - 1);
-    if (term.unknown_bits == 0 && term.cases == 1 && (masks_.sure(wave_.state.exec) & first) != 0) {
+    if (term.is_sum() && (masks_.sure(wave_.state.exec) & first) != 0) {
       term.number = term.at(std::countr_zero(first));
       term.lanes = nullptr;
     }
@@ -264,7 +261,7 @@ bool Executor::execute_across_lanes(const Operation& operation, const Meaning& m
   if (!lane.is_constant() || !from.registers.is_vector()) return false;
   if (wave_.reload_from_lane(to, from.registers.first, number)) return true;
   Term term = wave_.read_vector(wave_.value_of(from), masks_.of(lane_bit(number)), Mask::none);
-  if (term.unknown_bits != 0 || term.cases > 1) return false;
+  if (!term.is_sum()) return false;
   term.number = term.at(number);
   term.lanes = nullptr;
   wave_.write(to, term);

@@ -14,10 +14,8 @@ int index_of(const Operand& operand, int word) {
   using enum Operand::Kind;
   if (operand.kind == registers)
     return word < operand.registers.count ? operand.registers.first + word : -1;
-  if (operand.kind == ttmp)
-    return first_ttmp + operand.number + word < first_spill_slot
-               ? first_ttmp + operand.number + word
-               : -1;
+  if (const int index = first_ttmp + operand.number + word; operand.kind == ttmp)
+    return index < first_spill_slot ? index : -1;
   return operand.kind == m0 && word == 0 ? m0_register : -1;
 }
 
@@ -71,9 +69,7 @@ Term Wave::read_vector(const Value* value, Mask lanes, Mask empty) {
       old != nullptr && masks.is_within(masks.intersect(lanes, value->written), empty) &&
       masks.is_within(masks.without(lanes, empty), old->valid))
     return old->term;
-  return unknown_term(value->term.unknown_bits != 0
-                          ? worse_cause(value->otherwise, value->term.cause)
-                          : value->otherwise);
+  return unknown_term(worse_cause(value->otherwise, value->term));
 }
 
 Term Wave::read(int index) {
@@ -229,8 +225,7 @@ void Wave::note_equality(Mask holds, const Term& left, const Term& right) {
   const bool is_by_rank = (left.role == Role::rank && right.is_uniform()) ||
                           (right.role == Role::rank && left.is_uniform());
   if (is_by_rank) return selections_.push_back({holds, algebra.by_lane(std::identity()).lanes});
-  if (left.unknown_bits != 0 || right.unknown_bits != 0 || left.cases > 1 || right.cases > 1)
-    return;
+  if (!left.is_sum() || !right.is_sum()) return;
   if (const Term keys = algebra.as_uniform(algebra.subtract(left, right)); keys.lanes != nullptr)
     selections_.push_back({holds, keys.lanes});
 }

@@ -169,10 +169,4 @@ inline bool is_same(const Term& left, const Term& right) {
          left.uniform.name == right.uniform.name;
 }
 
-/// Whether lanes of both can stand side by side in one term.
-inline bool can_mix(const Term& left, const Term& right) {
-  return !left.is_unknown() && left.unknown_bits == right.unknown_bits && left.cases == 1 &&
-         right.cases == 1 && left.uniform.name == right.uniform.name;
-}
-
 }  // namespace gfxocc::machine

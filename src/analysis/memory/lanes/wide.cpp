@@ -3,16 +3,12 @@
 namespace gfxocc::machine {
 namespace {
 
-Term some_carry(Algebra& algebra) {
-  return Algebra::upper_half({Uncertainty::runtime_arithmetic, algebra.here});
-}
-
 /// The sign of an offset that is negative in only some lanes is no more than a carry.
 Term sign_as_carry(Algebra& algebra, const Term& high) {
   if (!high.is_known() || high.is_uniform()) return high;
   const LaneBits zero = algebra.agreeing(algebra.active, high, 0);
   const LaneBits negative = algebra.agreeing(algebra.active, high, all_bits);
-  return (zero | negative) == algebra.active ? some_carry(algebra) : high;
+  return (zero | negative) == algebra.active ? algebra.upper_half() : high;
 }
 
 Wide unknown_wide(Algebra& algebra, const Wide& value, const Term& count) {
@@ -32,7 +28,7 @@ Term carry_of(Algebra& algebra, const Term& left, const Term& right, const Term&
   if (left.is_uniform() && right.is_uniform() && carry.is_uniform() &&
       (left.uniform || right.uniform || carry.uniform))
     return algebra.new_uniform(1);
-  if (!left.is_plain() || !right.is_plain() || !carry.is_plain()) return some_carry(algebra);
+  if (!left.is_plain() || !right.is_plain() || !carry.is_plain()) return algebra.upper_half();
   return algebra.lanewise(
       [subtracts](std::uint64_t a, std::uint64_t b, std::uint64_t c) {
         return static_cast<Word>((subtracts ? a - b - c : a + b + c) >> 32 & 1);
