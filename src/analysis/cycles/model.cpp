@@ -15,10 +15,6 @@ namespace {
 constexpr int widest_access = 16;
 constexpr int lds_bytes_per_cycle = 128;
 
-const Target& chip_of(const Kernel& kernel) {
-  return kernel.chip != nullptr ? *kernel.chip : *kernel.compiled_for;
-}
-
 /// A permute moves a dword through the crossbar of LDS.
 int bytes_per_lane(const Operation& operation) {
   if (!operation.memory) return 4;
@@ -28,12 +24,12 @@ int bytes_per_lane(const Operation& operation) {
   return std::max(width, 1) * access.addresses;
 }
 
-int ideal_cost_of(const Operation& operation, int width, const Kernel& kernel) {
-  const int wave_size = kernel.mode.wave_size;
+int ideal_cost_of(const Operation& operation, int width, const KernelCode& code) {
+  const int wave_size = code.kernel.mode.wave_size;
   if (operation.unit() != ExecutionUnit::lds) return ceil_div(width * wave_size, segment_bytes);
   const bool reads = !operation.memory || operation.memory->kind == AccessKind::load;
   const auto rule = bank_rule(
-      chip_of(kernel), {reads ? Access::read : Access::write, std::min(width, widest_access)});
+      code.chip(), {reads ? Access::read : Access::write, std::min(width, widest_access)});
   return rule ? rule->groups_in(wave_size) : ceil_div(width * wave_size, lds_bytes_per_cycle);
 }
 
@@ -42,26 +38,15 @@ void add_address(KernelCode& code, const PathStep& step, StepFacts& facts) {
   const ExecutionUnit unit = operation.unit();
   if (unit != ExecutionUnit::lds && (unit != ExecutionUnit::vmem || !operation.memory)) return;
   facts.width = bytes_per_lane(operation);
-  facts.cost = facts.ideal_cost = ideal_cost_of(operation, facts.width, code.kernel);
+  facts.cost = facts.ideal_cost = ideal_cost_of(operation, facts.width, code);
   // The hardware interleaves the lanes' scratch memory, so that they lie side by side.
   if (!operation.memory || operation.memory->space == AddressSpace::scratch ||
       code.ask<find_spill_moves>(step.function).reaches_scratch(step.index))
     return;
-  const bool is_lds = operation.memory->space == AddressSpace::lds;
-  const AccessTally* tally = code.ask<survey_all>().tally_of(*step.instruction, is_lds);
-  if (tally != nullptr && tally->is_scratch) return;
-
-  std::optional<BankCost> cost;
-  if (tally != nullptr && is_lds) {
-    LdsAccess access;
-    tally->fill(access, /*keeps_lanes=*/false);
-    cost = access.cost;
-  } else if (tally != nullptr) {
-    GlobalAccess access;
-    tally->fill(access);
-    if (access.segments && access.ideal_segments)
-      cost = {.cycles = *access.segments, .ideal_cycles = *access.ideal_segments};
-  }
+  const Survey& survey = code.ask<survey_all>();
+  const auto at = survey.place_of(*step.instruction, operation.memory->space == AddressSpace::lds);
+  if (at && survey.tallies[*at].is_scratch) return;
+  const std::optional<BankCost> cost = at ? survey.tallies[*at].cost() : std::nullopt;
   facts.has_unknown_address = !cost;
   if (!cost || cost->cycles == 0) return;
   facts.cost = cost->cycles;
@@ -104,7 +89,7 @@ std::vector<StepFacts> facts_of_path(KernelCode& code, const Path& path) {
 }
 
 struct Pricer {
-  const Kernel& kernel;
+  const KernelCode& code;
   const CycleRules& rules;
   int sharers;
   double latency_factor;
@@ -115,7 +100,7 @@ struct Pricer {
     Price price{.issue = facts.issue, .reads_from = facts.reads_from};
     price.is_hidden = alteration.is_hidden;
     if (alteration.is_simplified && operation.unit() == ExecutionUnit::valu)
-      price.issue = plain_valu_cost(rules, kernel.mode.wave_size);
+      price.issue = plain_valu_cost(rules, code.kernel.mode.wave_size);
     if (operation.unit() == ExecutionUnit::smem) price.latency = float(rules.latency.smem);
     if (facts.width == 0) return price;
 
@@ -123,7 +108,7 @@ struct Pricer {
     if (alteration.width != 0 || alteration.is_widened) {
       facts.width = alteration.is_widened ? std::max(widest_access, own_width) : alteration.width;
       // Lanes that lay further apart than the new width still do.
-      facts.ideal_cost = ideal_cost_of(operation, facts.width, kernel);
+      facts.ideal_cost = ideal_cost_of(operation, facts.width, code);
       const bool is_broadcast = operation.unit() == ExecutionUnit::vmem && facts.cost == 1;
       facts.cost = is_broadcast ? 1 : std::max(facts.cost, facts.ideal_cost);
     }
@@ -141,7 +126,7 @@ struct Pricer {
   void add_lds(const Operation& operation, const StepFacts& facts, Price& price) const {
     // A store sends each lane's address along with its data.
     const bool stores = operation.memory && operation.memory->kind != AccessKind::load;
-    const int bytes = (facts.width + (stores ? 4 : 0)) * kernel.mode.wave_size;
+    const int bytes = (facts.width + (stores ? 4 : 0)) * code.kernel.mode.wave_size;
     const int port = rules.shared.lds_port_bytes;
     const int at_port = port == 0 ? 0 : ceil_div(bytes, port) * ceil_div(sharers, 2);
     price.lds = float(std::max(facts.cost * sharers, at_port));
@@ -151,7 +136,7 @@ struct Pricer {
   void add_vmem(const Operation& operation, const StepFacts& facts, Price& price) const {
     // A start in the middle of a segment costs one more, which does not scatter the lanes.
     const bool is_scattered = facts.cost > facts.ideal_cost + 1;
-    price.vmem = float(sharers * vmem_cycles(rules, facts.width, kernel.mode.wave_size,
+    price.vmem = float(sharers * vmem_cycles(rules, facts.width, code.kernel.mode.wave_size,
                                              is_scattered ? facts.cost : 0));
     price.latency = float(rules.latency.vmem * latency_factor);
     if (operation.memory->kind != AccessKind::store)
@@ -258,7 +243,7 @@ StepFacts CycleModel::facts(const PathStep& step) {
 }
 
 double CycleModel::cost_ratio(const PathStep& step, const Alteration& alteration) {
-  const Pricer pricer{code_.kernel, rules_, residents(as_launched()).sharers, 1};
+  const Pricer pricer{code_, rules_, residents(as_launched()).sharers, 1};
   const auto cost = [&](const Alteration& applied) -> double {
     const Price price = pricer.price(step.operation(), facts(step), applied);
     return price.lds + price.vmem + float(std::max(price.issue.valu, price.issue.transcendental));
@@ -274,8 +259,7 @@ const std::vector<StepFacts>& CycleModel::facts(std::size_t trip) {
 
 std::vector<Price> CycleModel::prices(std::size_t trip, const Conditions& conditions,
                                       const Alterations& alterations) {
-  const Pricer pricer{code_.kernel, rules_, residents(conditions).sharers,
-                      conditions.latency_factor};
+  const Pricer pricer{code_, rules_, residents(conditions).sharers, conditions.latency_factor};
   std::vector<Price> prices;
   prices.reserve(facts(trip).size());
   for (const auto& [step, each] : llvm::zip(trips_[trip].path.steps, facts(trip)))

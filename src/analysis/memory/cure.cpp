@@ -130,9 +130,9 @@ class Trials {
   /// written `a[i / n][i % n]`, which a padding breaks up, or `a[i]`, which it does not. The second
   /// is assumed only where no padding would pay otherwise.
   std::optional<Cure> best(Cure::Kind kind) {
-    std::optional<Cure> cure = has_fixed_layout_ ? std::nullopt : best_of(candidates(kind, false));
-    if (!cure && !has_fixed_layout_ && kind == Cure::Kind::padding &&
-        llvm::is_contained(sweeps_, true))
+    if (has_fixed_layout_) return std::nullopt;
+    std::optional<Cure> cure = best_of(candidates(kind, false));
+    if (!cure && kind == Cure::Kind::padding && llvm::is_contained(sweeps_, true))
       cure = best_of(candidates(kind, true));
     return cure;
   }

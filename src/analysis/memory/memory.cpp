@@ -14,31 +14,24 @@
 namespace gfxocc::machine {
 namespace {
 
-/// Numbers the bases of relative addresses.
-class Bases {
- public:
-  std::optional<RelativeAddress> relative_address(const AccessSite& site, const AccessTally& tally,
-                                                  BlockIndex block) {
-    const Identity& identity = tally.identity();
-    if (!tally.is_reached || !identity.is_known) return std::nullopt;
-    // A register that is unknown in two blocks need not hold the same there.
-    const Key key{identity.hash, site.is_lds, site.function,
-                  identity.is_by_operands ? block + 1 : 0};
-    const int base = numbers_.try_emplace(key, numbers_.size()).first->second;
-    const Word start = identity.is_by_operands ? 0 : identity.offset.value_or(0);
-    const auto offset = [&](int at) {
-      const Word own = site.instruction->operation->memory->offsets.at(at);
-      return static_cast<std::int32_t>(start +
-                                       (identity.is_by_operands ? own : tally.form.offsets.at(at)));
-    };
-    return RelativeAddress{base, offset(0),
-                           tally.form.addresses > 1 ? std::optional(offset(1)) : std::nullopt};
-  }
+/// Numbers the bases of relative addresses, by their hash, their memory and where they hold.
+using Bases = std::map<std::tuple<std::uint64_t, bool, FunctionIndex, BlockIndex>, int>;
 
- private:
-  using Key = std::tuple<std::uint64_t, bool, FunctionIndex, BlockIndex>;
-  std::map<Key, int> numbers_;
-};
+std::optional<RelativeAddress> relative_address(const AccessSite& site, const AccessTally& tally,
+                                                BlockIndex block, Bases& bases) {
+  const Identity& identity = tally.identity();
+  if (!tally.is_reached || !identity.is_known) return std::nullopt;
+  // A register that is unknown in two blocks need not hold the same there.
+  const Bases::key_type key{identity.hash, site.is_lds, site.function,
+                            identity.is_by_operands ? block + 1 : 0};
+  const int base = bases.try_emplace(key, bases.size()).first->second;
+  const auto offset = [&](int at) -> std::int32_t {
+    if (identity.is_by_operands) return site.instruction->operation->memory->offsets.at(at);
+    return static_cast<std::int32_t>(identity.offset.value_or(0) + tally.form.offsets.at(at));
+  };
+  return RelativeAddress{base, offset(0),
+                         tally.form.addresses > 1 ? std::optional(offset(1)) : std::nullopt};
+}
 
 void place(KernelCode& code, const AccessSite& site, const AccessTally& tally, Bases& bases,
            MemoryInstruction& access) {
@@ -49,7 +42,7 @@ void place(KernelCode& code, const AccessSite& site, const AccessTally& tally, B
   access.location = code.context.files.location_of(point.position);
   access.loop_depth = code.calls().functions[site.function].loop_depth + point.loop_depth;
   access.runs = code.weights(site.function).runs[point.block];
-  access.relative = bases.relative_address(site, tally, point.block);
+  access.relative = relative_address(site, tally, point.block, bases);
   if (const RunTimeStride* stride = tally.run_time_stride()) name_stride(code, *stride, access);
 }
 
@@ -179,10 +172,9 @@ std::optional<LdsCycles> lds_cycles_of(KernelCode& code, const Instruction& inst
   const Survey& survey = code.ask<survey_lds_in_loops>();
   const std::optional<std::size_t> at = survey.place_of(instruction, true);
   if (!at || is_in_doubt(survey.sites[*at], survey.tallies[*at])) return std::nullopt;
-  LdsAccess access;
-  survey.tallies[*at].fill(access, /*keeps_lanes=*/false);
-  return access.cost ? std::optional(LdsCycles{*access.min_cycles, access.cost->cycles})
-                     : std::nullopt;
+  const AccessTally& tally = survey.tallies[*at];
+  const std::optional<BankCost> cost = tally.cost();
+  return cost ? std::optional(LdsCycles{tally.least_cycles(), cost->cycles}) : std::nullopt;
 }
 
 std::optional<ByteCount> lds_extent_of(KernelCode& code) {

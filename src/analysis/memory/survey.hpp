@@ -40,10 +40,6 @@ struct Survey : Findings {
     const auto found = of_kind.find(&instruction);
     return found != of_kind.end() ? std::optional(found->second) : std::nullopt;
   }
-  [[nodiscard]] const AccessTally* tally_of(const Instruction& instruction, bool is_lds) const {
-    const std::optional<std::size_t> at = place_of(instruction, is_lds);
-    return at ? &tallies[*at] : nullptr;
-  }
 };
 
 /// Of the accesses to LDS alone, which takes far less of the kernel to be carried out.

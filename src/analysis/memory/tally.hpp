@@ -56,6 +56,10 @@ class AccessTally {
   [[nodiscard]] const Identity& identity() const { return identity_; }
   /// Null unless every execution has the same one.
   [[nodiscard]] const RunTimeStride* run_time_stride() const;
+  /// The most that an execution costs, if that is known. For global memory, `cycles` counts
+  /// segments.
+  [[nodiscard]] std::optional<BankCost> cost() const;
+  [[nodiscard]] int least_cycles() const { return least_.value_or(0); }
   void fill(LdsAccess& access, bool keeps_lanes) const;
   void fill(GlobalAccess& access) const;
 

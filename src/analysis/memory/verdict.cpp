@@ -95,6 +95,11 @@ const RunTimeStride* AccessTally::run_time_stride() const {
              : nullptr;
 }
 
+std::optional<BankCost> AccessTally::cost() const {
+  if (is_unknown() || (is_lds_ && !rule)) return std::nullopt;
+  return sample_ ? sample_->cost : most_;
+}
+
 void AccessTally::fill_common(MemoryInstruction& access) const {
   access.kind = form.kind;
   if (form.width != 0) access.width = form.width;
@@ -113,9 +118,9 @@ void AccessTally::fill_common(MemoryInstruction& access) const {
 
 void AccessTally::fill(LdsAccess& access, bool keeps_lanes) const {
   fill_common(access);
-  if (lost_ || !rule) return;
-  access.cost = most_;
-  access.min_cycles = least_.value_or(0);
+  access.cost = cost();
+  if (!access.cost) return;
+  access.min_cycles = least_cycles();
   access.evidence =
       form.kind == Access::atomic && form.width != 4 ? Evidence::inferred : rule->evidence;
   access.assumes_alignment = assumes_alignment_;
@@ -130,10 +135,10 @@ void AccessTally::fill(GlobalAccess& access) const {
   fill_common(access);
   if (pointer_ != Pointer::none && pointer_ < Pointer::maybe_lds)
     access.base_argument = static_cast<int>(pointer_) - 1;
-  if (is_unknown()) return;
-  const BankCost& cost = sample_ ? sample_->cost : most_;
-  access.segments = cost.cycles;
-  access.ideal_segments = cost.ideal_cycles;
+  const std::optional<BankCost> known = cost();
+  if (!known) return;
+  access.segments = known->cycles;
+  access.ideal_segments = known->ideal_cycles;
 }
 
 }  // namespace gfxocc::machine
