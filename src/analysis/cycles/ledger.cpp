@@ -9,29 +9,9 @@
 namespace gfxocc::machine {
 namespace {
 
-/// Which wave loses a contest for a pipe is chance. So all that is lost there is shared out among
-/// the instructions by how long each holds the pipe.
-class PipeContest {
- public:
-  PipeContest(std::span<const Price> prices, std::span<const StepTime> times) {
-    for (const auto& [price, time] : llvm::zip(prices, times)) {
-      held_ += held_by(price);
-      lost_ += held_by(price) > 0 ? time.stall : 0;
-    }
-  }
-
-  [[nodiscard]] double charge(const Price& price, const StepTime& time) const {
-    return held_by(price) > 0 ? lost_ * held_by(price) / held_ : time.stall;
-  }
-
- private:
-  static double held_by(const Price& price) {
-    return std::max({price.issue.valu, price.issue.matrix, price.issue.transcendental});
-  }
-
-  double held_ = 0;
-  double lost_ = 0;
-};
+double pipe_time_of(const Price& price) {
+  return std::max({price.issue.valu, price.issue.matrix, price.issue.transcendental});
+}
 
 void add_stall(Ledger& ledger, Entry& entry, WaitKind kind, double stall) {
   if (stall >= entry.stall) entry.kind = kind;
@@ -153,7 +133,14 @@ Estimate estimate_trip(KernelCode& code, CycleModel& model, std::size_t trip) {
   const std::vector<Price> prices = model.prices(trip, model.as_launched());
   const SteadyState state =
       run_simd(prices, model.residents(model.as_launched()), model.rules().shared);
-  const PipeContest contest(prices, state.steps);
+  // Which wave loses a contest for a pipe is chance. So all that is lost there is shared out among
+  // the instructions by how long each holds the pipe.
+  double held = 0;
+  double lost = 0;
+  for (const auto& [price, time] : llvm::zip(prices, state.steps)) {
+    held += pipe_time_of(price);
+    lost += pipe_time_of(price) > 0 ? time.stall : 0;
+  }
   Ledger ledger;
   for (const auto& [step, price, time] :
        llvm::zip(code.ask<find_trips>()[trip].path.steps, prices, state.steps)) {
@@ -171,7 +158,7 @@ Estimate estimate_trip(KernelCode& code, CycleModel& model, std::size_t trip) {
     } else if (price.lds > 0 || price.vmem > 0) {
       add_stall(ledger, entry, WaitKind::issue, time.stall);
     } else {
-      entry.work += contest.charge(price, time);
+      entry.work += pipe_time_of(price) > 0 ? lost * pipe_time_of(price) / held : time.stall;
     }
   }
   for (const auto& [instruction, entry] : ledger.entries) ledger.total += entry.work + entry.stall;
