@@ -30,10 +30,10 @@ std::vector<Array> find_arrays(std::span<const TalliedAccess> accesses, ByteCoun
     if (!each.access.cost || each.access.private_bytes) continue;
     const LdsInstruction& form = each.tally.form;
     Array piece{INT64_MAX, 0, static_cast<int>(form.slot()), {&each}};
-    for (const Sample& sample : each.tally.samples) {
-      sample.lanes.each([&](int lane) {
+    for (const LaneAddresses& sample : each.tally.samples) {
+      sample.each([&](int lane) {
         for (int at = 0; at < form.addresses; ++at) {
-          const ByteCount address = static_cast<Word>(sample.lanes.of[lane] + form.offsets.at(at));
+          const ByteCount address = static_cast<Word>(sample.of[lane] + form.offsets.at(at));
           piece.start = std::min(piece.start, address);
           piece.end = std::max(piece.end, address + form.width);
         }
@@ -58,10 +58,10 @@ std::vector<Array> find_arrays(std::span<const TalliedAccess> accesses, ByteCoun
 int cycles_with(const AccessTally& tally, const Cure* cure) {
   const LdsInstruction single{tally.form.kind, tally.form.width};
   int worst = 0;
-  for (const Sample& sample : tally.samples) {
+  for (const LaneAddresses& sample : tally.samples) {
     int cycles = 0;
     for (int at = 0; at < tally.form.addresses; ++at) {
-      LaneAddresses lanes = sample.lanes;
+      LaneAddresses lanes = sample;
       lanes.each([&](int lane) {
         lanes.of[lane] += tally.form.offsets.at(at);
         if (cure != nullptr) lanes.of[lane] = moved(lanes.of[lane], *cure);

@@ -20,9 +20,8 @@ namespace {
 using Run = llvm::SmallVector<std::int64_t, most_lanes>;
 
 /// The addresses of the first lanes that are active side by side.
-Run first_run(const Sample& sample, const AccessTally& tally, std::size_t most = most_lanes) {
+Run first_run(const LaneAddresses& lanes, const AccessTally& tally, std::size_t most = most_lanes) {
   Run run;
-  const LaneAddresses& lanes = sample.lanes;
   for (int lane = std::countr_zero(lanes.active);
        lane < most_lanes && (lanes.active & lane_bit(lane)) != 0 && run.size() < most; ++lane)
     run.push_back(static_cast<Word>(lanes.of.at(lane) + tally.form.offsets[0]));
@@ -91,7 +90,7 @@ bool runs_over(const Run& run, const Rows& rows) {
 bool fits(const Array& array, const Rows& rows) {
   return rows.origin >= 0 && rows.bytes % array.column_bytes == 0 &&
          llvm::all_of(array.accesses, [&](const TalliedAccess* each) {
-           return llvm::none_of(each->tally.samples, [&](const Sample& sample) {
+           return llvm::none_of(each->tally.samples, [&](const LaneAddresses& sample) {
              return runs_over(first_run(sample, each->tally), rows);
            });
          });
@@ -133,7 +132,7 @@ Rows with_best_origin(const Array& array, Rows rows) {
 /// The same in every wave and trip that has lanes enough. A reduction tree has no such step.
 std::optional<std::int64_t> row_step_of(const AccessTally& tally) {
   std::optional<Steps> known;
-  for (const Sample& sample : tally.samples) {
+  for (const LaneAddresses& sample : tally.samples) {
     const Run run = first_run(sample, tally);
     if (run.size() < 2) continue;
     const Steps steps = steps_of(run);
@@ -183,7 +182,7 @@ std::optional<Rows> tell_rows(const Array& array, const AccessTally& worst, int 
 }
 
 bool is_sweep(const AccessTally& tally, const Rows& rows) {
-  return llvm::any_of(tally.samples, [&](const Sample& sample) {
+  return llvm::any_of(tally.samples, [&](const LaneAddresses& sample) {
     const Run run = first_run(sample, tally);
     const auto* gap = std::ranges::adjacent_find(
         run, [&](std::int64_t a, std::int64_t b) { return b - a != tally.form.width; });

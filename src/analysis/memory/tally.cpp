@@ -106,17 +106,18 @@ bool AccessTally::add_possible(const LaneAddresses& lanes, const BankCost& cost)
 
 void AccessTally::add_sample(const LaneAddresses& lanes, bool is_shifted) {
   // Addresses as they really are say more than those that lack a term.
-  if (!samples.empty() && samples.front().is_shifted != is_shifted) {
+  if (!samples.empty() && are_samples_shifted_ != is_shifted) {
     if (is_shifted) return;
     samples.clear();
     lacks_samples = false;
   }
-  const auto is_same = [&](const Sample& each) {
-    return each.lanes.active == lanes.active && each.lanes.of == lanes.of;
+  are_samples_shifted_ = is_shifted;
+  const auto is_same = [&](const LaneAddresses& each) {
+    return each.active == lanes.active && each.of == lanes.of;
   };
   if (lacks_samples || llvm::any_of(samples, is_same)) return;
   lacks_samples = samples.size() == budget::cure_samples;
-  if (!lacks_samples) samples.push_back({lanes, is_shifted});
+  if (!lacks_samples) samples.push_back(lanes);
 }
 
 /// Waves and trips mostly move all addresses alike, by whole slots or segments, at the same cost.

@@ -8,12 +8,6 @@
 
 namespace gfxocc::machine {
 
-/// A wave's addresses, as the cure tries them.
-struct Sample {
-  LaneAddresses lanes;
-  bool is_shifted = false;  ///< They lack a uniform term.
-};
-
 /// What makes a `RelativeAddress`.
 struct Identity {
   std::uint64_t hash = 0;
@@ -73,9 +67,9 @@ class AccessTally {
   bool is_in_doubt = false;
   bool assumes_signs = false;
   bool assumes_range = false;
-  ByteCount extent = 0;  ///< Of what it surely accesses in LDS.
-  std::vector<Sample> samples;
-  bool lacks_samples = false;  ///< There were more than `budget::cure_samples`.
+  ByteCount extent = 0;                ///< Of what it surely accesses in LDS.
+  std::vector<LaneAddresses> samples;  ///< Waves' addresses, as the cure tries them.
+  bool lacks_samples = false;          ///< There were more than `budget::cure_samples`.
 
  private:
   void identify(const Execution& execution);
@@ -102,8 +96,9 @@ class AccessTally {
   std::optional<Cause> lost_;
   Uncertainty uncertainty_ = Uncertainty::active_lanes;
   bool assumes_alignment_ = false;
-  BankCost most_{.ways = 0};  ///< No execution costs more.
-  BankCost sure_{.ways = 0};  ///< Some execution costs this much.
+  bool are_samples_shifted_ = false;  ///< They lack a uniform term.
+  BankCost most_{.ways = 0};          ///< No execution costs more.
+  BankCost sure_{.ways = 0};          ///< Some execution costs this much.
   std::optional<int> least_;
   int disputed_ways_ = 0;
   LaneAddresses worst_;
