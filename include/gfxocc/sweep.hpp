@@ -74,11 +74,4 @@ struct SweepPlan {
 /// The variants that were tried, the best first; then those to compare with. Throws UsageError.
 std::vector<Variant> sweep(const SweepPlan& plan, const ScanOptions& options);
 
-/// These two give only the variants that were tried.
-std::vector<Variant> sweep_command(const std::vector<Axis>& axes,
-                                   const std::vector<std::string>& command,
-                                   const ScanOptions& options);
-std::vector<Variant> sweep_waves(const std::string& path, const std::vector<int>& waves,
-                                 const ScanOptions& options);
-
 }  // namespace gfxocc

@@ -271,11 +271,6 @@ std::vector<Variant> sweep_triton(SweepPlan plan, const ScanOptions& options) {
   return variants;
 }
 
-std::vector<Variant> only_tried(std::vector<Variant> variants) {
-  std::erase_if(variants, [](const Variant& each) { return each.kind != VariantKind::tried; });
-  return variants;
-}
-
 }  // namespace
 
 std::string Variant::label() const {
@@ -292,17 +287,6 @@ std::vector<Variant> sweep(const SweepPlan& plan, const ScanOptions& options) {
   check_plan(plan);
   std::ignore = Selection(options);  // A bad -t or -k is reported once, before any work.
   return Sweeper(plan, options).run();
-}
-
-std::vector<Variant> sweep_command(const std::vector<Axis>& axes,
-                                   const std::vector<std::string>& command,
-                                   const ScanOptions& options) {
-  return only_tried(sweep({.command = command, .axes = axes}, options));
-}
-
-std::vector<Variant> sweep_waves(const std::string& path, const std::vector<int>& waves,
-                                 const ScanOptions& options) {
-  return only_tried(sweep({.ir_path = path, .waves = waves}, options));
 }
 
 }  // namespace gfxocc
