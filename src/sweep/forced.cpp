@@ -4,13 +4,14 @@
 
 namespace gfxocc {
 
-ForcedAttribute forced_waves(const Kernel& kernel, int waves) {
-  return {std::string(kernel.entry_symbol()), "amdgpu-waves-per-eu", std::to_string(waves)};
-}
-
-ForcedAttribute forced_bound(const Kernel& kernel, int bound) {
-  return {std::string(kernel.entry_symbol()), "amdgpu-flat-work-group-size",
-          formatted("1,{}", bound)};
+void force(std::string_view symbol, const SourceChange& change, UserBuild& build) {
+  const auto add = [&](const char* attribute, std::string value) {
+    build.attributes.push_back({std::string(symbol), attribute, std::move(value)});
+  };
+  if (change.max_workgroup_size)
+    add("amdgpu-flat-work-group-size", formatted("1,{}", *change.max_workgroup_size));
+  if (change.min_waves_per_eu) add("amdgpu-waves-per-eu", std::to_string(*change.min_waves_per_eu));
+  if (change.sched_strategy) add("amdgpu-sched-strategy", *change.sched_strategy);
 }
 
 bool shows_settings(const Kernel& built, const Kernel& unchanged) {

@@ -1,15 +1,16 @@
-// The two settings that are forced on a kernel without an edit, and whether they took effect.
+// The settings that are forced on a kernel without an edit, and whether they took effect.
 #pragma once
 
 #include <optional>
 #include <string>
 
+#include "gfxocc/advise.hpp"
 #include "sweep/user_compiler.hpp"
 
 namespace gfxocc {
 
-ForcedAttribute forced_waves(const Kernel& kernel, int waves);
-ForcedAttribute forced_bound(const Kernel& kernel, int bound);
+/// Adds the attributes that give the settings of `change` to the function with that symbol.
+void force(std::string_view symbol, const SourceChange& change, UserBuild& build);
 
 /// Whether a kernel differs from itself in a build without settings, and so has received some.
 bool shows_settings(const Kernel& built, const Kernel& unchanged);

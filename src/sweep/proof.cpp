@@ -24,12 +24,27 @@ namespace {
 /// By mangled name, which all targets share.
 using Plan = std::map<std::string_view, SourceChange>;
 
+/// The same for a kernel, with one target and one launch, in every build of a command.
+using LaunchKey = std::tuple<std::string, std::string, std::string, int, std::optional<ByteCount>>;
+
+LaunchKey launch_key(const Kernel& kernel) {
+  return {kernel.name.str(), full_target(kernel), kernel.member.str(),
+          kernel.launch ? kernel.workgroup_size : 0, kernel.dynamic_lds_bytes};
+}
+
 struct Rebuild {
   Plan plan;
-  Report report{};
-  std::optional<std::string> failure{};
   bool is_control = false;
   std::vector<std::string> flags{};
+  bool has_run = false;
+  std::map<LaunchKey, Kernel> kernels{};
+  std::optional<std::string> failure{};
+
+  /// Null if this build has no such kernel.
+  [[nodiscard]] const Kernel* counterpart_of(const Kernel& kernel) const {
+    const auto found = kernels.find(launch_key(kernel));
+    return found != kernels.end() ? &found->second : nullptr;
+  }
 };
 
 using Trials = std::map<const Kernel*, std::vector<Trial>>;
@@ -41,53 +56,7 @@ struct Translation {
   std::map<const Kernel*, std::vector<SourceChange>> wanted{};  ///< The settings worth a build.
   std::vector<Rebuild> rebuilds{};
   Trials with_flags{};
-  std::size_t built = 0;       ///< Of the rebuilds.
   bool is_unselected = false;  ///< Its only error is that the selection leaves none of its kernels.
-};
-
-std::vector<ForcedAttribute> attributes_of(const Plan& plan) {
-  std::vector<ForcedAttribute> all;
-  for (const auto& [name, change] : plan) {
-    const auto force = [&](const char* attribute, std::string value) {
-      all.push_back({std::string(name), attribute, std::move(value)});
-    };
-    if (change.max_workgroup_size)
-      force("amdgpu-flat-work-group-size", formatted("1,{}", *change.max_workgroup_size));
-    if (change.min_waves_per_eu)
-      force("amdgpu-waves-per-eu", std::to_string(*change.min_waves_per_eu));
-    if (change.sched_strategy) force("amdgpu-sched-strategy", *change.sched_strategy);
-  }
-  return all;
-}
-
-/// The same kernel for the same target and launch in each rebuild; null where there is none.
-class Counterparts {
- public:
-  explicit Counterparts(const std::vector<Rebuild>& rebuilds) {
-    for (const Rebuild& rebuild : rebuilds)
-      for (const Kernel& kernel : rebuild.report.kernels)
-        found_.emplace(key_of(rebuild, kernel), &kernel);
-  }
-
-  [[nodiscard]] const Kernel* find(const Rebuild& rebuild, const Kernel& kernel) const {
-    const auto found = found_.find(key_of(rebuild, kernel));
-    return found != found_.end() ? found->second : nullptr;
-  }
-
- private:
-  using Key = std::tuple<const Rebuild*, std::string_view, std::string, std::string_view, int,
-                         std::optional<ByteCount>>;
-
-  static Key key_of(const Rebuild& rebuild, const Kernel& kernel) {
-    return {&rebuild,
-            kernel.name.view(),
-            full_target(kernel),
-            kernel.member.view(),
-            kernel.launch ? kernel.workgroup_size : 0,
-            kernel.dynamic_lds_bytes};
-  }
-
-  std::map<Key, const Kernel*> found_;
 };
 
 /// Replaces the advice of the kernels that have an entry.
@@ -115,7 +84,6 @@ void plan_flags(Translation& unit) {
 }
 
 void take_flags(Translation& unit) {
-  const Counterparts counterparts(unit.rebuilds);
   Trials tried;
   for (const Rebuild& rebuild : unit.rebuilds) {
     if (rebuild.failure)
@@ -124,7 +92,7 @@ void take_flags(Translation& unit) {
                                                llvm::join(rebuild.flags, " "), *rebuild.failure));
     const SourceChange change{.flags = rebuild.flags};
     for (const Kernel& kernel : unit.report.kernels) {
-      const Kernel* built = counterparts.find(rebuild, kernel);
+      const Kernel* built = rebuild.counterpart_of(kernel);
       if (built == nullptr || !built->occupancy || !offers(kernel, change)) continue;
       unit.with_flags[&kernel].push_back({change, *built});
       tried.try_emplace(&kernel);
@@ -132,7 +100,6 @@ void take_flags(Translation& unit) {
   }
   advise_again(unit, tried);
   unit.rebuilds.clear();
-  unit.built = 0;
 }
 
 bool makes_calls(const Kernel& kernel) {
@@ -167,11 +134,10 @@ void plan_trials(Translation& unit) {
 
 /// Those that had settings to try, and are the same in every rebuild.
 std::vector<const Kernel*> unmoved_kernels(const Translation& unit) {
-  const Counterparts counterparts(unit.rebuilds);
   std::set<std::string_view> moved;
   for (const Rebuild& rebuild : unit.rebuilds)
     for (const Kernel& kernel : unit.report.kernels)
-      if (const Kernel* built = counterparts.find(rebuild, kernel))
+      if (const Kernel* built = rebuild.counterpart_of(kernel))
         if (shows_settings(*built, kernel)) moved.insert(kernel.name.view());
   std::vector<const Kernel*> unmoved;
   for (const Kernel& kernel : unit.report.kernels)
@@ -218,13 +184,12 @@ void take_trials(Translation& unit) {
                                              counted(unit.rebuilds.size(), "build"),
                                              *failed->failure));
 
-  const Counterparts counterparts(unit.rebuilds);
   Trials trials;
   for (const Kernel& kernel : unit.report.kernels) {
     if (llvm::is_contained(unmoved, &kernel)) continue;
     for (const Rebuild& rebuild : unit.rebuilds) {
       const auto planned = rebuild.plan.find(kernel.name.view());
-      const Kernel* built = counterparts.find(rebuild, kernel);
+      const Kernel* built = rebuild.counterpart_of(kernel);
       if (built == nullptr || rebuild.is_control || planned == rebuild.plan.end() ||
           !llvm::is_contained(unit.wanted[&kernel], planned->second))
         continue;
@@ -240,7 +205,6 @@ void take_trials(Translation& unit) {
 /// changes to the others must be seen again alone.
 void plan_confirmations(Translation& unit) {
   unit.rebuilds.clear();
-  unit.built = 0;
   std::map<std::string_view, std::vector<SourceChange>> by_caller;
   for (const Kernel& kernel : unit.report.kernels) {
     if (!kernel.advice || !makes_calls(kernel) || unit.wanted[&kernel].empty()) continue;
@@ -256,14 +220,13 @@ void plan_confirmations(Translation& unit) {
 }
 
 void take_confirmations(Translation& unit) {
-  const Counterparts counterparts(unit.rebuilds);
   Trials all;
   for (const Kernel& kernel : unit.report.kernels) {
     for (const Rebuild& rebuild : unit.rebuilds) {
       const auto& [name, change] = *rebuild.plan.begin();
       if (name != kernel.name.view() || !offers(kernel, change)) continue;
       std::vector<Trial>& trials = all[&kernel];
-      const Kernel* built = counterparts.find(rebuild, kernel);
+      const Kernel* built = rebuild.counterpart_of(kernel);
       if (built == nullptr) continue;
       trials.push_back({change, *built});
       // A bound was offered alone because a minimum of 1 beside it made no difference.
@@ -334,8 +297,8 @@ class Prover {
     std::vector<std::pair<const UserBuild*, Rebuild*>> waiting;
     for (Translation& unit : units_) {
       plan(unit);
-      for (; unit.built < unit.rebuilds.size(); ++unit.built)
-        waiting.emplace_back(unit.build, &unit.rebuilds[unit.built]);
+      for (Rebuild& rebuild : unit.rebuilds)
+        if (!std::exchange(rebuild.has_run, true)) waiting.emplace_back(unit.build, &rebuild);
     }
     ScanOptions counts = each_;
     counts.advise = false;
@@ -346,10 +309,12 @@ class Prover {
     in_parallel(waiting.size(), [&](std::size_t index) {
       Rebuild& rebuild = *waiting[index].second;
       UserBuild build = *waiting[index].first;
-      build.attributes = attributes_of(rebuild.plan);
+      for (const auto& [name, change] : rebuild.plan) force(name, change, build);
       build.flags = rebuild.flags;
       try {
-        rebuild.report = build_and_scan(build, rebuild.flags.empty() ? counts : advised);
+        Report report = build_and_scan(build, rebuild.flags.empty() ? counts : advised);
+        for (Kernel& kernel : report.kernels)
+          rebuild.kernels.try_emplace(launch_key(kernel), std::move(kernel));
       } catch (const InputError& error) {
         rebuild.failure = error.what();
       }

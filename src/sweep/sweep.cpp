@@ -75,8 +75,7 @@ std::vector<Trial> forcing(std::vector<Trial> trials, const char* name,
 }
 
 bool is_compiled_here(const Kernel& kernel) {
-  return llvm::any_of(kernel.input_notes,
-                      [](const Note& note) { return is(note, NoteCode::compiled_here); });
+  return has_input_note(kernel, NoteCode::compiled_here);
 }
 
 void find_idle_settings(Trial& trial) {
@@ -190,7 +189,7 @@ class Sweeper {
 
     UserBuild control{.command = command_of(plain, plan_.command)};
     for (const Kernel* kernel : llvm::make_second_range(lost))
-      control.attributes.push_back(forced_bound(*kernel, *control_bound(*kernel)));
+      force(kernel->entry_symbol(), {.max_workgroup_size = control_bound(*kernel)}, control);
     try {
       if (!lost.empty()) drop_reached(lost, build_and_scan(control, each_).kernels);
     } catch (const InputError&) {
@@ -213,10 +212,9 @@ class Sweeper {
     if (!trial.bound && !trial.waves) return build_and_scan(build, each_);
     const Variant& unchanged = trials_[trial.unchanged].variant;
     if (unchanged.kernels.empty()) throw InputError(unchanged.error.value_or("it has no kernels"));
-    for (const Kernel& kernel : unchanged.kernels) {
-      if (trial.bound) build.attributes.push_back(forced_bound(kernel, *trial.bound));
-      if (trial.waves) build.attributes.push_back(forced_waves(kernel, *trial.waves));
-    }
+    for (const Kernel& kernel : unchanged.kernels)
+      force(kernel.entry_symbol(),
+            {.max_workgroup_size = trial.bound, .min_waves_per_eu = trial.waves}, build);
     Report report = build_and_scan(build, each_);
     drop_unforced(report, build.attributes);
     return report;
