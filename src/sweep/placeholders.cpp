@@ -9,15 +9,8 @@
 namespace gfxocc {
 namespace {
 
-const RE2& placeholder() {
-  static const RE2 pattern(R"(\{([A-Za-z_]\w*)\})");
-  return pattern;
-}
-
-const RE2& several_words() {
-  static const RE2 pattern(R"(\{([A-Za-z_]\w*)\.\.\.\})");
-  return pattern;
-}
+const LazyRE2 placeholder{R"(\{([A-Za-z_]\w*)\})"};
+const LazyRE2 several_words{R"(\{([A-Za-z_]\w*)\.\.\.\})"};
 
 std::string_view value_in(const Variant& variant, std::string_view name) {
   const auto setting =
@@ -29,7 +22,7 @@ std::string_view value_in(const Variant& variant, std::string_view name) {
 std::string filled_in(const std::string& word, const Variant& variant) {
   std::string filled;
   re2::StringPiece rest = word;
-  for (re2::StringPiece name; RE2::PartialMatch(rest, placeholder(), &name);) {
+  for (re2::StringPiece name; RE2::PartialMatch(rest, *placeholder, &name);) {
     const auto start = static_cast<std::size_t>(name.data() - rest.data()) - 1;
     filled.append(rest.data(), start).append(value_in(variant, name.as_string()));
     rest.remove_prefix(start + name.size() + 2);
@@ -43,11 +36,11 @@ void check_placeholders(const std::vector<Axis>& axes, const std::vector<std::st
   std::set<std::string> used;
   for (const std::string& word : command) {
     std::string name;
-    if (RE2::FullMatch(word, several_words(), &name))
+    if (RE2::FullMatch(word, *several_words, &name))
       used.insert(name);
-    else if (RE2::PartialMatch(word, several_words(), &name))
+    else if (RE2::PartialMatch(word, *several_words, &name))
       throw UsageError(formatted("{{{}...}} must be a word of its own", name));
-    for (re2::StringPiece rest = word; RE2::FindAndConsume(&rest, placeholder(), &name);)
+    for (re2::StringPiece rest = word; RE2::FindAndConsume(&rest, *placeholder, &name);)
       used.insert(name);
   }
   used.erase("out");
@@ -65,11 +58,11 @@ std::vector<std::string> command_of(const Variant& variant,
   std::vector<std::string> words;
   for (const std::string& word : command) {
     std::string name;
-    const bool is_list = RE2::FullMatch(word, several_words(), &name);
+    const bool is_list = RE2::FullMatch(word, *several_words, &name);
     const std::string text =
         is_list ? std::string(value_in(variant, name)) : filled_in(word, variant);
     // As one word, `-DA=1 -DB=2` would define A alone, and no compiler would complain.
-    if (is_list || (RE2::FullMatch(word, placeholder()) && text.starts_with('-')))
+    if (is_list || (RE2::FullMatch(word, *placeholder) && text.starts_with('-')))
       llvm::append_range(words, words_of(text));
     else
       words.push_back(text);

@@ -20,39 +20,42 @@ enum class Precision : std::uint8_t { any, floats, doubles };
 
 /// Functions that have a cheaper form. `$` stands for the name without its `f`.
 struct CheaperForm {
-  const char* names;
+  LazyRE2 names;
   Precision precision;  ///< Of the calls that it can replace.
   std::string_view remedy;
 };
 
-constexpr auto cheaper_forms = std::to_array<CheaperForm>({
-    {"(?i).*(float\\d?_?(2|to)_?(bfloat16|bf16)|float_2_bfloatraw|__hip_bfloat162?$|hip_bfloat16$)."
-     "*",
+const std::array<CheaperForm, 7> cheaper_forms{{
+    {{R"((?i).*(float\d?_?(2|to)_?(bfloat16|bf16)|float_2_bfloatraw|__hip_bfloat162?$|)"
+      "hip_bfloat16$).*"},
      Precision::any,
      "This target has no instruction that rounds a float to bfloat16. Keep intermediate values as "
-     "floats and convert "
-     "only the results. If truncation is accurate enough, keep the upper 16 bits of the float, "
-     "which changes the rounding."},
-    {"(?i).*((to|2|cvt|cast).*(fp8|bf8|_f8)|__hip_fp8).*", Precision::any,
+     "floats and convert only the results. If truncation is accurate enough, keep the upper 16 "
+     "bits of the float, which changes the rounding."},
+    {{"(?i).*((to|2|cvt|cast).*(fp8|bf8|_f8)|__hip_fp8).*"},
+     Precision::any,
      "The conversion to or from 8-bit floats is emulated, since this target has no instruction for "
-     "that format. Use the "
-     "format that the target has, if any, or convert each value only once."},
-    {"(pow)", Precision::doubles,
+     "that format. Use the format that the target has, if any, or convert each value only once."},
+    {{"(pow)"},
+     Precision::doubles,
      "If the exponent is a small integer, multiply. If the base is positive, exp(y * log(x)) is "
      "shorter, but less accurate."},
-    {"(pow)f?", Precision::floats,
+    {{"(pow)f?"},
+     Precision::floats,
      "If the exponent is a small integer, multiply. If the base is a positive float, __expf(y * "
-     "__logf(x)) takes a few "
-     "instructions, but is less accurate."},
-    {"(sin|cos|tan|sincos)f?", Precision::floats,
+     "__logf(x)) takes a few instructions, but is less accurate."},
+    {{"(sin|cos|tan|sincos)f?"},
+     Precision::floats,
      "Call __$f, which takes a few instructions. It is less accurate, the more so for large "
      "arguments."},
-    {"(exp|exp10|log|log2|log10)f?", Precision::floats,
+    {{"(exp|exp10|log|log2|log10)f?"},
+     Precision::floats,
      "Call __$f, which takes a few instructions, but is less accurate in the last bits."},
-    {"(sqrt)f?", Precision::floats,
+    {{"(sqrt)f?"},
+     Precision::floats,
      "Call __builtin_amdgcn_sqrtf, which is one instruction, or rsqrtf if you divide by the root. "
      "The last bit may change."},
-});
+}};
 
 /// The part of the hot code's arithmetic from which a function is named.
 constexpr double least_part = 0.2;
@@ -75,16 +78,10 @@ std::string plain_name(const std::string& function) {
 }
 
 std::optional<std::string> cheaper_form_of(const std::string& name, bool has_doubles) {
-  static const auto patterns = [] {
-    std::vector<std::unique_ptr<RE2>> all;
-    all.reserve(cheaper_forms.size());
-    for (const CheaperForm& form : cheaper_forms) all.push_back(std::make_unique<RE2>(form.names));
-    return all;
-  }();
-  for (const auto& [form, pattern] : llvm::zip(cheaper_forms, patterns)) {
+  for (const CheaperForm& form : cheaper_forms) {
     std::string stem;
     if (form.precision == (has_doubles ? Precision::floats : Precision::doubles) ||
-        !RE2::FullMatch(name, *pattern, &stem))
+        !RE2::FullMatch(name, *form.names, &stem))
       continue;
     std::string remedy(form.remedy);
     if (const std::size_t at = remedy.find('$'); at != remedy.npos) remedy.replace(at, 1, stem);
