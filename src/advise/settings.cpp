@@ -44,7 +44,12 @@ void add_higher_minimums(const Subject& s, Settings& settings) {
   }
 }
 
-Settings settings_for(const Subject& s) {
+}  // namespace
+
+std::vector<SourceChange> settings_to_try(const Kernel& kernel, CodeFacts& code) {
+  if (!kernel.occupancy || !kernel.occupancy->launchable() || kernel.language == Language::assembly)
+    return {};
+  const Subject s{kernel, code};
   Settings settings;
   const std::optional<Spilling> spilling = spilling_of(s);
   if (spilling && spilling->is_for_want_of_registers && spilling->cap) {
@@ -63,14 +68,6 @@ Settings settings_for(const Subject& s) {
   if (!settings.empty() || (spilling && spilling->is_for_want_of_registers))
     for (const char* strategy : strategies) settings.push_back({.sched_strategy = strategy});
   return settings;
-}
-
-}  // namespace
-
-std::vector<SourceChange> settings_to_try(const Kernel& kernel, CodeFacts& code) {
-  if (!kernel.occupancy || !kernel.occupancy->launchable() || kernel.language == Language::assembly)
-    return {};
-  return settings_for({kernel, code});
 }
 
 }  // namespace gfxocc::advising

@@ -2,19 +2,11 @@
 
 #include "advise/dialect.hpp"
 #include "advise/phrases.hpp"
-#include "model/spill_weight.hpp"
 
 namespace gfxocc::advising {
 namespace {
 
 double waves_of(const Trial& trial) { return trial.built.occupancy->waves_per_simd; }
-
-/// SGPRs in lanes come and go with any change, and decide nothing.
-SpillWeight vector_spills(const Kernel& kernel) {
-  SpillWeight weight(kernel);
-  weight.sgprs_in_lanes = 0;
-  return weight;
-}
 
 /// A bound alone keeps a minimum of waves that the binary does not show, which the line to paste
 /// would drop. So such a trial serves only `least_change`.
@@ -45,20 +37,28 @@ const Trial* best_of(const Subject& s, Lever lever, const Test& helps) {
 
 }  // namespace
 
+SpillWeight vector_spills(const Kernel& kernel) {
+  SpillWeight weight(kernel);
+  weight.sgprs_in_lanes = 0;
+  return weight;
+}
+
+bool halves_spills(const Subject& s, const Trial& trial) {
+  const SpillWeight now = vector_spills(s.kernel);
+  const SpillWeight then = vector_spills(trial.built);
+  for (int SpillWeight::* count :
+       {&SpillWeight::loop_spills, &SpillWeight::vgprs_in_scratch, &SpillWeight::vgprs_in_agprs})
+    if (now.*count > 0) return then < now && then.*count <= now.*count / 2;
+  return false;
+}
+
 bool is_better(const Trial& one, const Trial& other) {
   return std::pair(vector_spills(one.built), -waves_of(one)) <
          std::pair(vector_spills(other.built), -waves_of(other));
 }
 
 const Trial* best_against_spills(const Subject& s, Lever lever) {
-  const SpillWeight now = vector_spills(s.kernel);
-  return best_of(s, lever, [&](const Trial& trial) {
-    const SpillWeight then = vector_spills(trial.built);
-    for (int SpillWeight::* count :
-         {&SpillWeight::loop_spills, &SpillWeight::vgprs_in_scratch, &SpillWeight::vgprs_in_agprs})
-      if (now.*count > 0) return then < now && then.*count <= now.*count / 2;
-    return false;
-  });
+  return best_of(s, lever, [&](const Trial& trial) { return halves_spills(s, trial); });
 }
 
 const Trial* best_for_waves(const Subject& s, Lever lever) {

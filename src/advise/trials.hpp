@@ -2,15 +2,22 @@
 #pragma once
 
 #include "advise/subject.hpp"
+#include "model/spill_weight.hpp"
 
 namespace gfxocc::advising {
 
 enum class Lever : std::uint8_t { source, scheduler };
 
+/// SGPRs in lanes come and go with any change, and decide nothing.
+SpillWeight vector_spills(const Kernel& kernel);
+
+/// Whether the build at least halves the worst kind of spill.
+bool halves_spills(const Subject& s, const Trial& trial);
+
 /// By lighter spills, and then by more waves.
 bool is_better(const Trial& one, const Trial& other);
 
-/// Null unless one at least halves the worst kind of spill.
+/// Null unless one halves the spills.
 const Trial* best_against_spills(const Subject& s, Lever lever);
 
 /// Null unless one gives waves that are worth having, with no more spills.

@@ -8,6 +8,7 @@
 
 #include "advise/phrases.hpp"
 #include "advise/spilling.hpp"
+#include "advise/trials.hpp"
 #include "advise/triton/cures.hpp"
 
 namespace gfxocc::advising::triton {
@@ -31,9 +32,9 @@ class SpillCure {
     Changes changes = all_options();
     drop_hopeless(changes);
     Builds builds = t_.builds_of(changes);
-    std::erase_if(builds, [&](const Trial* each) { return !helps(*each); });
+    std::erase_if(builds, [&](const Trial* each) { return !halves_spills(t_.s, *each); });
     const auto best = std::ranges::min_element(builds, {}, [&](const Trial* each) {
-      SpillWeight in_scratch = weight_of_spills(each->built);
+      SpillWeight in_scratch = vector_spills(each->built);
       const bool in_agprs = std::exchange(in_scratch.vgprs_in_agprs, 0) > 0;
       return std::tuple(in_scratch, has_price(each->change), in_agprs, options_in(each->change),
                         -each->built.occupancy->waves_per_simd);
@@ -199,15 +200,6 @@ class SpillCure {
     add();
     if (!t_.fewer_stages().empty()) change.num_stages = 1;
     add();
-  }
-
-  [[nodiscard]] bool helps(const Trial& trial) const {
-    const SpillWeight now = weight_of_spills(t_.s.kernel);
-    const SpillWeight then = weight_of_spills(trial.built);
-    for (int SpillWeight::* count :
-         {&SpillWeight::loop_spills, &SpillWeight::vgprs_in_scratch, &SpillWeight::vgprs_in_agprs})
-      if (now.*count > 0) return then < now && then.*count <= now.*count / 2;
-    return false;
   }
 
   Tuning& t_;

@@ -1,6 +1,7 @@
 #include "advise/triton/tuning.hpp"
 
 #include "advise/spilling.hpp"
+#include "advise/trials.hpp"
 
 namespace gfxocc::advising::triton {
 namespace {
@@ -100,14 +101,8 @@ Changes Tuning::matrix_options() const {
   return changes;
 }
 
-SpillWeight weight_of_spills(const Kernel& kernel) {
-  SpillWeight weight(kernel);
-  weight.sgprs_in_lanes = 0;
-  return weight;
-}
-
 bool costs_nothing(const Tuning& t, const Trial& trial) {
-  return weight_of_spills(trial.built) <= weight_of_spills(t.s.kernel) &&
+  return vector_spills(trial.built) <= vector_spills(t.s.kernel) &&
          trial.built.occupancy->waves_per_simd >= t.s.now.waves_per_simd;
 }
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "advise/rules.hpp"
-#include "model/spill_weight.hpp"
 #include "model/triton.hpp"
 
 namespace gfxocc::advising::triton {
@@ -52,9 +51,6 @@ class Tuning {
  private:
   Changes wanted_;
 };
-
-/// Spills of VGPRs. SGPRs in lanes come and go with any change, and decide nothing.
-SpillWeight weight_of_spills(const Kernel& kernel);
 
 /// Whether a build has neither heavier spills nor fewer waves than the kernel has now. Only a cure
 /// for a graver fault may give those up, and so advice that is followed comes to an end.
