@@ -72,7 +72,10 @@ void pass_over_checks(const Subject& s, Pieces& pieces) {
   }
 }
 
-Pieces without_minor(Pieces pieces) {
+Pieces major_advice(const Kernel& kernel, std::span<const Trial> trials, Reach reach) {
+  if (!kernel.occupancy) return {};
+  CodeFacts code(kernel);
+  Pieces pieces = apply_rules({kernel, code, trials, reach});
   std::erase_if(pieces, [](const Advice& piece) { return piece.is_minor; });
   return pieces;
 }
@@ -133,15 +136,11 @@ bool Advice::comes_before(const Advice& other) const {
 }
 
 std::vector<Advice> advise(const Kernel& kernel, std::span<const Trial> trials) {
-  if (!kernel.occupancy) return {};
-  advising::CodeFacts code(kernel);
-  return advising::without_minor(advising::apply_rules({kernel, code, trials}));
+  return advising::major_advice(kernel, trials, advising::Reach::worthwhile);
 }
 
 std::vector<Advice> advise_in_full(const Kernel& kernel) {
-  if (!kernel.occupancy) return {};
-  advising::CodeFacts code(kernel);
-  return advising::without_minor(advising::apply_rules({kernel, code, {}, advising::Reach::any}));
+  return advising::major_advice(kernel, {}, advising::Reach::any);
 }
 
 std::vector<std::string> advice(const Kernel& kernel) {

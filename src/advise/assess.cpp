@@ -1,6 +1,4 @@
 // Sorts what the rules found into what is shown, what is minor and what the user has silenced.
-#include "advise/assess.hpp"
-
 #include "advise/coverage.hpp"
 #include "advise/rules.hpp"
 #include "gfxocc/assessment.hpp"

@@ -30,6 +30,11 @@ Advice about_level(const Subject& s, double waves_per_simd);
 /// What all the rules have to say, at the user's lines: best first, and the minor pieces last.
 Pieces apply_rules(const Subject& s);
 
+/// Sets the kernel's `advice` and `assessment`. Of an earlier assessment it keeps what the scan
+/// gave.
+void assess(Kernel& kernel, CodeFacts& code, std::span<const Trial> trials = {},
+            Reach reach = Reach::worthwhile);
+
 /// A paragraph for each piece, or else why nothing can be gained.
 std::vector<std::string> paragraphs_of(const Kernel& kernel, std::span<const Advice> pieces);
 

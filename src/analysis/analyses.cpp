@@ -1,7 +1,7 @@
 #include "analysis/analyses.hpp"
 
-#include "advise/assess.hpp"
 #include "advise/coverage.hpp"
+#include "advise/rules.hpp"
 #include "analysis/cross_reference/cross_reference.hpp"
 #include "analysis/cycles/cycles.hpp"
 #include "analysis/cycles/savings.hpp"

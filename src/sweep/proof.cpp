@@ -8,7 +8,6 @@
 #include <map>
 #include <mutex>
 
-#include "advise/assess.hpp"
 #include "advise/rules.hpp"
 #include "analysis/analyses.hpp"
 #include "gfxocc/assessment.hpp"

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "advise/assess.hpp"
+#include "advise/rules.hpp"
 #include "advise/triton/remedies.hpp"
 #include "analysis/analyses.hpp"
 #include "gfxocc/names.hpp"
