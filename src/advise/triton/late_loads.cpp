@@ -2,7 +2,7 @@
 // loads them a trip ahead, which matters where no other wave can fill the gap.
 #include "advise/phrases.hpp"
 #include "advise/triton/cures.hpp"
-#include "advise/triton/fault_wording.hpp"
+#include "advise/triton/remedies.hpp"
 
 namespace gfxocc::advising::triton {
 namespace {
@@ -41,7 +41,7 @@ void cure_late_loads(Tuning& t, Pieces& pieces) {
   if (!advice && pipeline) advice = find_late_loads(t);
   if (!advice) return;
   if (!t.can_change_stages()) {
-    offer_by_hand(wording::staged_loop, *advice);
+    offer_by_hand(staged_loop, *advice);
     return pieces.push_back(std::move(*advice));
   }
 

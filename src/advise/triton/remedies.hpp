@@ -6,6 +6,10 @@
 
 namespace gfxocc::advising::triton {
 
+/// The remedy for late loads where no option of the launch sets the stages.
+inline constexpr const char* staged_loop =
+    "Write the loop with tl.range(..., num_stages=2), which loads a trip ahead.";
+
 /// In place of `find_faults`. The subject's trials are Triton's builds, with the unchanged one.
 Pieces advise(const Subject& s);
 

@@ -94,7 +94,8 @@ void advise_on_agpr_copies(const Subject& s, KernelCode& code, Pieces& pieces) {
   weigh_remedy(code, {.removed = instructions_of(code, worst->copies)}, advice);
   give(s, pieces, advice,
        {.source = cure_of_copies(s, code, place),
-        .triton = triton_wording::smaller_tile,
+        .triton =
+            "Give each wave a smaller part of the tile, with smaller blocks or a higher num_warps.",
         .assembly = "Keep the accumulators that VALU instructions work on in VGPRs."});
 }
 

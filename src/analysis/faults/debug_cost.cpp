@@ -154,7 +154,9 @@ void advise_on_debug_code(const Subject& s, KernelCode& code, Pieces& pieces) {
   llvm::append_range(all, calls.asserts);
   name_other_lines(code, all, advice);
   give(s, pieces, advice,
-       {.source = cure_of_debug_code(s, calls, advice), .triton = triton_wording::no_debug_code});
+       {.source = cure_of_debug_code(s, calls, advice),
+        .triton = "Remove tl.device_print, and leave debug=True and TRITON_DEBUG off, which turn "
+                  "tl.device_assert on."});
 }
 
 }  // namespace gfxocc::machine

@@ -80,7 +80,8 @@ void advise_on_device_fences(const Subject& s, KernelCode& code, Pieces& pieces)
            "__syncthreads() or __threadfence_block() is enough, and a counter needs only "
            "__ATOMIC_RELAXED. If the results are read only at the end, fence once, after the loop.",
            condition),
-       .triton = concat(triton_wording::relaxed_atomic, condition),
+       .triton =
+           concat("Pass sem=\"relaxed\" to the atomic, whose default is \"acq_rel\".", condition),
        .assembly = concat("Fence once, after the loop, or only at the scope of the workgroup.",
                           condition)});
 }

@@ -96,7 +96,10 @@ void advise_on_low_occupancy(const Subject& s, KernelCode& code, Pieces& pieces)
   const std::string remedy = cure_of_low_occupancy(s, needs);
   give(s, pieces, advice,
        {.source = remedy,
-        .triton = needs.total_vgprs ? triton_wording::fewer_registers : triton_wording::less_lds,
+        .triton = needs.total_vgprs ? "Use smaller blocks, or a higher num_warps, so that each "
+                                      "wave holds less of the tile."
+                                    : "Use smaller blocks or fewer num_stages, which take less "
+                                      "LDS, or a higher num_warps.",
         .assembly = remedy});
 }
 

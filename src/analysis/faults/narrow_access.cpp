@@ -24,6 +24,10 @@ constexpr int widest_narrow_element = 2;
 /// A merge that saves fewer instructions is not worth an edit.
 constexpr int least_saved = 3;
 
+constexpr const char* alignment_in_triton =
+    "Let Triton prove that the addresses are aligned, with tl.multiple_of and tl.max_contiguous, "
+    "and with sizes and strides that are multiples of 16.";
+
 bool is_plain_access(const Kernel& kernel, const Operation& operation) {
   if (!operation.memory || !operation.memory->is_by_lane) return false;
   const MemoryAccess& access = *operation.memory;
@@ -151,7 +155,7 @@ void advise_on_runs(const Subject& s, KernelCode& code, const std::vector<Adjace
        {.source = concat("Move them through a pointer to ", vector_of(worst.vector_bytes),
                          ", and work on a local copy. The address must be a multiple of ",
                          worst.vector_bytes, " bytes."),
-        .triton = is_in_lds ? "" : triton_wording::aligned_addresses,
+        .triton = is_in_lds ? "" : alignment_in_triton,
         .assembly = concat("Use instructions that move ", worst.vector_bytes,
                            " bytes, if the address is aligned.")});
 }
@@ -216,7 +220,10 @@ void advise_on_stream(const Subject& s, KernelCode& code, Pieces& pieces) {
                          " adjacent elements, and move them with ", vector_of(widest_vector),
                          ". The addresses must be multiples of 16 bytes, and the last few elements "
                          "need code of their own."),
-        .triton = triton_wording::adjacent_elements(widest_vector / width),
+        .triton = concat("Give each thread ", widest_vector / width,
+                         " adjacent elements: use a larger block or a lower num_warps, or in "
+                         "Gluon a larger size_per_thread. ",
+                         alignment_in_triton),
         .assembly = "Let each lane move 16 adjacent bytes with one instruction."});
 }
 

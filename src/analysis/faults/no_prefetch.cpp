@@ -9,6 +9,7 @@
 
 #include <map>
 
+#include "advise/triton/remedies.hpp"
 #include "analysis/faults/rules.hpp"
 #include "analysis/waits/waits.hpp"
 
@@ -144,7 +145,7 @@ void advise_on_prefetch(const Subject& s, KernelCode& code, Pieces& pieces) {
             "__builtin_amdgcn_sched_barrier(0) after them.",
             worst->stores ? " This is right only if no trip stores what the next one loads." : "",
             price),
-        .triton = triton_wording::staged_loop,
+        .triton = advising::triton::staged_loop,
         .assembly = concat("Issue the next trip's loads before this trip's arithmetic.", price)});
 }
 

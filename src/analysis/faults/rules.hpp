@@ -3,7 +3,6 @@
 #pragma once
 
 #include "advise/rules.hpp"
-#include "advise/triton/fault_wording.hpp"
 #include "analysis/faults/sites.hpp"
 #include "model/words.hpp"
 
@@ -11,7 +10,6 @@ namespace gfxocc::machine {
 
 using advising::Pieces;
 using advising::Subject;
-namespace triton_wording = advising::triton::wording;
 
 #define GFXOCC_ADVICE(code, rule, summary)
 #define GFXOCC_CODE_ADVICE(code, rule, summary) \

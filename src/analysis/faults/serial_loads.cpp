@@ -177,7 +177,8 @@ Remedies cures_of_serial_loads(const Series& series) {
   }
   remedies.source += price;
   if (series.is_caused_by(series.after_store))
-    remedies.triton = concat(triton_wording::loads_before_stores, price);
+    remedies.triton = concat(
+        "Put every tl.load before the first tl.store, if they touch different elements.", price);
   return remedies;
 }
 

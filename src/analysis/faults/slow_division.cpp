@@ -202,7 +202,8 @@ void advise_on_integer_divisions(const Subject& s, KernelCode& code, Pieces& pie
             "out a multiplier and a shift for it. If it is a power of two, shift and mask. If the "
             "division takes an index apart, let a grid of two or three dimensions "
             "supply the coordinates, or count them up from trip to trip."),
-        .triton = concat(narrower, triton_wording::constant_divisor),
+        .triton =
+            concat(narrower, "Make the divisor a tl.constexpr, or divide once before the loop."),
         .assembly = "Have the host work out a multiplier and a shift for the divisor."});
 }
 
@@ -239,7 +240,10 @@ void advise_on_float_divisions(const Subject& s, KernelCode& code, Pieces& piece
         "approximate.";
   give(s, pieces, advice,
        {.source = concat(remedy, price, " A denormal divisor counts as zero."),
-        .triton = concat(triton_wording::fast_division, price),
+        .triton = concat("Call fast_dividef(a, b) of triton.language.extra.libdevice, or invert a "
+                         "shared divisor once "
+                         "and multiply.",
+                         price),
         .assembly = concat("Multiply by the result of v_rcp_f32.", price)});
 }
 

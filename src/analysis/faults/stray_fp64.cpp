@@ -125,7 +125,9 @@ void advise_on_stray_fp64(const Subject& s, KernelCode& code, Pieces& pieces) {
     remedy += " -cl-single-precision-constant makes floats of all the literals of the file.";
   give(s, pieces, advice,
        {.source = remedy,
-        .triton = triton_wording::single_precision,
+        .triton = "Convert the float64 value once with .to(tl.float32). The results are then "
+                  "rounded in single "
+                  "precision.",
         .assembly = "Use the single-precision instructions, if their rounding is good enough."});
 }
 
