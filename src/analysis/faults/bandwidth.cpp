@@ -38,17 +38,17 @@ double cycles_of_traffic(KernelCode& code) {
 
 }  // namespace
 
-void weigh_against_bandwidth(const Subject& s, KernelCode& code, const LessArithmetic& cure,
-                             Advice& advice) {
+void weigh_against_bandwidth(const Subject& s, KernelCode& code, std::span<const Site> removed,
+                             Advice& advice, double never_run) {
   constexpr double least_share = advising::least_share_for_rework;
   // A profile shows where the time really goes.
   if (model_of(code) != nullptr && !s.kernel.measured) {
     const double traffic = cycles_of_traffic(code);
-    const double before = arithmetic_cycles(code, hot_code(code)) - cure.never_run;
-    const double after = before - arithmetic_cycles(code, cure.removed);
+    const double before = arithmetic_cycles(code, hot_code(code)) - never_run;
+    const double after = before - arithmetic_cycles(code, removed);
     const bool memory_would_rule = traffic > std::max(after, (1 - least_share) * before);
     // The model of cycles would take the rare branches too.
-    if (memory_would_rule || cure.never_run > 0) {
+    if (memory_would_rule || never_run > 0) {
       advice.share = 1 - (std::max(traffic, after) / std::max(traffic, before));
       advice.is_minor = advice.share < least_share;
       if (memory_would_rule)
@@ -58,7 +58,7 @@ void weigh_against_bandwidth(const Subject& s, KernelCode& code, const LessArith
       return;
     }
   }
-  weigh_remedy(code, {.removed = instructions_of(code, cure.removed), .least_share = least_share},
+  weigh_remedy(code, {.removed = instructions_of(code, removed), .least_share = least_share},
                advice);
 }
 

@@ -58,22 +58,26 @@ DebugCalls find_debug_calls(KernelCode& code) {
   return found;
 }
 
+/// Visits each instruction that a wave is taken to run, hot or not, which no debug code is.
+void each_that_runs(KernelCode& code, llvm::function_ref<void(const PathStep&)> visit) {
+  for (FunctionIndex index = 0; index < code.calls().functions.size(); ++index) {
+    const DecodedFunction& function = code.function(index);
+    for (const auto& [block, runs] : llvm::zip(function.graph.blocks, code.weights(index).runs))
+      for (std::size_t at = block.first; runs > 0 && at < block.end; ++at)
+        visit({&function.instructions[at], index, at});
+  }
+}
+
 /// The most VGPRs that are live in code that is not for debugging, and whether that has a stack.
 std::pair<int, bool> needs_of_the_rest(KernelCode& code) {
   int vgprs = 0;
   bool has_stack = false;
-  for (FunctionIndex index = 0; index < code.calls().functions.size(); ++index) {
-    const DecodedFunction& function = code.function(index);
-    for (const auto& [block, runs] : llvm::zip(function.graph.blocks, code.weights(index).runs)) {
-      for (std::size_t at = block.first; runs > 0 && at < block.end; ++at) {
-        const Operation& operation = *function.instructions[at].operation;
-        // What is live at a call includes all that the callee holds.
-        if (operation.flow != Flow::call)
-          vgprs = std::max(vgprs, liveness_of(code, index).live[at].total_vgprs);
-        has_stack = has_stack || may_use_scratch(code.kernel, operation);
-      }
-    }
-  }
+  each_that_runs(code, [&](const PathStep& step) {
+    // What is live at a call includes all that the callee holds.
+    if (step.operation().flow != Flow::call)
+      vgprs = std::max(vgprs, liveness_of(code, step.function).live[step.index].total_vgprs);
+    has_stack = has_stack || may_use_scratch(code.kernel, step.operation());
+  });
   return {vgprs, has_stack};
 }
 
@@ -94,17 +98,12 @@ std::string cure_of_debug_code(const Subject& s, const DebugCalls& calls, Advice
 
 bool only_checks(KernelCode& code) {
   if (calling_of(code.calls()) == Calling::unknown) return false;
-  for (FunctionIndex index = 0; index < code.calls().functions.size(); ++index) {
-    const DecodedFunction& function = code.function(index);
-    for (const auto& [block, runs] : llvm::zip(function.graph.blocks, code.weights(index).runs)) {
-      for (std::size_t at = block.first; runs > 0 && at < block.end; ++at) {
-        const Operation& operation = *function.instructions[at].operation;
-        if (accesses_global_memory(code.kernel, operation) &&
-            operation.memory->kind != AccessKind::load)
-          return false;
-      }
-    }
-  }
+  bool stores = false;
+  each_that_runs(code, [&](const PathStep& step) {
+    stores = stores || (accesses_global_memory(code.kernel, step.operation()) &&
+                        step.operation().memory->kind != AccessKind::load);
+  });
+  if (stores) return false;
   const DebugCalls calls = find_debug_calls(code);
   return !calls.asserts.empty() || !calls.prints.empty();
 }

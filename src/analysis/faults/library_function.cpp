@@ -201,7 +201,7 @@ void advise_on_library_functions(const Subject& s, KernelCode& code, Pieces& pie
                               calls.rare.empty() ? "." : ", without its code for huge arguments.")};
     name_other_lines(code, calls.sites, advice);
     const auto removed = std::span(calls.sites).subspan(calls.calls * length_of_cheaper_form);
-    weigh_against_bandwidth(s, code, {.removed = removed, .never_run = rare_cycles}, advice);
+    weigh_against_bandwidth(s, code, removed, advice, rare_cycles);
     give(s, pieces, advice, {.source = *cheaper});
   }
 }

@@ -1,6 +1,5 @@
 #include "analysis/faults/rules.hpp"
 
-#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "advise/phrases.hpp"
@@ -28,7 +27,7 @@ struct BusyLine {
 /// The busiest first. Without lines, all the sites that run equally often count as one.
 std::vector<BusyLine> busy_lines(KernelCode& code, std::span<const Site> sites) {
   using Key = std::tuple<const SourceFile*, int, double>;
-  llvm::MapVector<Key, BusyLine, std::map<Key, unsigned>> lines;
+  std::map<Key, BusyLine> lines;
   for (const Site& site : sites) {
     const Location location = users_line_of(code, site);
     const Key key{location.file.get(), location.line, location.file ? 0 : site.runs};

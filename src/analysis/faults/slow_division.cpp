@@ -193,7 +193,7 @@ void advise_on_integer_divisions(const Subject& s, KernelCode& code, Pieces& pie
                   .least_share = advising::least_share_for_rework},
                  advice);
   else
-    weigh_against_bandwidth(s, code, {divisions.sequences}, advice);
+    weigh_against_bandwidth(s, code, divisions.sequences, advice);
   const std::string_view narrower = is_wide ? "Use 32-bit integers if the values fit. " : "";
   give(s, pieces, advice,
        {.source = concat(
@@ -222,7 +222,7 @@ void advise_on_float_divisions(const Subject& s, KernelCode& code, Pieces& piece
       advice.evidence.begin(),
       concat("Exact rounding makes a division about 11 instructions long, and the hot code has ",
              amount(static_cast<int>(divisions.places.size()), "such division"), "."));
-  weigh_against_bandwidth(s, code, {divisions.sequences}, advice);
+  weigh_against_bandwidth(s, code, divisions.sequences, advice);
   const std::string_view price = " The last bits of the result may change.";
   const std::string_view invert =
       "Work out 1 / divisor once before the loop, and multiply by that.";
