@@ -45,12 +45,12 @@ void add_unknown_call(Operation& call, const RegisterSet& written_just_before) {
   call.keeps_old_value = true;
 }
 
-std::optional<Approximation> approximation_of(const Operation& operation) {
+std::optional<NoteCode> approximation_of(const Operation& operation) {
   const OpcodeClass kind = operation.kind();
-  if (kind == OpcodeClass::undecoded) return Approximation::undecoded;
-  if (operation.has_open_address) return Approximation::image_address;
+  if (kind == OpcodeClass::undecoded) return NoteCode::pressure_undecoded;
+  if (operation.has_open_address) return NoteCode::pressure_image_address;
   if (operation.opcode->is_indexed() || kind == OpcodeClass::indexing_on)
-    return Approximation::indexed;
+    return NoteCode::pressure_indexed;
   return std::nullopt;
 }
 
@@ -82,13 +82,13 @@ void adjust_operations(FunctionLiveness& analysed, const Block& block) {
     if (const auto call = analysed.callees.find(at); call != analysed.callees.end()) {
       const FunctionLiveness* callee = call->second;
       add_known_call(adjusted(), *callee);
-      analysed.approximations.insert(Approximation::call);
+      analysed.approximations.insert(NoteCode::pressure_call);
       analysed.approximations.insert(callee->approximations.begin(), callee->approximations.end());
     } else if (!leaves) {
       add_unknown_call(adjusted(), written_since_call);
-      analysed.approximations.insert(Approximation::unknown_call);
+      analysed.approximations.insert(NoteCode::pressure_unknown_call);
     } else if (analysed.index == the_kernel || instruction.target) {
-      analysed.approximations.insert(Approximation::unknown_jump);
+      analysed.approximations.insert(NoteCode::pressure_unknown_jump);
     }
     analysed.named |= std::exchange(written_since_call, {});
   }
@@ -149,7 +149,7 @@ std::vector<std::unique_ptr<FunctionLiveness>> solve_liveness(KernelCode& code) 
       analysed.operations.push_back(each.operation);
     for (const Call& call : functions[index].calls)
       analysed.callees[call.instruction] = all[call.callee].get();
-    if (function.has_unknown_banks) analysed.approximations.insert(Approximation::vgpr_banks);
+    if (function.has_unknown_banks) analysed.approximations.insert(NoteCode::pressure_vgpr_banks);
     for (const Block& block : function.graph.blocks)
       if (block.is_reachable) adjust_operations(analysed, block);
     analysed.liveness.emplace(analysed.operations, function,

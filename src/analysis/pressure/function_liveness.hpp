@@ -11,17 +11,6 @@
 
 namespace gfxocc::machine {
 
-/// Why a count may be off.
-enum class Approximation : std::uint8_t {
-  call,
-  unknown_call,
-  unknown_jump,
-  indexed,
-  undecoded,
-  vgpr_banks,
-  image_address
-};
-
 struct FunctionLiveness {
   const DecodedFunction& function;
   FunctionIndex index = the_kernel;
@@ -32,7 +21,7 @@ struct FunctionLiveness {
   std::vector<Registers> live;                             ///< By instruction.
 
   // All of these include what it calls.
-  std::set<Approximation> approximations;
+  std::set<NoteCode> approximations;  ///< Why a count may be off.
   RegisterSet written;
   RegisterSet fullest;  ///< The vector registers at their peak, and the scalar ones at theirs.
   std::size_t peak_at = 0;

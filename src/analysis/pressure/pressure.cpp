@@ -9,44 +9,29 @@
 namespace gfxocc::machine {
 namespace {
 
-void note_approximation(KernelCode& code, Approximation approximation) {
-  switch (approximation) {
-    case Approximation::call:
-      return code.note(
-          NoteCode::pressure_call,
-          "Live counts are approximate around calls: machine code names no arguments or "
-          "results, so they are inferred from the callee.");
-    case Approximation::unknown_call:
-      return code.note(
-          NoteCode::pressure_unknown_call,
-          "Live counts leave out a callee that is indirect, recursive or defined elsewhere, so "
-          "the peak may be higher.");
-    case Approximation::unknown_jump:
-      return code.note(
-          NoteCode::pressure_unknown_jump,
-          "Live counts are approximate: a jump goes to an address that is known only at run time.");
-    case Approximation::indexed:
-      return code.note(
-          NoteCode::pressure_indexed,
-          "Live counts may be too low: some registers are indexed at run time, and the code "
-          "names only the first of them.");
-    case Approximation::undecoded:
-      return code.note(
-          NoteCode::pressure_undecoded,
-          "Live counts are approximate: LLVM 22 cannot decode some of the instructions, which "
-          "are left out.");
-    case Approximation::image_address:
-      return code.note(
-          NoteCode::pressure_image_address,
-          "Live counts may be too high: before gfx10 an image instruction does not say how "
-          "long its address is, so the longest is assumed.");
-    case Approximation::vgpr_banks:
-      break;
-  }
-  code.note(NoteCode::pressure_vgpr_banks,
-            "Live counts are approximate: paths with different s_set_vgpr_msb modes meet, so some "
-            "VGPRs are known only at run time.");
-}
+/// Each of `FunctionLiveness::approximations`, in the order in which they are noted.
+constexpr auto approximation_notes = std::to_array<std::pair<NoteCode, const char*>>({
+    {NoteCode::pressure_call,
+     "Live counts are approximate around calls: machine code names no arguments or results, so "
+     "they are inferred from the callee."},
+    {NoteCode::pressure_unknown_call,
+     "Live counts leave out a callee that is indirect, recursive or defined elsewhere, so the peak "
+     "may be higher."},
+    {NoteCode::pressure_unknown_jump,
+     "Live counts are approximate: a jump goes to an address that is known only at run time."},
+    {NoteCode::pressure_indexed,
+     "Live counts may be too low: some registers are indexed at run time, and the code names only "
+     "the first of them."},
+    {NoteCode::pressure_undecoded,
+     "Live counts are approximate: LLVM 22 cannot decode some of the instructions, which are left "
+     "out."},
+    {NoteCode::pressure_vgpr_banks,
+     "Live counts are approximate: paths with different s_set_vgpr_msb modes meet, so some VGPRs "
+     "are known only at run time."},
+    {NoteCode::pressure_image_address,
+     "Live counts may be too high: before gfx10 an image instruction does not say how long its "
+     "address is, so the longest is assumed."},
+});
 
 AllocationCause allocation_cause(KernelCode& code, int allocated) {
   const FunctionLiveness& analysed = liveness_of(code);
@@ -105,7 +90,8 @@ Pressure measure_pressure(KernelCode& code) {
   if (kernel.total_vgprs) pressure.allocation = allocation_cause(code, *kernel.total_vgprs);
   pressure.calling = calling_of(code.calls());
   pressure.approximate = !analysed.approximations.empty();
-  for (const Approximation each : analysed.approximations) note_approximation(code, each);
+  for (const auto& [reason, text] : approximation_notes)
+    if (analysed.approximations.contains(reason)) code.note(reason, text);
   return pressure;
 }
 
