@@ -140,13 +140,6 @@ RegisterSet whole_registers(std::span<const RegisterRange> ranges) {
   return set;
 }
 
-RegisterSet whole_registers(const RegisterSet& halves) {
-  RegisterSet set;
-  for (int at = 0; at < register_count; ++at)
-    if (halves.has(at)) set.add(range_of(at));
-  return set;
-}
-
 void link_registers(KernelCode& code, std::span<InstructionLinks> links) {
   const FunctionLiveness& analysed = liveness_of(code);
   const FlowGraph& graph = code.function().graph;
@@ -158,7 +151,7 @@ void link_registers(KernelCode& code, std::span<InstructionLinks> links) {
     if (!block.is_reachable) continue;
     live.resize(block.end - block.first);
     analysed.liveness->walk(index, [&](const LiveSets& sets) {
-      live[sets.instruction - block.first] = whole_registers(sets.before);
+      live[sets.instruction - block.first] = sets.before.whole();
     });
     for (std::size_t at = block.first; at < block.end; ++at) {
       const Operation& operation = *analysed.operations[at];

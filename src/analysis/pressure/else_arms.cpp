@@ -45,15 +45,11 @@ class ElseArms {
            !ways_[from][side].is_untaken;
   }
 
-  [[nodiscard]] std::span<const Instruction> code_of(const Block& block) const {
-    return function_.instructions_of(block);
-  }
-
   [[nodiscard]] std::vector<bool> may_end_without_lanes() const {
     std::vector<ExecChange> last_change;
     std::vector<BlockIndex> narrowing;
     for (const auto [index, block] : llvm::enumerate(graph_.blocks)) {
-      const ExecChange change = first_exec_change(llvm::reverse(code_of(block)));
+      const ExecChange change = first_exec_change(llvm::reverse(function_.instructions_of(block)));
       last_change.push_back(change);
       if (block.is_reachable && change != ExecChange::none && change != ExecChange::widens)
         narrowing.push_back(index);
@@ -79,10 +75,11 @@ class ElseArms {
     const Edge& way_in = graph_.blocks[before].successors.front();
     return way_in.is_real() && skips_for_lack_of_lanes(before, 0) &&
            &graph_.blocks[way_in.to] == &block &&
-           std::ranges::none_of(code_of(block), [](const Instruction& instruction) {
-             return instruction.operation->result().is_vector() ||
-                    instruction.operation->exec != ExecChange::none;
-           });
+           std::ranges::none_of(function_.instructions_of(block),
+                                [](const Instruction& instruction) {
+                                  return instruction.operation->result().is_vector() ||
+                                         instruction.operation->exec != ExecChange::none;
+                                });
   }
 
   /// The header turns off the lanes that come from the first arm.
@@ -99,7 +96,7 @@ class ElseArms {
 
   void mark_divergent_header(BlockIndex index) {
     const Block& header = graph_.blocks[index];
-    const ExecChange change = first_exec_change(code_of(header));
+    const ExecChange change = first_exec_change(function_.instructions_of(header));
     if (change != ExecChange::opens_else && change != ExecChange::enters_else) return;
     if (!skips_for_lack_of_lanes(index, 0) && !skips_for_lack_of_lanes(index, 1)) return;
     const std::uint8_t arm = skips_for_lack_of_lanes(index, 0) ? 1 : 0;

@@ -35,9 +35,8 @@ struct FlagTest {
 };
 
 /// The test that ends a block, if it is of a flag that comes into the block.
-std::optional<FlagTest> test_of(const DecodedFunction& function, const FlowGraph& graph,
-                                BlockIndex index) {
-  const Block& block = graph.blocks[index];
+std::optional<FlagTest> test_of(const DecodedFunction& function, BlockIndex index) {
+  const Block& block = function.graph.blocks[index];
   const std::span<const Instruction> code = function.instructions_of(block);
   const Condition branch = code.back().operation->opcode->condition;
   if (block.successors.size() != 2 || block.predecessors.size() < 2 ||
@@ -65,7 +64,7 @@ LaneWays with_flag_tests(const DecodedFunction& function, LaneWays ways) {
   const FlowGraph& graph = function.graph;
   std::vector<FlagTest> tests;
   for (const BlockIndex index : graph.postorder)
-    if (const auto test = test_of(function, graph, index)) tests.push_back(*test);
+    if (const auto test = test_of(function, index)) tests.push_back(*test);
   if (tests.empty()) return ways;
 
   const std::vector<std::optional<Scalars>> at_end = propagate_scalars(function, graph);

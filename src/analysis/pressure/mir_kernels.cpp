@@ -50,9 +50,9 @@ Registers best_split(const Registers& live, const Unit& unit) {
   return best;
 }
 
-std::optional<Note> better_split_note(const MirFunction& function, const Kernel& kernel) {
+void note_better_split(const MirFunction& function, Kernel& kernel) {
   const Unit unit = unit_of(kernel);
-  if (unit.agprs == AgprFile::none || !kernel.occupancy) return std::nullopt;
+  if (unit.agprs == AgprFile::none || !kernel.occupancy) return;
   Registers best;
   for (const Registers& live : function.live)
     if (live.total_vgprs > best.total_vgprs)
@@ -64,48 +64,45 @@ std::optional<Note> better_split_note(const MirFunction& function, const Kernel&
       std::tuple(best.vgprs, best.agprs, best.total_vgprs);
   const Level reached = level(unit, usage);
   if (best.total_vgprs >= kernel.total_vgprs || reached.workgroups <= kernel.occupancy->workgroups)
-    return std::nullopt;
-  return make_note(
-      NoteCode::pressure_avgpr_split,
-      formatted("Moving AVGPRs to the other file would gain occupancy: as {} VGPRs and {} "
-                "AGPRs they take {} instead of {}, for {} waves per SIMD instead of {}.",
-                best.vgprs, best.agprs, best.total_vgprs, *kernel.total_vgprs,
-                describe_waves(reached.waves_per_simd),
-                describe_waves(kernel.occupancy->waves_per_simd)));
+    return;
+  add_note(kernel, NoteCode::pressure_avgpr_split,
+           formatted("Moving AVGPRs to the other file would gain occupancy: as {} VGPRs and {} "
+                     "AGPRs they take {} instead of {}, for {} waves per SIMD instead of {}.",
+                     best.vgprs, best.agprs, best.total_vgprs, *kernel.total_vgprs,
+                     describe_waves(reached.waves_per_simd),
+                     describe_waves(kernel.occupancy->waves_per_simd)));
 }
 
-std::vector<Note> notes_on(const MirFunction& function, const Kernel& kernel) {
+void add_notes(const MirFunction& function, Kernel& kernel) {
   const MirSettings& settings = function.settings;
   if (settings.is_allocated)
-    return {make_note(
-        NoteCode::pressure_allocated,
+    return add_note(
+        kernel, NoteCode::pressure_allocated,
         "This MIR has no virtual registers, and only those are counted. If it is from after "
-        "register allocation, pass the assembly or the object instead.")};
+        "register allocation, pass the assembly or the object instead.");
 
-  std::vector<Note> notes{make_note(
-      NoteCode::pressure_before_allocation,
+  add_note(
+      kernel, NoteCode::pressure_before_allocation,
       "The counts are the peaks of virtual registers. The allocator may need more for alignment "
-      "and for reserved registers, or spill to need fewer.")};
+      "and for reserved registers, or spill to need fewer.");
   const bool has_avgprs =
       std::ranges::any_of(function.live, [](const Registers& live) { return live.avgprs > 0; });
   if (has_avgprs && settings.workgroup_size.max == 0)
-    notes.push_back(make_note(
-        NoteCode::pressure_assumed_limit,
+    add_note(
+        kernel, NoteCode::pressure_assumed_limit,
         formatted("The limit of {} VGPRs assumes workgroups of at most {}. Without "
                   "amdgpu-flat-work-group-size, llc allows for {}, and its limit can be lower.",
-                  settings.vgpr_limit, assumed_workgroup_size, max_workgroup_size)));
+                  settings.vgpr_limit, assumed_workgroup_size, max_workgroup_size));
   if (kernel.vgprs > settings.vgpr_limit || kernel.agprs > settings.agpr_limit)
-    notes.push_back(make_note(
-        NoteCode::pressure_over_limit,
+    add_note(
+        kernel, NoteCode::pressure_over_limit,
         formatted("More is live than the allocator may use ({} VGPRs{}), so expect spills.",
                   settings.vgpr_limit,
-                  settings.agpr_limit > 0 ? formatted(" and {} AGPRs", settings.agpr_limit) : "")));
+                  settings.agpr_limit > 0 ? formatted(" and {} AGPRs", settings.agpr_limit) : ""));
   if (settings.has_calls)
-    notes.push_back(make_note(NoteCode::pressure_call,
-                              "As in LLVM's scheduler, a call adds nothing for its callee."));
-  if (has_avgprs)
-    if (auto note = better_split_note(function, kernel)) notes.push_back(std::move(*note));
-  return notes;
+    add_note(kernel, NoteCode::pressure_call,
+             "As in LLVM's scheduler, a call adds nothing for its callee.");
+  if (has_avgprs) note_better_split(function, kernel);
 }
 
 PressureTable table_of(const MirFunction& function) {
@@ -124,7 +121,7 @@ PressureTable table_of(const MirFunction& function) {
 
 void attach(const MirFunction& function, Kernel& kernel, SourceFiles& files,
             const PressureOptions& options) {
-  for (Note& note : notes_on(function, kernel)) kernel.input_notes.push_back(std::move(note));
+  add_notes(function, kernel);
   if (function.settings.is_allocated) return;
   Pressure pressure = summarise(table_of(function), kernel, files, options);
   pressure.approximate = function.settings.has_calls;

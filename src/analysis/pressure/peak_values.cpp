@@ -90,27 +90,23 @@ class PeakValues {
 void explain_peak(KernelCode& code, PressureTable& table) {
   const FunctionLiveness& kernel = liveness_of(code);
   table.scopes = code.lines().scopes_of(kernel.peak_at);
-  std::vector<const FunctionLiveness*> callees;
-  for (const auto* inner = kernel.callee_at_peak(); inner; inner = inner->callee_at_peak())
-    callees.push_back(inner);
-
+  std::vector<const FunctionLiveness*> callers{&kernel};
+  while (const FunctionLiveness* inner = callers.back()->callee_at_peak()) callers.push_back(inner);
   // What a callee holds and did not write is its caller's to explain.
   RegisterSet explained;
-  int call_depth = static_cast<int>(callees.size());
-  for (const FunctionLiveness* callee : llvm::reverse(callees)) {
-    llvm::append_range(table.callee_scopes, code.lines(callee->index).scopes_of(callee->peak_at));
-    const RegisterSet held = callee->fullest - explained;
-    PeakValues values(code, *callee, held, call_depth--);
+  for (int depth = static_cast<int>(callers.size()); depth-- > 0;) {
+    const FunctionLiveness& function = *callers[depth];
+    if (depth > 0)
+      llvm::append_range(table.callee_scopes,
+                         code.lines(function.index).scopes_of(function.peak_at));
+    const RegisterSet held = function.fullest - explained;
+    PeakValues values(code, function, held, depth);
     for (int each = 0, end = held.vector_end(); each < end; ++each) {
-      if (!held.has(each) || !values.is_written(each)) continue;
+      if (!held.has(each) || (depth > 0 && !values.is_written(each))) continue;
       table.definitions.push_back(values.definition_of(each));
       explained.add(range_of(each));
     }
   }
-  const RegisterSet held = kernel.fullest - explained;
-  PeakValues values(code, kernel, held, 0);
-  for (int each = 0, end = held.vector_end(); each < end; ++each)
-    if (held.has(each)) table.definitions.push_back(values.definition_of(each));
 }
 
 }  // namespace gfxocc::machine
