@@ -76,6 +76,16 @@ class KernelCode {
   const DecodedFunction& function(FunctionIndex index = the_kernel);
   const FunctionWeights& weights(FunctionIndex index = the_kernel);
   const LineMap& lines(FunctionIndex index = the_kernel);
+  /// Visits the operation of each instruction that can be reached, also in the callees.
+  void each_reachable(const auto& visit) {
+    for (const ReachedFunction& reached : calls().functions) {
+      const DecodedFunction& function = *reached.function;
+      for (const BlockIndex index : function.graph.postorder)
+        for (const Instruction& each : function.instructions_of(function.graph.blocks[index]))
+          visit(*each.operation);
+    }
+  }
+
   /// The chip that it runs on, or else the target that it was compiled for.
   [[nodiscard]] const Target& chip() const {
     return kernel.chip != nullptr ? *kernel.chip : *kernel.compiled_for;

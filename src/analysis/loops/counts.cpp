@@ -130,9 +130,7 @@ Tally tally_of(KernelCode& code, FunctionIndex index, const Block& block, Drains
     }
   }
   SpillCounts own;
-  for (auto move = std::ranges::lower_bound(found.moves, block.first, {}, &SpillMove::instruction);
-       move != found.moves.end() && move->instruction < block.end; ++move)
-    ++(own.*count_of(move->kind));
+  for (const SpillMove& move : found.moves_in(block)) ++(own.*count_of(move.kind));
   add_spills(own, tally);
   const std::vector<Call>& calls = code.calls().functions[index].calls;
   for (auto call = std::ranges::lower_bound(calls, block.first, {}, &Call::instruction);

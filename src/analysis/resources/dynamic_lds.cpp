@@ -27,21 +27,6 @@
 namespace gfxocc::machine {
 namespace {
 
-struct Evidence {
-  void add(const Operation& operation) {
-    tests_pointers = tests_pointers || operation.reads_shared_base;
-    has_barrier = has_barrier || operation.unit() == ExecutionUnit::barrier;
-    if (!operation.memory || !operation.memory->is_in_lds()) return;
-    accesses = true;
-    stores = stores || operation.memory->data_in_lds || operation.memory->kind == AccessKind::store;
-  }
-
-  bool accesses = false;
-  bool stores = false;
-  bool has_barrier = false;
-  bool tests_pointers = false;
-};
-
 /// The sources that an instruction passes into its result unscaled, as a bit for each.
 unsigned summands_of(const Meaning& meaning) {
   if (meaning.adds() || meaning.action == Action::select) return 0b011;
@@ -148,14 +133,18 @@ class SummandSearch {
 }  // namespace
 
 bool needs_lds(KernelCode& code) {
-  Evidence found;
-  for (const ReachedFunction& reached : code.calls().functions) {
-    const DecodedFunction& function = *reached.function;
-    for (const BlockIndex index : function.graph.postorder)
-      for (const Instruction& each : function.instructions_of(function.graph.blocks[index]))
-        found.add(*each.operation);
-  }
-  return found.tests_pointers ? found.stores && found.has_barrier : found.accesses;
+  bool accesses = false;
+  bool stores = false;
+  bool has_barrier = false;
+  bool tests_pointers = false;
+  code.each_reachable([&](const Operation& operation) {
+    tests_pointers = tests_pointers || operation.reads_shared_base;
+    has_barrier = has_barrier || operation.unit() == ExecutionUnit::barrier;
+    if (!operation.memory || !operation.memory->is_in_lds()) return;
+    accesses = true;
+    stores = stores || operation.memory->data_in_lds || operation.memory->kind == AccessKind::store;
+  });
+  return tests_pointers ? stores && has_barrier : accesses;
 }
 
 bool addresses_lds_from(KernelCode& code, std::uint32_t end) {

@@ -101,16 +101,11 @@ void check_allocation(KernelCode& code) {
 
 RegisterSet named_registers(KernelCode& code) {
   RegisterSet named;
-  for (const ReachedFunction& reached : code.calls().functions) {
-    const DecodedFunction& function = *reached.function;
-    for (const BlockIndex index : function.graph.postorder) {
-      for (const Instruction& each : function.instructions_of(function.graph.blocks[index])) {
-        for (const RegisterRange& range : each.operation->writes) named.add(range);
-        if (each.operation->has_open_address) continue;
-        for (const RegisterRange& range : each.operation->reads) named.add(range);
-      }
-    }
-  }
+  code.each_reachable([&](const Operation& operation) {
+    for (const RegisterRange& range : operation.writes) named.add(range);
+    if (operation.has_open_address) return;
+    for (const RegisterRange& range : operation.reads) named.add(range);
+  });
   return named;
 }
 

@@ -22,13 +22,6 @@ using Slots = llvm::BitVector;
 
 int end_of(const SpillMove& move) { return move.first_slot + move.slots(); }
 
-std::span<const SpillMove> moves_in(const SpillMoves& found, const Block& block) {
-  const auto from = [&](std::size_t at) {
-    return std::ranges::lower_bound(found.moves, at, {}, &SpillMove::instruction);
-  };
-  return {from(block.first), from(block.end)};
-}
-
 void step_back(const SpillMove& move, Slots& live) {
   move.is_store ? live.reset(move.first_slot, end_of(move))
                 : live.set(move.first_slot, end_of(move));
@@ -46,13 +39,13 @@ std::vector<Slots> live_slots(const FlowGraph& graph, const SpillMoves& found) {
   std::vector<Slots> stored = live_out;
   solve(graph, Direction::backward, [&](BlockIndex index, Revisit revisit) {
     Slots live = live_out[index];
-    for (const SpillMove& move : llvm::reverse(moves_in(found, graph.blocks[index])))
+    for (const SpillMove& move : llvm::reverse(found.moves_in(graph.blocks[index])))
       step_back(move, live);
     for (const BlockIndex before : graph.blocks[index].predecessors)
       if (grow(live_out[before], live)) revisit(before);
   });
   solve(graph, Direction::forward, [&](BlockIndex index, Revisit revisit) {
-    for (const SpillMove& move : moves_in(found, graph.blocks[index]))
+    for (const SpillMove& move : found.moves_in(graph.blocks[index]))
       if (move.is_store) stored[index].set(move.first_slot, end_of(move));
     for (const Edge& edge : graph.blocks[index].successors)
       if (grow(stored[edge.to], stored[index])) revisit(edge.to);
@@ -85,7 +78,7 @@ class DemandMeter {
  private:
   void measure(BlockIndex index, Slots live) {
     const Block& block = analysed_.function.graph.blocks[index];
-    std::span<const SpillMove> moves = moves_in(found_, block);
+    std::span<const SpillMove> moves = found_.moves_in(block);
     SpillCounts in_slots;
     for (const unsigned slot : live.set_bits()) ++(in_slots.*count_of(found_.slots[slot]));
     analysed_.liveness->walk(index, [&](const LiveSets& sets) {
@@ -105,7 +98,7 @@ class DemandMeter {
   void list_slots_at_peak(Slots live) {
     const FlowGraph& graph = analysed_.function.graph;
     const Block& block = graph.blocks[graph.block_of(peak_.instruction)];
-    for (const SpillMove& move : llvm::reverse(moves_in(found_, block)))
+    for (const SpillMove& move : llvm::reverse(found_.moves_in(block)))
       if (move.instruction >= peak_.instruction) step_back(move, live);
     for (const unsigned slot : live.set_bits())
       if (found_.slots[slot] == SpillKind::scratch) peak_.slots.push_back(static_cast<int>(slot));

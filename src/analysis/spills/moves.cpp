@@ -28,15 +28,6 @@ bool scratch_is_a_buffer(const Target& target) {
   return target.generation < 11 && !target.has(traits::always_flat_scratch);
 }
 
-/// What is known of a function before its code is read.
-struct Setting {
-  int wave_size = 64;
-  bool is_callee = false;
-  bool has_scratch_buffer = false;
-  bool spills_to_scratch = true;
-  bool spills_to_lanes = true;
-};
-
 /// Slots of all kinds in one numbering, in which neighbours stay neighbours.
 std::int64_t slot_of(SpillKind kind, std::int64_t number, int base_register = 0) {
   return ((std::int64_t{base_register} * 4 + static_cast<int>(kind)) << 36) + number;
@@ -82,9 +73,15 @@ std::optional<int> scratch_descriptor(const DecodedFunction& function) {
 
 class MoveReader {
  public:
-  MoveReader(const DecodedFunction& function, const Setting& setting) : setting_(setting) {
-    if (setting.has_scratch_buffer)
-      descriptor_ = setting.is_callee ? callee_descriptor : scratch_descriptor(function);
+  MoveReader(const Kernel& kernel, const DecodedFunction& function, bool is_callee)
+      : wave_size_(kernel.mode.wave_size),
+        is_callee_(is_callee),
+        has_scratch_buffer_(scratch_is_a_buffer(*kernel.compiled_for) &&
+                            (is_callee || may_have_scratch(kernel))),
+        spills_to_scratch_(is_callee || (may_have_scratch(kernel) && kernel.vgpr_spills != 0)),
+        spills_to_lanes_(is_callee || kernel.sgpr_spills != 0) {
+    if (has_scratch_buffer_)
+      descriptor_ = is_callee ? callee_descriptor : scratch_descriptor(function);
     for (const Instruction& instruction : function.instructions) {
       const Operation& operation = *instruction.operation;
       if (operation.unit() != ExecutionUnit::matrix) continue;
@@ -95,7 +92,7 @@ class MoveReader {
 
   [[nodiscard]] bool is_in_scratch(const Operation& operation) const {
     if (operation.kind() == OpcodeClass::scratch_access) return true;
-    return operation.kind() == OpcodeClass::buffer_access && setting_.has_scratch_buffer &&
+    return operation.kind() == OpcodeClass::buffer_access && has_scratch_buffer_ &&
            (!descriptor_ || descriptor_of(operation) == descriptor_);
   }
 
@@ -125,7 +122,7 @@ class MoveReader {
 
   [[nodiscard]] std::optional<Candidate> lane_move(bool is_store, RegisterRange sgpr,
                                                    RegisterRange vgpr, const Operand& lane) const {
-    if (!setting_.spills_to_lanes || !lane.is_number()) return std::nullopt;
+    if (!spills_to_lanes_ || !lane.is_number()) return std::nullopt;
     return candidate(SpillKind::lane, is_store, sgpr,
                      slot_of(SpillKind::lane, (vgpr.first * 64) + (lane.number & 63)));
   }
@@ -139,11 +136,11 @@ class MoveReader {
   [[nodiscard]] std::optional<Candidate> scratch_move(const Instruction& instruction) const {
     const Operation& operation = *instruction.operation;
     const MemoryAccess& access = *operation.memory;
-    if (!setting_.spills_to_scratch || access.has_vector_address()) return std::nullopt;
+    if (!spills_to_scratch_ || access.has_vector_address()) return std::nullopt;
     const bool is_buffer = access.space == AddressSpace::buffer;
     int base =
         operation.operand(is_buffer ? access.scalar_offset : access.scalar_base).registers.first;
-    if (!setting_.is_callee) {
+    if (!is_callee_) {
       if (!is_buffer && !instruction.target) return std::nullopt;
       base = 0;
     } else if (base != stack_pointer && base != frame_pointer) {
@@ -152,13 +149,17 @@ class MoveReader {
     // A buffer's scalar offset counts the bytes of all lanes; an unknown one is the wave's start.
     const auto start = static_cast<std::int32_t>(instruction.target.value_or(0));
     const std::int64_t offset =
-        (is_buffer ? start / setting_.wave_size : start) + std::int64_t{access.offsets[0]};
+        (is_buffer ? start / wave_size_ : start) + std::int64_t{access.offsets[0]};
     return candidate(SpillKind::scratch, access.kind == AccessKind::store,
                      operation.operand(access.data).registers,
                      slot_of(SpillKind::scratch, offset / 4, base));
   }
 
-  const Setting& setting_;
+  int wave_size_;
+  bool is_callee_;
+  bool has_scratch_buffer_;
+  bool spills_to_scratch_;
+  bool spills_to_lanes_;
   std::optional<int> descriptor_;
   RegisterSet matrix_registers_;
 };
@@ -213,8 +214,36 @@ void find_origins(const DecodedFunction& function, SpillMoves& found) {
   }
 }
 
-SpillMoves find_moves(const DecodedFunction& function, const Setting& setting) {
-  const MoveReader reader(function, setting);
+}  // namespace
+
+const SpillMove* SpillMoves::move_at(std::size_t instruction) const {
+  const auto found = std::ranges::lower_bound(moves, instruction, {}, &SpillMove::instruction);
+  return found != moves.end() && found->instruction == instruction ? &*found : nullptr;
+}
+
+std::span<const SpillMove> SpillMoves::moves_in(const Block& block) const {
+  const auto from = [&](std::size_t at) {
+    return std::ranges::lower_bound(moves, at, {}, &SpillMove::instruction);
+  };
+  return {from(block.first), from(block.end)};
+}
+
+bool SpillMoves::reaches_scratch(std::size_t instruction) const {
+  const SpillMove* move = move_at(instruction);
+  return move != nullptr ? move->kind == SpillKind::scratch
+                         : std::ranges::binary_search(private_accesses, instruction);
+}
+
+bool may_spill(const Kernel& kernel) {
+  const bool has_agprs = kernel.compiled_for->architecture->agprs != AgprFile::none;
+  // A callee's spills are in no count, but it needs a stack for them.
+  return may_have_scratch(kernel) || kernel.sgpr_spills != 0 || (has_agprs && kernel.agprs != 0);
+}
+
+SpillMoves find_spill_moves(KernelCode& code, FunctionIndex index) {
+  if (index == the_kernel && !may_spill(code.kernel)) return {};
+  const DecodedFunction& function = code.function(index);
+  const MoveReader reader(code.kernel, function, index != the_kernel);
   SpillMoves found;
   std::vector<Candidate> candidates;
   for (const Block& block : function.graph.blocks) {
@@ -231,39 +260,6 @@ SpillMoves find_moves(const DecodedFunction& function, const Setting& setting) {
   if (!found.moves.empty()) find_origins(function, found);
   std::erase_if(found.private_accesses, [&](std::size_t at) { return found.move_at(at); });
   return found;
-}
-
-}  // namespace
-
-const SpillMove* SpillMoves::move_at(std::size_t instruction) const {
-  const auto found = std::ranges::lower_bound(moves, instruction, {}, &SpillMove::instruction);
-  return found != moves.end() && found->instruction == instruction ? &*found : nullptr;
-}
-
-bool SpillMoves::reaches_scratch(std::size_t instruction) const {
-  const SpillMove* move = move_at(instruction);
-  return move != nullptr ? move->kind == SpillKind::scratch
-                         : std::ranges::binary_search(private_accesses, instruction);
-}
-
-bool may_spill(const Kernel& kernel) {
-  const bool has_agprs = kernel.compiled_for->architecture->agprs != AgprFile::none;
-  // A callee's spills are in no count, but it needs a stack for them.
-  return may_have_scratch(kernel) || kernel.sgpr_spills != 0 || (has_agprs && kernel.agprs != 0);
-}
-
-SpillMoves find_spill_moves(KernelCode& code, FunctionIndex index) {
-  const Kernel& kernel = code.kernel;
-  Setting setting{.wave_size = kernel.mode.wave_size,
-                  .is_callee = index != the_kernel,
-                  .has_scratch_buffer = scratch_is_a_buffer(*kernel.compiled_for)};
-  if (!setting.is_callee) {
-    if (!may_spill(kernel)) return {};
-    setting.has_scratch_buffer &= may_have_scratch(kernel);
-    setting.spills_to_scratch = may_have_scratch(kernel) && kernel.vgpr_spills != 0;
-    setting.spills_to_lanes = kernel.sgpr_spills != 0;
-  }
-  return find_moves(code.function(index), setting);
 }
 
 }  // namespace gfxocc::machine

@@ -28,6 +28,7 @@ struct SpillMoves {
 
   /// Null if the instruction is no spill.
   [[nodiscard]] const SpillMove* move_at(std::size_t instruction) const;
+  [[nodiscard]] std::span<const SpillMove> moves_in(const Block& block) const;
   [[nodiscard]] bool reaches_scratch(std::size_t instruction) const;
 };
 
