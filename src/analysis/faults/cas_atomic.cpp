@@ -122,8 +122,7 @@ void advise_on_cas_atomics(const Subject& s, KernelCode& code, Pieces& pieces) {
   give(s, pieces, advice,
        {.source = cure_of_swap_loop(s, worst, advice),
         .triton = "Call tl.atomic_add, tl.atomic_min or tl.atomic_max with sem=\"relaxed\" and "
-                  "scope=\"gpu\", "
-                  "and not tl.atomic_cas in a loop.",
+                  "scope=\"gpu\", and not tl.atomic_cas in a loop.",
         .assembly =
             "Use the floating-point atomic instruction, unless the memory is fine-grained."});
 }

@@ -58,7 +58,7 @@ DebugCalls find_debug_calls(KernelCode& code) {
   return found;
 }
 
-/// Visits each instruction that a wave is taken to run, hot or not, which no debug code is.
+/// Visits each instruction that a wave is taken to run, hot or not. That leaves out debug code.
 void each_that_runs(KernelCode& code, llvm::function_ref<void(const PathStep&)> visit) {
   for (FunctionIndex index = 0; index < code.calls().functions.size(); ++index) {
     const DecodedFunction& function = code.function(index);

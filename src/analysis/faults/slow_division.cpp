@@ -241,8 +241,7 @@ void advise_on_float_divisions(const Subject& s, KernelCode& code, Pieces& piece
   give(s, pieces, advice,
        {.source = concat(remedy, price, " A denormal divisor counts as zero."),
         .triton = concat("Call fast_dividef(a, b) of triton.language.extra.libdevice, or invert a "
-                         "shared divisor once "
-                         "and multiply.",
+                         "shared divisor once and multiply.",
                          price),
         .assembly = concat("Multiply by the result of v_rcp_f32.", price)});
 }

@@ -126,8 +126,7 @@ void advise_on_stray_fp64(const Subject& s, KernelCode& code, Pieces& pieces) {
   give(s, pieces, advice,
        {.source = remedy,
         .triton = "Convert the float64 value once with .to(tl.float32). The results are then "
-                  "rounded in single "
-                  "precision.",
+                  "rounded in single precision.",
         .assembly = "Use the single-precision instructions, if their rounding is good enough."});
 }
 

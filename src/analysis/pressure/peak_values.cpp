@@ -90,12 +90,12 @@ class PeakValues {
 void explain_peak(KernelCode& code, PressureTable& table) {
   const FunctionLiveness& kernel = liveness_of(code);
   table.scopes = code.lines().scopes_of(kernel.peak_at);
-  std::vector<const FunctionLiveness*> callers{&kernel};
-  while (const FunctionLiveness* inner = callers.back()->callee_at_peak()) callers.push_back(inner);
+  std::vector<const FunctionLiveness*> chain{&kernel};
+  while (const FunctionLiveness* inner = chain.back()->callee_at_peak()) chain.push_back(inner);
   // What a callee holds and did not write is its caller's to explain.
   RegisterSet explained;
-  for (int depth = static_cast<int>(callers.size()); depth-- > 0;) {
-    const FunctionLiveness& function = *callers[depth];
+  for (int depth = static_cast<int>(chain.size()); depth-- > 0;) {
+    const FunctionLiveness& function = *chain[depth];
     if (depth > 0)
       llvm::append_range(table.callee_scopes,
                          code.lines(function.index).scopes_of(function.peak_at));
