@@ -150,16 +150,17 @@ Footprints footprints_of(const Memory& memory) {
 /// `narrow_access`.
 bool leaves_no_gap(const Footprints& all, const GlobalAccess& access) {
   constexpr int cache_line_bytes = 128;
-  if (!access.relative || !access.stride || access.stride > cache_line_bytes) return false;
-  const auto at = [&](int distance) {
+  if (!access.relative || !access.stride) return false;
+  const std::int64_t apart = std::abs(std::int64_t{*access.stride});
+  if (apart > cache_line_bytes) return false;
+  const auto at = [&](std::int64_t distance) {
     return all.lower_bound(
-        {access.relative->base, access.kind, std::int64_t{access.relative->offset} + distance});
+        {access.relative->base, access.kind, access.relative->offset + distance});
   };
   int bytes = 0;
-  if (access.stride > 0)
-    for (auto each = at(1 - *access.stride); each != at(*access.stride); ++each)
-      bytes += each->second;
-  return bytes >= std::abs(std::int64_t{*access.stride});
+  if (apart > 0)
+    for (auto each = at(1 - apart); each != at(apart); ++each) bytes += each->second;
+  return bytes >= apart;
 }
 
 /// Whether two accesses of one lane may be at the end and at the start of a long row. A lane may

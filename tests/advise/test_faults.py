@@ -168,6 +168,17 @@ def test_a_record_whose_size_is_an_argument_is_a_gap_and_a_pitch_is_a_stride(tmp
         assert bool(with_code("strided_global", kernel["advice"])) == is_strided
 
 
+@pytest.mark.parametrize("index", ["(long)ID", "255 - (long)ID"])
+def test_whole_records_are_no_stride_in_either_order_of_the_lanes(index, tmp_path):
+    records = """KERNEL(256) @(const volatile float* records, float* out, int n) {
+  float sum = 0;
+  ROUNDS for (int field = 0; field < 8; ++field) sum += records[(k * 256L + %s) * 8 + field];
+  out[ID] = sum;
+}""" % index
+    path = built(source_of({"strided_global": {"records": records}}), folder=tmp_path)
+    assert not with_code("strided_global", kernel("advise", path, "--all")["advice"])
+
+
 def test_a_kernel_that_only_checks_gets_minor_advice(advise):
     rows = """KERNEL(256) @(const float* matrix, float* out, int* host, int n) {
   float sum = 0;
