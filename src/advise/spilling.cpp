@@ -9,11 +9,16 @@
 #include "model/compiler_view.hpp"
 
 namespace gfxocc::advising {
+namespace {
 
 std::string cap_sentence(const Subject& s, const RegisterCap& cap) {
   switch (cap.set_by) {
     case RegisterCap::Cause::workgroup_bound: {
       const int bound = s.kernel.declared_workgroup_size->max;
+      if (s.kernel.language == Language::triton)  // Its users write no bound.
+        return concat("Its ", ceil_div(bound, s.unit.wave_size),
+                      " warps must be resident together, which limits each to ", cap.total_vgprs,
+                      " VGPRs.");
       return concat("The kernel is compiled for workgroups of up to ", bound, " ",
                     dialect_of(s.kernel).threads,
                     bound == max_workgroup_size && !s.kernel.is_calculation ? " (the default)" : "",
@@ -27,8 +32,6 @@ std::string cap_sentence(const Subject& s, const RegisterCap& cap) {
   }
   return concat("The hardware gives a thread at most ", cap.total_vgprs, " VGPRs.");
 }
-
-namespace {
 
 /// A binary does not keep a minimum of waves, but a count that stops exactly at the share of some
 /// number of waves gives it away. False if the registers are not full for any number.

@@ -30,9 +30,6 @@ struct Spilling {
 
 std::optional<Spilling> spilling_of(const Subject& s);
 
-/// The piece of `Spilling::evidence` that says what limits the registers.
-std::string cap_sentence(const Subject& s, const RegisterCap& cap);
-
 /// The registers that the compiler may take under a bound and a minimum of waves.
 int vgprs_allowed(const Subject& s, int bound, int min_waves = 1);
 

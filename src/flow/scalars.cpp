@@ -223,8 +223,8 @@ std::optional<ScalarComparison> Scalars::condition_of(const Operation& branch) c
   return comparison;
 }
 
-std::vector<std::optional<Scalars>> propagate_scalars(const DecodedFunction& function,
-                                                      const FlowGraph& graph) {
+std::vector<std::optional<Scalars>> propagate_scalars(const DecodedFunction& function) {
+  const FlowGraph& graph = function.graph;
   std::vector<std::optional<Scalars>> at_start(graph.blocks.size());
   std::vector<std::optional<Scalars>> at_end(graph.blocks.size());
   for (const BlockIndex entry : graph.entries) at_start[entry].emplace(*function.object);

@@ -87,7 +87,6 @@ class Scalars {
 };
 
 /// By block, what is known at its end on every path; absent if the wave cannot get there.
-std::vector<std::optional<Scalars>> propagate_scalars(const DecodedFunction& function,
-                                                      const FlowGraph& graph);
+std::vector<std::optional<Scalars>> propagate_scalars(const DecodedFunction& function);
 
 }  // namespace gfxocc::machine

@@ -61,7 +61,7 @@ class FirstValues {
   std::optional<std::int64_t> of(const Loop& loop, int sgpr) {
     const FlowGraph& graph = function_.graph;
     if (llvm::is_contained(graph.entries, loop.header)) return std::nullopt;
-    if (at_end_.empty()) at_end_ = propagate_scalars(function_, graph);
+    if (at_end_.empty()) at_end_ = propagate_scalars(function_);
     std::optional<std::int64_t> first;
     for (const BlockIndex block : graph.blocks[loop.header].predecessors) {
       if (std::ranges::binary_search(loop.latches, block)) continue;

@@ -1,5 +1,6 @@
 #include "render/columns/cycles.hpp"
 
+#include "render/html/pages.hpp"
 #include "render/kernel_stream.hpp"
 #include "render/text/column_table.hpp"
 #include "render/text/cycles/trip.hpp"
@@ -25,6 +26,7 @@ void write_trips_overview(Page& page, std::span<const Kernel> all) {
 }  // namespace
 
 void write_cycles(const Output& output, const Report& report) {
+  if (output.format == Format::html) return html::write_report(output, {"cycles"}, report);
   if (is_data(output.format)) {
     const bool has_instructions = std::ranges::any_of(report.kernels, [](const Kernel& kernel) {
       return kernel.cycles && !kernel.cycles->instructions.empty();

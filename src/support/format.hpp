@@ -16,6 +16,9 @@ std::string formatted(fmt::format_string<Arguments...> pattern, Arguments&&... a
   return format_arguments(pattern, fmt::make_format_args(arguments...));
 }
 
+/// "88,137".
+std::string grouped(std::size_t count);
+
 /// "1 kernel", "88,137 kernels".
 std::string counted(std::size_t count, std::string_view noun);
 

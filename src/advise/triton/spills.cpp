@@ -22,7 +22,6 @@ class SpillCure {
  public:
   SpillCure(Tuning& tuning, const Spilling& spilling)
       : t_(tuning),
-        spilling_(spilling),
         warps_(tuning.options.num_warps),
         cap_(spilling.cap ? spilling.cap->total_vgprs : t_.vgpr_cap(warps_)),
         demand_(spilling.demand.value_or(t_.s.usage.total_vgprs + spilling.count)) {}
@@ -80,14 +79,6 @@ class SpillCure {
     if (t_.s.trials.size() > 1)
       advice.evidence.push_back(concat("None of the ", t_.s.trials.size() - 1,
                                        " other settings that Triton built helps."));
-  }
-
-  /// In place of the general words about a bound, which Triton's users do not write.
-  void explain_cap(Advice& advice) const {
-    if (!spilling_.cap || spilling_.cap->set_by != RegisterCap::Cause::workgroup_bound) return;
-    std::ranges::replace(advice.evidence, cap_sentence(t_.s, *spilling_.cap),
-                         concat("Its ", warps_, " warps must be resident together, which limits ",
-                                "each to ", cap_, " VGPRs."));
   }
 
   /// Whether it gives up something that no count shows.
@@ -203,7 +194,6 @@ class SpillCure {
   }
 
   Tuning& t_;
-  const Spilling& spilling_;
   int warps_;
   int cap_;
   int demand_;
@@ -227,7 +217,6 @@ void cure_spills(Tuning& t, Pieces& pieces) {
   if (advice->is_minor && spilling->to_scratch && build != nullptr && costs_nothing(t, *build) &&
       !cure.has_price(build->change))
     advice->is_minor = false;
-  cure.explain_cap(*advice);
   if (build != nullptr)
     offer_build(t, *build, *advice);
   else if (const auto change = t.is_proved() ? std::nullopt : cure.best_estimate())

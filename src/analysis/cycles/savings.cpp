@@ -196,10 +196,10 @@ Instructions spill_code(KernelCode& code) {
   return all;
 }
 
-std::optional<TripLoad> load_of_trip(KernelCode& code, std::size_t trip) {
+std::optional<TripLoad> load_of_main_trip(KernelCode& code) {
   CycleModel* model = model_of(code);
   if (model == nullptr) return std::nullopt;
-  return estimate_trip(code, *model, trip).load;
+  return estimate_trip(code, *model, 0).load;
 }
 
 }  // namespace gfxocc::machine

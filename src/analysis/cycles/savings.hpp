@@ -38,8 +38,8 @@ Saving saving_of(KernelCode& code, const Remedy& remedy);
 /// The stores and reloads of all spills, in the kernel and its callees.
 Instructions spill_code(KernelCode& code);
 
-/// How one of `find_trips` runs as it is, at its place in that list. Absent where a share would be
+/// How the first of `find_trips` runs as it is. Absent where a share would be
 /// for the whole kernel. A rule reads here whether a loop keeps its pipes busy or only waits.
-std::optional<TripLoad> load_of_trip(KernelCode& code, std::size_t trip);
+std::optional<TripLoad> load_of_main_trip(KernelCode& code);
 
 }  // namespace gfxocc::machine

@@ -114,7 +114,7 @@ double worst_per_trip(CycleModel& model, int wave_size) {
 }
 
 void estimate_cycles(KernelCode& code, HotCode& hot) {
-  const std::optional<TripLoad> load = load_of_trip(code, 0);
+  const std::optional<TripLoad> load = load_of_main_trip(code);
   if (!load) return;
   hot.busy_matrix = load->busy.matrix;
   hot.busy_valu = load->busy.valu;

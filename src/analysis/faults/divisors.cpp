@@ -44,9 +44,8 @@ bool is_worked_out_by_a_loop(const Chains& chains, const LoopTree& tree, Node st
       return !operation->memory && chains.meaning(node).action != Action::read_lane;
     if (!chains.is_join(node)) return false;
     const BlockIndex block = chains.block_of(node);
-    const std::optional<LoopIndex> loop = tree.innermost[block];
-    is_carried = is_carried || (loop && tree.loops[*loop].header == block &&
-                                !is_only_shifted(chains, tree, node, *loop));
+    const std::optional<LoopIndex> loop = tree.headed_by(block);
+    is_carried = is_carried || (loop && !is_only_shifted(chains, tree, node, *loop));
     return !is_carried;
   });
   return is_carried;

@@ -71,7 +71,7 @@ void advise_on_low_occupancy(const Subject& s, KernelCode& code, Pieces& pieces)
   } else {
     // A kernel that fills both LDS and the registers was designed for one wave.
     if (needs.lds_bytes && needs.total_vgprs) return;
-    const std::optional<TripLoad> load = load_of_trip(code, 0);
+    const std::optional<TripLoad> load = load_of_main_trip(code);
     if (!load || load->waiting.vmem < least_waiting || load->busy.busiest() > most_busy) return;
     advice.finding = "Each SIMD has only one wave, which often waits for memory";
     advice.evidence.push_back(concat("That wave waits for global memory for about ",

@@ -265,7 +265,8 @@ std::vector<Cure> find_cures(KernelCode& code, std::span<const TalliedAccess> ac
   };
   std::vector<Array> arrays = find_arrays(
       accesses, unit_of(kernel).lds_pool * ByteCount{4},
-      llvm::any_of(code.ask<find_declarations>().shared, is_all_lds) ? *kernel.lds_bytes : 0);
+      llvm::any_of(code.ask<find_declarations>().shared, is_all_lds) ? kernel.lds_bytes.value_or(0)
+                                                                     : 0);
   std::erase_if(arrays, [](const Array& each) { return worst_of(each).access.cost->ways <= 1; });
   std::ranges::sort(arrays, std::greater(), [](const Array& each) {
     const LdsAccess& worst = worst_of(each).access;

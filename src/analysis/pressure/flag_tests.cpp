@@ -67,7 +67,7 @@ LaneWays with_flag_tests(const DecodedFunction& function, LaneWays ways) {
     if (const auto test = test_of(function, index)) tests.push_back(*test);
   if (tests.empty()) return ways;
 
-  const std::vector<std::optional<Scalars>> at_end = propagate_scalars(function, graph);
+  const std::vector<std::optional<Scalars>> at_end = propagate_scalars(function);
   for (const FlagTest& test : tests)
     for (const BlockIndex from : graph.blocks[test.block].predecessors)
       for (const auto& [edge, way] : llvm::zip(graph.blocks[from].successors, ways[from]))

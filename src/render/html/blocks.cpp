@@ -48,8 +48,7 @@ class BlockList final : public Page {
   }
 
   void bullets(const std::vector<std::string>& items) override {
-    if (!items.empty() && section_ != "Notes")
-      add(Object{{"kind", "bullets"}, {"items", texts_of(items)}});
+    if (!items.empty()) add(Object{{"kind", "bullets"}, {"items", texts_of(items)}});
   }
 
   void facts(const Facts& rows) override {

@@ -1,5 +1,6 @@
 #include "render/html/contents.hpp"
 
+#include "advise/phrases.hpp"
 #include "gfxocc/advice.hpp"
 #include "gfxocc/assessment.hpp"
 #include "render/columns/advice.hpp"
@@ -97,13 +98,10 @@ void write_names(Json& json) {
 
 void write_notes(Json& json, std::span<const Kernel> kernels) {
   std::vector<std::string> notes = Footnotes(kernels).lines();
-  const auto sentence = [](std::size_t count) {
-    return "F" + describe_default_bounds(count).substr(1) + ".";
-  };
   if (const auto count = std::ranges::count_if(kernels, &Kernel::has_default_bound))
-    notes.insert(notes.begin(), sentence(count));
+    notes.insert(notes.begin(), advising::sentence(describe_default_bounds(count)));
   json.attribute("notes", texts_of(notes));
-  json.attribute("default_bound_note", sentence(1));
+  json.attribute("default_bound_note", advising::sentence(describe_default_bounds(1)));
 }
 
 void write_asides(Json& json, std::span<const Aside> asides) {

@@ -171,6 +171,7 @@ void write_working(Page& page, const Kernel& kernel) {
 }  // namespace
 
 void write_notes(Page& page, const Kernel& kernel) {
+  if (page.output().format == Format::html) return;  // It shows them from the kernel's data.
   std::vector<std::string> texts;
   for (Note& note : notes(kernel)) texts.push_back(std::move(note.text));
   if (texts.empty()) return;

@@ -22,9 +22,7 @@ std::string share_text(double share) {
 }
 
 std::string cycles_text(std::optional<double> cycles) {
-  if (!cycles) return "?";
-  const std::string text = counted(std::llround(*cycles), "cycle");
-  return text.substr(0, text.find(' '));
+  return cycles ? grouped(std::llround(*cycles)) : "?";
 }
 
 std::string describe_busiest(const PipeShares& busy) {
