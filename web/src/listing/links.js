@@ -52,7 +52,7 @@ export function linkerOf(code, weightOf, open) {
   /**
    * @param {string} place
    * @param {{address: Count, isExact: boolean}} about An address that is not exact is that of the
-   *   whole text, and may be on another line. The line of a loop statement then stands for the loop.
+   *   whole text, and may be on another line. A loop statement's line then stands for the loop.
    * @returns {Goal | null}
    */
   function goalOfLine(place, { address, isExact }) {
@@ -60,9 +60,11 @@ export function linkerOf(code, weightOf, open) {
     const meant = address === null ? [] : code.rowsOf({ address, at: place });
     const loops = code.loops.filter(({ at }) => at === place);
     const onLine = meant.find((row) => rows.includes(row));
+    const likely = isExact || onLine !== undefined ? [] : loops;
     const loop =
       loops.find(({ row }) => meant.includes(row)) ??
-      (isExact || onLine !== undefined ? undefined : (loops.find(({ main }) => main) ?? loops.at(0)));
+      likely.find(({ main }) => main) ??
+      likely.at(0);
     if (loop) return { row: loop.row, place, loop };
     if (onLine !== undefined) return { row: onLine, place };
     if (meant.length > 0 && (isExact || rows.length === 0)) return goalAt(meant[0]);
