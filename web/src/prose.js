@@ -1,5 +1,6 @@
 // The program's sentences. They have code between backticks, and may say which instruction their
-// next place stands for: as its address between two unit separators, which is not shown.
+// next place stands for: as its address between two unit separators, which is not shown. An L after
+// the address means the loop that starts there.
 import { h } from "./dom.js";
 
 /**
@@ -14,14 +15,16 @@ import { h } from "./dom.js";
 /**
  * The stretches of a text, each with the instruction that its first place stands for.
  * @param {string} text
- * @returns {{words: string, address: Count}[]}
+ * @returns {{words: string, address: Count, isLoop: boolean}[]}
  */
 export function stretchesOf(text) {
   // eslint-disable-next-line no-control-regex
-  const parts = text.split(/\x1f(\d+)\x1f/);
-  return parts.flatMap((words, at) =>
-    at % 2 ? [] : { words, address: at > 0 ? Number(parts[at - 1]) : null },
-  );
+  const parts = text.split(/\x1f(\d+L?)\x1f/);
+  return parts.flatMap((words, at) => {
+    if (at % 2) return [];
+    const mark = parts[at - 1] ?? "";
+    return { words, address: mark ? parseInt(mark, 10) : null, isLoop: mark.endsWith("L") };
+  });
 }
 
 /** @type {Linker} */

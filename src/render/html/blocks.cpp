@@ -29,6 +29,10 @@ class BlockList final : public Page {
     return formatted("\x1f{}\x1f{}", address, text);
   }
 
+  [[nodiscard]] std::string about_loop(std::uint64_t address, std::string text) const override {
+    return formatted("\x1f{}L\x1f{}", address, text);
+  }
+
   void picture(const std::vector<Shown>& lines) override {
     if (!has_pictures_) return section_.clear();
     Array texts;

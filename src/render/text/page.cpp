@@ -104,6 +104,8 @@ void Page::bars(const std::vector<Bar>& rows) {
 
 std::string Page::about(std::uint64_t /*address*/, std::string text) const { return text; }
 
+std::string Page::about_loop(std::uint64_t /*address*/, std::string text) const { return text; }
+
 void Page::table(const Table& table) {
   if (!table.rows.empty()) grid(Grid(table));
 }

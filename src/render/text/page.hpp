@@ -78,6 +78,8 @@ class Page {
   /// A text whose first place, such as `gemm.hip:40`, stands for the instruction at `address`. A
   /// line has many instructions, so a format with links must be told which one is meant.
   [[nodiscard]] virtual std::string about(std::uint64_t address, std::string text) const;
+  /// The same where the place stands for the loop that starts at `address`.
+  [[nodiscard]] virtual std::string about_loop(std::uint64_t address, std::string text) const;
 
   /// `table`, for the terminal and Markdown alone.
   void grid(const Grid& grid);

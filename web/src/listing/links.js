@@ -51,27 +51,26 @@ export function linkerOf(code, weightOf, open) {
 
   /**
    * @param {string} place
-   * @param {{address: Count, isExact: boolean}} about An address that is not exact is that of the
-   *   whole text, and may be on another line. A loop statement's line then stands for the loop.
+   * @param {{address: Count, isExact: boolean, isLoop: boolean}} about An address that is not exact
+   *   is that of the whole text, and may be on another line.
    * @returns {Goal | null}
    */
-  function goalOfLine(place, { address, isExact }) {
+  function goalOfLine(place, { address, isExact, isLoop }) {
     const rows = code.lines.get(place)?.rows ?? [];
     const meant = address === null ? [] : code.rowsOf({ address, at: place });
     const loops = code.loops.filter(({ at }) => at === place);
+    const loop = loops.find(({ row }) => meant.includes(row));
+    if (loop && (isLoop || !rows.includes(loop.row))) return { row: loop.row, place, loop };
     const onLine = meant.find((row) => rows.includes(row));
-    const likely = isExact || onLine !== undefined ? [] : loops;
-    const loop =
-      loops.find(({ row }) => meant.includes(row)) ??
-      likely.find(({ main }) => main) ??
-      likely.at(0);
-    if (loop) return { row: loop.row, place, loop };
     if (onLine !== undefined) return { row: onLine, place };
-    if (meant.length > 0 && (isExact || rows.length === 0)) return goalAt(meant[0]);
-    if (rows.length === 0) return code.texts.has(place) ? { row: undefined, place } : null;
+    if (meant.length > 0 && (isExact || rows.length + loops.length === 0)) return goalAt(meant[0]);
     // "The same happens at" another line: to an instruction of the same kind.
     const fault = meant.length > 0 && faultOf(meant[0]);
     const alike = fault ? rows.filter((row) => faultOf(row) === fault) : [];
+    // Otherwise the line of a loop statement stands for its loop.
+    const stated = loops.find(({ main }) => main) ?? loops.at(0);
+    if (stated && !isExact && alike.length === 0) return { row: stated.row, place, loop: stated };
+    if (rows.length === 0) return code.texts.has(place) ? { row: undefined, place } : null;
     // The figure in a line's margin is of its own instructions, not of the calls inlined there.
     const own = rows.filter((row) => code.at(row).at === place);
     return { row: heaviest([alike, own, rows].find(({ length }) => length > 0) ?? rows), place };
@@ -91,8 +90,9 @@ export function linkerOf(code, weightOf, open) {
       stretch.words.split(pattern).map((word, at) => {
         if (at % 2 === 0) return word;
         const isExact = at === 1 && stretch.address !== null;
+        const isLoop = isExact && stretch.isLoop;
         const meant = isExact ? stretch.address : address;
-        const goal = goalOf(word, { address: meant, isExact });
+        const goal = goalOf(word, { address: meant, isExact, isLoop });
         if (!goal) return word;
         const onclick = (/** @type {MouseEvent} */ event) => {
           if (event.ctrlKey || event.metaKey || event.shiftKey) return;

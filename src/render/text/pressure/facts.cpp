@@ -101,7 +101,7 @@ std::string where_it_spills(const Page& page, const Loops& loops, const WorstSpi
   if (!worst.loop)
     return formatted("{}{}, {} in a loop", instructions, whose, worst.in_a_loop ? "some" : "none");
   const LoopFacts& loop = loops.all[*worst.loop];
-  const std::string place = page.about(loop.address, describe(loop));
+  const std::string place = page.about_loop(loop.address, describe(loop));
   if (worst.only_in_callees && !loop.callee)
     return formatted("the loop at {} calls functions with {}", place, instructions);
   const auto count = count_of(worst.kind);
@@ -140,8 +140,8 @@ std::string spill_sentence(const Page& page, const Kernel& kernel) {
 std::string main_loop_sentence(const Page& page, const Pressure& pressure, const Loops& loops) {
   const LoopFacts& loop = loops.all[*loops.main];
   return formatted("{} live in the loop at {}; the peak of {} is outside it",
-                   counted(loop.peak.total_vgprs, "VGPR"), page.about(loop.address, describe(loop)),
-                   pressure.peak.total_vgprs);
+                   counted(loop.peak.total_vgprs, "VGPR"),
+                   page.about_loop(loop.address, describe(loop)), pressure.peak.total_vgprs);
 }
 
 /// "85 for accumulators, 31 for loaded values"
