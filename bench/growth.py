@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from inputs import (BRANCHES, LDS_ACCESSES, LDS_LOOP, RELOAD, SPILL, WAITS, compiled, long_kernel,
-                    thread_trace, triton_cache)
+from inputs import (BRANCHES, LDS_ACCESSES, LDS_LOOP, RELOAD, SPILL, WAITS, compiled, inlined_calls,
+                    long_kernel, thread_trace, triton_cache)
 from measure import GFXOCC, Command, at_most, costs
 
 
@@ -35,6 +35,8 @@ CASES: dict[str, Callable[[Path, int], Command]] = {
     "10,000 rows of a trace": lambda at, scale: traced(at, 2000 * scale),
     "3,000 spill slots": lambda at, scale: [
         "advise", long_kernel(at / "k.o", SPILL, 3000 * scale, RELOAD)],
+    "500 inlined calls": lambda at, scale: [
+        "advise", inlined_calls(at / "k.o", 500 * scale), "--wg", "256"],
     "35,000 listing lines": lambda at, scale: [compiled(at / "k.s", 35 * scale, 1000)],
 }
 

@@ -94,6 +94,20 @@ def long_kernel(output: Path, piece: str, count: int, later_piece: str = "") -> 
     return output
 
 
+def inlined_calls(output: Path, count: int) -> Path:
+    """One kernel that loads through so many calls of a helper, with a line table."""
+    calls = "".join(f"sum = sum * load(own + {64 * n}) + 1; __builtin_amdgcn_sched_barrier(0);\n"
+                    for n in range(count))
+    source = f"""__attribute__((device, always_inline)) float load(const float* at) {{ return *at; }}
+__attribute__((global)) void k(float* data) {{
+float* own = data + __builtin_amdgcn_workitem_id_x(), sum = 0;
+{calls} *own = sum; }}"""
+    subprocess.run(["clang-22", "-x", "hip", "-nogpuinc", "-nogpulib", "-O1", "-gline-tables-only",
+                    "--offload-arch=gfx942", "--offload-device-only", "-c", "-", "-o", output],
+                   input=source, text=True, check=True)
+    return output
+
+
 def thread_trace(output: Path, code: Path) -> Path:
     """rocprofv3's CSV of a kernel, with a row for each instruction."""
     dump = subprocess.run(["llvm-objdump-22", "-d", "--disassemble-symbols=k0", code],

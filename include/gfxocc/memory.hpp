@@ -173,6 +173,8 @@ struct Cure {
   /// The figures hold if the accesses that run through the whole array, without regard to its
   /// rows, stay contiguous.
   bool keeps_sweeps = false;
+  /// Else they are inferred, and one may span several of the source's that a thread takes together.
+  bool rows_are_declared = false;
 };
 
 constexpr std::string_view name_of(Cure::Kind kind) {

@@ -1,11 +1,24 @@
 #include "advise/accesses.hpp"
 
 namespace gfxocc::advising {
+namespace {
+
+/// In a sample launch all arguments are large, also a convolution's step. But such a step stretches
+/// only reads. Threads that write far apart in a loop have a row each, and rows are long.
+bool samples_are_trusted(const Subject& s, const Memory& memory) {
+  return (s.kernel.arguments && !s.kernel.arguments->given.empty()) ||
+         std::ranges::any_of(memory.global, [&](const GlobalAccess& each) {
+           return each.certainty == Certainty::sampled && each.kind == Access::write &&
+                  each.loop_depth > 0 && s.is_hot(each.runs) && each.segments >= s.unit.wave_size;
+         });
+}
+
+}  // namespace
 
 // A lane that reads `image[pixel * channels + 0]` to `+ 2`, and walks no row, takes the fields of a
 // small record. The argument is then its size, and the lanes leave no gap.
 GuessedStrides::GuessedStrides(const Subject& s, const Memory& memory)
-    : has_arguments_(s.kernel.arguments && !s.kernel.arguments->given.empty()) {
+    : trusts_samples_(samples_are_trusted(s, memory)) {
   std::set<std::tuple<int, Access, std::int64_t>> ends;
   const auto may_be_field = [](const GlobalAccess& each) {
     return each.stride_by && each.relative && each.width && each.stride_by->bytes <= each.width &&
@@ -26,9 +39,8 @@ GuessedStrides::GuessedStrides(const Subject& s, const Memory& memory)
 }
 
 bool GuessedStrides::has(const GlobalAccess& access) const {
-  // In a sample launch all arguments are large, also a convolution's step.
   if (access.certainty == Certainty::sampled)
-    return !has_arguments_ && access.segments > access.ideal_segments.value_or(0) * 2;
+    return !trusts_samples_ && access.segments > access.ideal_segments.value_or(0) * 2;
   return access.relative && bases_of_records_.contains(access.relative->base);
 }
 

@@ -83,7 +83,7 @@ class GuessedStrides {
   [[nodiscard]] bool has(const GlobalAccess& access) const;
 
  private:
-  bool has_arguments_;
+  bool trusts_samples_;
   std::set<int> bases_of_records_;
 };
 

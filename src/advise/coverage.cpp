@@ -76,7 +76,11 @@ void add_access_gaps(const Subject& s, const Memory& memory, std::vector<Gap>& g
           "At ", place_of(s, example.location, example.address), ", ",
           describe(example.reason.value_or(code == GapCode::arguments ? Uncertainty::runtime_stride
                                                                       : Uncertainty::undefined)),
-          ". ", help_for(code));
+          ". ",
+          example.certainty == Certainty::sampled
+              ? "With large arguments, neighbouring lanes lie far apart there. "
+              : "",
+          help_for(code));
     gaps.push_back({code, std::move(text)});
   }
 }

@@ -76,8 +76,10 @@ using GlobalGroup = AccessGroup<GlobalAccess>;
 
 /// Lines that walk one array with one stride, or along rows whose length is set at run time, share
 /// a cure, and so a piece of advice. So do those whose stride the same arguments set, since their
-/// arrays have one shape and one index.
+/// arrays have one shape and one index, and those that a sample launch shows to be alike.
 bool share_a_cure(const GlobalAccess& one, const GlobalAccess& other) {
+  if (one.certainty == Certainty::sampled && other.certainty == Certainty::sampled)
+    return one.segments == other.segments;
   if (!one.stride_formula.empty() && one.stride_formula == other.stride_formula &&
       one.stride_factors != StrideFactors::other_values)
     return true;

@@ -80,8 +80,8 @@ void take_cure(const Subject& s, const Cure& cure, Advice& advice) {
   else
     advice.change.lds_swizzle_rows = cure.swizzle_rows;
   advice.remedy = sentence(describe_change(cure));
-  if (cure.kind == Cure::Kind::padding && cure.array.empty() && cure.row_bytes <= 2 * shortest_row)
-    advice.remedy += concat(" In an array without rows, leave ", cure.pad_bytes,
+  if (cure.kind == Cure::Kind::padding && !cure.rows_are_declared)
+    advice.remedy += concat(" If it has no rows of that length, leave ", cure.pad_bytes,
                             " bytes unused after every ", cure.row_bytes, ".");
   advice.gives.waves_per_simd = s.kernel.lacks_dynamic_lds() ? std::nullopt : cure.waves_per_simd;
   advice.gives.lds_cycles = cure.cycles_after;

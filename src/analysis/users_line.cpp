@@ -1,6 +1,11 @@
 #include "analysis/users_line.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <re2/re2.h>
+
+#include <set>
+#include <utility>
 
 #include "gfxocc/names.hpp"
 
@@ -29,6 +34,57 @@ std::optional<InstructionPlace> find_instruction(KernelCode& code, Position posi
   return std::nullopt;
 }
 
+bool is_access(KernelCode& code, InstructionPlace at) {
+  return code.function(at.function).instructions[at.instruction].operation->memory.has_value();
+}
+
+/// The names of the inlined functions whose code comes from one line, and which are called from
+/// several. That line does not tell which of the calls is meant. A lambda is none of them, since
+/// its calls are mostly a framework's.
+llvm::StringSet<> find_helpers(KernelCode& code, FunctionIndex index) {
+  struct Uses {
+    std::set<Position> lines;
+    std::set<Position> calls;
+  };
+  llvm::StringMap<Uses> inlined;
+  const LineMap& lines = code.lines(index);
+  Position last;
+  for (const auto& [point, at] : llvm::zip(lines.points(), lines.instructions())) {
+    if (std::exchange(last, point.position) == point.position && !is_access(code, {index, at}))
+      continue;
+    const std::vector<Scope> scopes = lines.scopes_of(at);
+    for (std::size_t depth = 0; depth + 1 < scopes.size(); ++depth) {
+      Uses& uses = inlined[scopes[depth].function];
+      if (scopes[depth].position) uses.lines.insert(scopes[depth].position);
+      if (scopes[depth + 1].position) uses.calls.insert(scopes[depth + 1].position);
+    }
+  }
+  llvm::StringSet<> helpers;
+  for (const auto& [name, uses] : inlined)
+    if (uses.lines.size() == 1 && uses.calls.size() > 1 && !name.contains("operator()"))
+      helpers.insert(name);
+  return helpers;
+}
+
+/// The innermost line of the user's that leads to the instruction, or else the outermost of all.
+Position climb(KernelCode& code, InstructionPlace at, bool leaves_helpers) {
+  Position outermost = code.point_at(at.instruction, at.function).position;
+  while (true) {
+    const std::vector<Scope> scopes = code.lines(at.function).scopes_of(at.instruction);
+    for (const Scope& scope : scopes) {
+      if (!scope.position) continue;
+      outermost = scope.position;
+      if (code.context.files.is_system_header(scope.position)) continue;
+      if (!leaves_helpers || &scope == &scopes.back() ||
+          !code.ask<find_helpers>(at.function).contains(scope.function))
+        return scope.position;
+    }
+    if (at.function == the_kernel) return outermost;
+    const ReachedFunction& callee = code.calls().functions[at.function];
+    at = {callee.caller, callee.called_at};
+  }
+}
+
 }  // namespace
 
 Location users_line(KernelCode& code, const Location& location, std::uint64_t address) {
@@ -38,18 +94,18 @@ Location users_line(KernelCode& code, const Location& location, std::uint64_t ad
   std::optional<InstructionPlace> at = find_instruction(code, own, address);
   // A loop is placed at its branch, and has the address of its first instruction.
   if (!at) at = find_instruction(code, {}, address);
-  Position outermost = own;
-  while (at) {
-    for (const Scope& scope : code.lines(at->function).scopes_of(at->instruction)) {
-      if (!scope.position) continue;
-      if (!files.is_system_header(scope.position)) return files.location_of(scope.position);
-      outermost = scope.position;
-    }
-    if (at->function == the_kernel) break;
-    const ReachedFunction& callee = code.calls().functions[at->function];
-    at = {callee.caller, callee.called_at};
-  }
-  return files.location_of(outermost);  // The kernel itself is a library's.
+  return at ? files.location_of(climb(code, *at, false)) : location;
+}
+
+Location line_of_instruction(KernelCode& code, FunctionIndex function, std::size_t instruction) {
+  SourceFiles& files = code.context.files;
+  const Position own = code.point_at(instruction, function).position;
+  if (!own && function == the_kernel) return {};
+  const bool leaves_helpers = is_access(code, {function, instruction});
+  const auto is_the_users = [&](Position each) { return each && !files.is_system_header(each); };
+  if (!leaves_helpers && is_the_users(own)) return files.location_of(own);
+  const Position found = climb(code, {function, instruction}, leaves_helpers);
+  return files.location_of(is_the_users(found) ? found : own);
 }
 
 Location declaration_of(KernelCode& code) {

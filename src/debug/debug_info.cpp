@@ -51,13 +51,12 @@ std::vector<std::pair<Address, Address>> ranges_of(const llvm::DWARFDie& entry) 
   return ranges;
 }
 
-/// The child, of a function or of a block in it, that covers an address.
-llvm::DWARFDie child_at(const llvm::DWARFDie& parent, Address address) {
-  for (llvm::DWARFDie child = parent.getFirstChild(); child && !child.isNULL();
-       child = child.getSibling())
-    if (child.addressRangeContainsAddress(address)) return child;
-  return {};
-}
+/// One of the address ranges of an entry.
+struct Piece {
+  Address first = 0;
+  Address end = 0;
+  llvm::DWARFDie entry;
+};
 
 /// A kernel with preloaded arguments starts with a header that may have no line.
 Address first_with_line(DebugInfo& info, const FunctionSymbol& function) {
@@ -80,6 +79,7 @@ struct DebugInfo::State {
       file_numbers;
   std::map<const llvm::DWARFUnit*, std::map<Address, llvm::DWARFDie>> functions;
   std::map<const llvm::DWARFUnit*, std::vector<StaticVariable>> unit_variables;
+  std::map<llvm::DWARFDie, std::vector<Piece>> children;  ///< Of each parent, by address.
 
   /// The row that was last looked up. Instructions are mostly asked for in order.
   struct Cursor {
@@ -158,6 +158,22 @@ struct DebugInfo::State {
     return true;
   }
 
+  /// The child, of a function or of a block in it, that covers an address.
+  llvm::DWARFDie child_at(const llvm::DWARFDie& parent, Address address) {
+    const auto [known, is_new] = children.try_emplace(parent);
+    std::vector<Piece>& pieces = known->second;
+    if (is_new) {
+      for (llvm::DWARFDie child = parent.getFirstChild(); child && !child.isNULL();
+           child = child.getSibling())
+        for (const auto& [first, end] : ranges_of(child))
+          if (first < end) pieces.push_back({first, end, child});
+      std::ranges::sort(pieces, {}, &Piece::first);
+    }
+    const auto after = std::ranges::upper_bound(pieces, address, {}, &Piece::first);
+    return after != pieces.begin() && address < std::prev(after)->end ? std::prev(after)->entry
+                                                                      : llvm::DWARFDie();
+  }
+
   /// `inside` is any of its addresses that has a line.
   llvm::DWARFDie entry_of(const FunctionSymbol& function, Address inside) {
     const Sequence* sequence = sequence_at(inside);
@@ -191,7 +207,7 @@ Position DebugInfo::position_of(Address address) {
 std::vector<Scope> DebugInfo::scopes_of(Address address, const FunctionSymbol& function) {
   std::vector<Scope> scopes{{demangled(function.name), {}}};
   for (llvm::DWARFDie entry = state_->entry_of(function, address); entry;
-       entry = child_at(entry, address)) {
+       entry = state_->child_at(entry, address)) {
     if (entry.getTag() != llvm::dwarf::DW_TAG_inlined_subroutine) continue;
     scopes.back().position = state_->call_of(entry);
     scopes.push_back({demangled(linkage_name_of(entry)), {}});

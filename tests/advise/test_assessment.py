@@ -109,3 +109,13 @@ def test_lanes_that_scatter_only_for_guessed_arguments_are_a_gap():
     found = kernel("advise", path, "--ignore", "slow_division")
     assert (found["advice"], gaps(found)) == ([], ["arguments"])
     assert "strided_global" in [each["code"] for each in advice(path, "--arg", "2=512")]
+    assert "lie far apart" in found["gaps"][0]["text"]
+
+
+def test_rows_that_threads_write_in_a_loop_are_strided_for_any_likely_arguments():
+    row = "(ID / (n + 3) * (n + 5) + ID % (n + 3)) * n"
+    path = built(Source("", f"ROUNDS\n    out[{row} + k] =\n      alpha * in[{row} + k];"))
+    assert [each["code"] for each in advice(path, "--ignore", "slow_division,serial_loads")] == [
+        "strided_global"]
+    path = built(Source("", f"ROUNDS alpha += in[{row} + k];\n  out[ID] = alpha;"))
+    assert gaps(kernel("advise", path)) == ["arguments"]

@@ -108,3 +108,17 @@ def test_the_price_of_padding_is_not_inflated_by_an_assumed_launch():
     path = built(Source("", body, bound=1024))
     [piece] = [each for each in advice(path, "--all") if each["code"] == "lds_conflict"]
     assert piece["gives"]["lds_bytes"] == 64 * (32 * 4 + piece["change"]["lds_pad_bytes"])
+
+
+@pytest.mark.parametrize("array, index, is_declared", [
+    ("t[256 * 8]", "t[(ID % 32 * 8 + n % 8) * 8 + k % 8]", False),
+    ("t[32][64]", "t[ID % 32][k % 64]", True)])
+def test_padding_names_a_row_alone_only_where_the_source_declares_it(array, index, is_declared):
+    body = f"""SHARED float {array};
+  for (int j = 0; j < 8; ++j) ((float*)t)[j * 256 + ID] = in[j * 256 + ID];
+  SYNC ROUNDS alpha += {index};
+  out[ID] = alpha;"""
+    [piece] = [each for each in advice("--all", "--", *command_for(Source("", body)), "-g")
+               if each["code"] == "lds_conflict"]
+    assert (piece["array"], piece["change"]["lds_row_bytes"]) == ("t", 256)
+    assert ("bytes unused after every 256" in piece["text"]) != is_declared

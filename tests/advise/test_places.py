@@ -6,6 +6,7 @@ import pytest
 
 from advised import advice, built, command_for, line_with, window
 from planted import Source
+from program import kernel
 
 BUMP = """__attribute__((device, {inlining})) inline void bump(float* bins, int at) {{
   bins[at] += 1;
@@ -41,6 +42,18 @@ def test_a_function_of_a_system_header_that_is_not_inlined_is_placed_at_its_call
     path = built(Source("", "alpha += in[ID];\n  out[ID] = alpha * pick(n, ID);"),
                  before='#include "theirs.h"\n')
     assert place_of("private_array", path) == ("k.hip", line_with("pick(n"))
+
+
+@pytest.mark.parametrize("helper, places", [
+    ("float get(const float* p) { return *p; }", ["get(in +", "get(out +"]),
+    ("float get(const float* p) {\n float own = *p;\n return 1 / own; }", ["own = *p"] * 2)])
+def test_an_access_in_a_helper_of_one_line_is_placed_at_each_call(helper, places):
+    body = "alpha += get(in + ID * 64);\n  out[ID] = alpha + get(out + ID + 256);"
+    # Without always_inline, the compiler itself moves the load to the call.
+    path = built(Source("", body), before=f"__attribute__((device, always_inline)) {helper}\n")
+    reads = [each for each in kernel("memory", path)["memory"]["global"] if each["kind"] == "read"]
+    assert sorted(each["line"] for each in reads) == [line_with(each) for each in places]
+    assert place_of("strided_global", path, "--all") == ("k.hip", line_with(places[0]))
 
 
 def test_a_command_needs_no_line_tables_and_a_bound_stands_at_the_declaration():

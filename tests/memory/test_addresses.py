@@ -100,6 +100,14 @@ def test_a_remainder_by_an_argument_is_sampled():
     assert "~64/4" in run("memory", built).stdout
 
 
+def test_a_launch_in_which_one_lane_takes_part_is_no_sample():
+    # The first workgroup lies in the tip of the triangle, where nothing shows the stride of n.
+    built = compiled("""KERNEL k(float* data, int n) {
+        int i = gx * 64 + x; if (i % n <= i / (n * 64)) data[i % n * n + i / n] = 1; }""")
+    [access] = memory_of(built, "--wg", 64)["global"]
+    assert (access["certainty"], access["segments"]) == ("unknown", None)
+
+
 def test_ids_are_taken_not_to_be_negative_but_arguments_are_not():
     built = compiled("""KERNEL k0() { int i = gx * 256 + x; lds[i % 64 * 4] = 1; }
                         KERNEL k1(int n) { int i = n + x; lds[i % 64 * 4] = 1; }""")

@@ -115,7 +115,8 @@ class Trials {
               .column_bytes = rows.column_bytes,
               .accesses = static_cast<int>(array.accesses.size()),
               .array = declared.name,
-              .swizzled_rows = rows.swizzled};
+              .swizzled_rows = rows.swizzled,
+              .rows_are_declared = declared.row_bytes != 0};
     for (const TalliedAccess* each : array.accesses) {
       plain_.ideal_cycles += each->access.cost->ideal_cycles;
       work_ += static_cast<std::int64_t>(each->tally.samples.size()) * each->tally.form.addresses;

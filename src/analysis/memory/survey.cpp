@@ -123,7 +123,8 @@ class Follower {
   void trace(int wave, llvm::BitVector& open, std::vector<AccessTally>& tallies) {
     if (open.none()) return;
     const auto is_done = [&](std::size_t at) {
-      return launch_.group_id ? tallies[at].has_cost() : tallies[at].is_settled();
+      const AccessTally& tally = tallies[at];
+      return launch_.group_id ? tally.has_cost() && tally.has_neighbours() : tally.is_settled();
     };
     const auto can_learn_from = [&](const Instruction& instruction) {
       return instruction.operation->memory &&
@@ -223,7 +224,7 @@ class Follower {
     }
   }
 
-  /// Those that the launch does not reach stay wanted.
+  /// Those of which the launch tells nothing stay wanted.
   void sample(const TypicalLaunch& typical, llvm::BitVector& wanted,
               std::vector<AccessTally>& tallies) const {
     if (wanted.none()) return;
@@ -243,10 +244,8 @@ class Follower {
     } catch (const Abandoned&) {
       return;  // The accesses stay unknown, each with its own reason.
     }
-    for (const unsigned at : wanted.set_bits()) {
-      tallies[at].take_sample(sampled[at], typical.argument);
-      if (sampled[at].is_reached) wanted.reset(at);
-    }
+    for (const unsigned at : wanted.set_bits())
+      if (tallies[at].take_sample(sampled[at], typical.argument)) wanted.reset(at);
   }
 
   KernelCode& code_;

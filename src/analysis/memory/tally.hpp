@@ -43,7 +43,10 @@ class AccessTally {
   void finish_identity(const AccessTally& any_wave);
   /// Whether the address is unknown only for want of the launch's numbers.
   [[nodiscard]] bool may_be_sampled() const;
-  void take_sample(const AccessTally& typical, std::int32_t least_argument);
+  /// Whether some execution had several lanes. A lone one does not show how far apart they lie.
+  [[nodiscard]] bool has_neighbours() const { return has_noted_stride_; }
+  /// Returns false if the launch has told nothing, so that another is worth a try.
+  bool take_sample(const AccessTally& typical, std::int32_t least_argument);
   /// Keeps what holds under both shapes.
   void take_other_shape(const AccessTally& other);
 

@@ -44,13 +44,15 @@ bool AccessTally::may_be_sampled() const {
           lost_->why == Uncertainty::instruction);
 }
 
-void AccessTally::take_sample(const AccessTally& typical, std::int32_t least_argument) {
-  if (!typical.has_cost()) return;
+bool AccessTally::take_sample(const AccessTally& typical, std::int32_t least_argument) {
+  if (has_neighbours() && !typical.has_neighbours()) return false;
+  if (!typical.has_cost()) return typical.is_reached;
   // A longer stride may be one of the arguments that were made up.
   std::optional<std::int32_t> stride = typical.constant_stride();
   if (stride && std::abs(std::int64_t{*stride}) >= least_argument) stride.reset();
   sample_ = {typical.most_, stride};
   pointer_ = typical.pointer_;
+  return true;
 }
 
 void AccessTally::take_other_shape(const AccessTally& other) {
