@@ -98,7 +98,7 @@ def inlined_calls(output: Path, count: int) -> Path:
     """One kernel that loads through so many calls of a helper, with a line table."""
     calls = "".join(f"sum = sum * load(own + {64 * n}) + 1; __builtin_amdgcn_sched_barrier(0);\n"
                     for n in range(count))
-    source = f"""__attribute__((device, always_inline)) float load(const float* at) {{ return *at; }}
+    source = f"""__attribute__((device, always_inline)) float load(float* at) {{ return *at; }}
 __attribute__((global)) void k(float* data) {{
 float* own = data + __builtin_amdgcn_workitem_id_x(), sum = 0;
 {calls} *own = sum; }}"""
