@@ -298,6 +298,11 @@ LOOKALIKES = {
     __atomic_store_n(flags + BLOCK + 1, k, __ATOMIC_RELEASE);
   }
 }""",
+        "allocates": """extern "C" __attribute__((device, noinline))
+void __ockl_own(float* at, int n) {
+  ROUNDS { at[k] = k; __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, ""); }
+}
+KERNEL(256) @(float* out, int n) { __ockl_own(out + ID, n); }""",
         "prints": """KERNEL(256) @(const float* in, float* out, int n) {
   float sum = 0;
   ROUNDS if ((sum += in[k * 256 + ID]) < 0) print(sum);

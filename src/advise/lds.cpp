@@ -67,6 +67,13 @@ class Cures {
            find(access, Cure::Kind::swizzle) != nullptr;
   }
 
+  /// Null unless it cures the access as well as the padding does.
+  [[nodiscard]] const Cure* swizzle_in_place_of(const Cure& padding,
+                                                const LdsAccess& access) const {
+    const Cure* swizzle = find(access, Cure::Kind::swizzle);
+    return swizzle != nullptr && swizzle->cycles_after <= padding.cycles_after ? swizzle : nullptr;
+  }
+
  private:
   std::map<std::pair<PlaceKey, Cure::Kind>, const Cure*> by_place_;
 };
@@ -102,6 +109,11 @@ std::string_view remedy_without_cure(const Collision& collision) {
          "words apart.";
 }
 
+bool costs_waves(const Subject& s, const Cure* padding) {
+  return padding != nullptr && padding->waves_per_simd &&
+         padding->waves_per_simd < s.now.waves_per_simd;
+}
+
 Advice about_conflict(const Subject& s, const LdsGroup& group, const Cures& cures) {
   const LdsAccess& worst = *group.worst;
   const Collision& pair = *worst.cost->collision;
@@ -127,8 +139,7 @@ Advice about_conflict(const Subject& s, const LdsGroup& group, const Cures& cure
     return advice;
   }
   take_cure(s, padding != nullptr ? *padding : *swizzle, advice);
-  if (padding != nullptr && swizzle != nullptr && swizzle->cycles_after <= padding->cycles_after &&
-      padding->waves_per_simd && padding->waves_per_simd < s.now.waves_per_simd)
+  if (costs_waves(s, padding) && cures.swizzle_in_place_of(*padding, worst) != nullptr)
     advice.outcome += concat(". To keep the waves, do not pad, but ", describe_change(*swizzle));
   return advice;
 }
@@ -197,6 +208,18 @@ void advise_on_promoted_arrays(const Subject& s, const Memory& memory, Pieces& p
   s.rate(advice, cured);
 }
 
+/// A padding that does not repay the waves that it costs is a cure only with room made for it.
+void rate_against_lost_waves(const Subject& s, const Cure& padding, Cured cured, Advice& advice) {
+  cured.waves_per_simd = padding.waves_per_simd;
+  cured.least_share = cured.least_share.value_or(minor_share);
+  s.rate(advice, cured);
+  if (!advice.is_minor) return;
+  advice.remedy += " Free as much LDS elsewhere, or the lost waves cost what the padding saves.";
+  cured.waves_per_simd.reset();
+  cured.least_share = least_share_for_a_rewrite;
+  s.rate(advice, cured);
+}
+
 /// One piece for each array that has a cure, and one for the worst line if that has none.
 void advise_on_conflicts(const Subject& s, const Memory& memory, Pieces& pieces) {
   const auto conflicts = [](const LdsAccess& each) {
@@ -230,7 +253,11 @@ void advise_on_conflicts(const Subject& s, const Memory& memory, Pieces& pieces)
       // In Triton it takes only another option or layout.
       if ((is_mild_and_flat || !cures.has_any(*group->worst)) && !s.kernel.triton)
         cured.least_share = least_share_for_a_rewrite;
-      s.rate(advice, cured);
+      if (const Cure* padding = cures.find(*group->worst, Cure::Kind::padding);
+          costs_waves(s, padding) && cures.swizzle_in_place_of(*padding, *group->worst) == nullptr)
+        rate_against_lost_waves(s, *padding, cured, advice);
+      else
+        s.rate(advice, cured);
       if (!advice.share && !is_grave(memory, *group)) continue;
       // Such a conflict is often what remains of a cured one, and as a minor piece it would keep
       // a comparison from seeing the cure.

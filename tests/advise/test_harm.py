@@ -122,3 +122,19 @@ def test_padding_names_a_row_alone_only_where_the_source_declares_it(array, inde
                if each["code"] == "lds_conflict"]
     assert (piece["array"], piece["change"]["lds_row_bytes"]) == ("t", 256)
     assert ("bytes unused after every 256" in piece["text"]) != is_declared
+
+
+@pytest.mark.parametrize("spare, is_full", [(4096, False), (0, True)])
+def test_a_padding_that_does_not_repay_its_waves_needs_room_made_for_it(spare, is_full):
+    # Two workgroups fit as long as each takes at most 32 KiB.
+    body = f"""SHARED float t[128][32], rest[4096 - {spare} / 4];
+  for (int j = 0; j < 16; ++j) ((float*)t)[j * 256 + ID] = rest[j * 64 + ID] = in[j * 256 + ID];
+  SYNC ROUNDS {{
+    alpha += in[k * 256 + ID];
+    _Pragma("unroll") for (int j = 0; j < 64; ++j) alpha += t[ID / 16 * 8 + j % 8][j / 8 + ID % 16];
+    asm volatile("" ::: "memory");
+  }}
+  out[ID] = alpha + rest[n];"""
+    [piece] = [each for each in advice(built(Source("", body))) if each["code"] == "lds_conflict"]
+    assert piece["gives"]["waves_per_simd"] == (1 if is_full else 2)
+    assert ("Free as much LDS elsewhere" in piece["text"]) == is_full

@@ -43,6 +43,8 @@ void advise_on_device_fences(const Subject& s, KernelCode& code, Pieces& pieces)
   Sites fences = hot_code_where(
       code, [&](const Operation& each) { return fence_of(each).action != CacheAction::none; });
   std::erase_if(fences, [&](const Site& site) {
+    // The device library's `malloc` has fences of its own, which its callers cannot change.
+    if (code.function(site.function).symbol->name.starts_with("__ockl_")) return true;
     const std::optional<LoopIndex> loop = loop_of(code, site);
     return loop && code.ask<find_waiting_loops>(site.function)[*loop];
   });
