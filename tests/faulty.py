@@ -314,6 +314,15 @@ KERNEL(256) @(float* out, int n) { __ockl_own(out + ID, n); }""",
   grid[row * width] = grid[row * width + 1];
   grid[row * width + width - 1] = 0;
 }""",
+        "scales": """struct Block { float scale; int quants[8]; };
+KERNEL(256) @(const Block* blocks, float* out, int n) {
+  float sum = 0;
+  ROUNDS {
+    const Block& own = blocks[k * 128 + ID / 2];
+    EACH(i, 4) sum += own.scale * own.quants[ID % 2 * 4 + i];
+  }
+  out[ID] = sum;
+}""",
         "edges_of_two_rows": """KERNEL(256) @(float (*grid)[512]) {
   int row = (BLOCK * 256 + ID) * 2;
   grid[row][0] = grid[row][511] = 1;

@@ -165,6 +165,23 @@ bool leaves_no_gap(const Footprints& all, const GlobalAccess& access) {
   return bytes >= apart;
 }
 
+/// By array, kind and runs, the most segments that the lanes of one access share out among them. An
+/// access that touches no more takes a field from records that the wave moves anyway, such as the
+/// scale of a block of quantised weights.
+using Sweeps = std::map<std::tuple<std::optional<int>, Access, double>, int>;
+
+Sweeps sweeps_of(const Memory& memory) {
+  Sweeps all;
+  for (const GlobalAccess& each : memory.global) {
+    if (!each.base_argument || !each.segments || each.stride ||
+        each.segments >= grave_factor * *each.ideal_segments)
+      continue;
+    int& most = all[{each.base_argument, each.kind, each.runs}];
+    most = std::max(most, *each.segments);
+  }
+  return all;
+}
+
 /// Whether two accesses of one lane may be at the end and at the start of a long row. A lane may
 /// have two rows, as in a red-black scheme.
 bool reach_both_ends(const GlobalAccess& one, const GlobalAccess& other) {
@@ -205,8 +222,10 @@ void advise_on_global_access(const Subject& s, Pieces& pieces) {
   if (memory == nullptr) return;
   const GuessedStrides guessed(s, *memory);
   std::optional<Footprints> footprints;
+  Sweeps sweeps = sweeps_of(*memory);
   const auto is_strided = [&](const GlobalAccess& each) {
     if (each.segments < least_segments || guessed.has(each)) return false;
+    if (each.segments <= sweeps[{each.base_argument, each.kind, each.runs}]) return false;
     if (!footprints) footprints = footprints_of(*memory);
     if (leaves_no_gap(*footprints, each)) return false;
     const int factor = s.is_hot(each.runs) ? grave_factor : grave_factor_outside_loops;

@@ -66,6 +66,18 @@ llvm::StringSet<> find_helpers(KernelCode& code, FunctionIndex index) {
   return helpers;
 }
 
+/// For each point, the last line of the user's up to it.
+std::vector<Position> last_users_lines(KernelCode& code) {
+  std::vector<Position> all;
+  Position last;
+  for (const ProgramPoint& point : code.lines().points()) {
+    if (point.position && !code.context.files.is_system_header(point.position))
+      last = point.position;
+    all.push_back(last);
+  }
+  return all;
+}
+
 /// The innermost line of the user's that leads to the instruction, or else the outermost of all.
 Position climb(KernelCode& code, InstructionPlace at, bool leaves_helpers) {
   Position outermost = code.point_at(at.instruction, at.function).position;
@@ -79,7 +91,11 @@ Position climb(KernelCode& code, InstructionPlace at, bool leaves_helpers) {
           !code.ask<find_helpers>(at.function).contains(scope.function))
         return scope.position;
     }
-    if (at.function == the_kernel) return outermost;
+    if (at.function == the_kernel) {
+      // Where the compiler has merged the calls of two lines, the call has no line.
+      const Position nearby = code.ask<last_users_lines>()[*code.lines().point_of(at.instruction)];
+      return nearby && !scopes.back().position ? nearby : outermost;
+    }
     const ReachedFunction& callee = code.calls().functions[at.function];
     at = {callee.caller, callee.called_at};
   }

@@ -56,6 +56,20 @@ def test_an_access_in_a_helper_of_one_line_is_placed_at_each_call(helper, places
     assert place_of("strided_global", path, "--all") == ("k.hip", line_with(places[0]))
 
 
+def test_calls_that_the_compiler_has_merged_are_placed_near_them():
+    Path("theirs.h").write_text(
+        "#pragma clang system_header\n__attribute__((device)) inline int"
+        " share(int a, int b) {\n  return a / b + a % (b + 1) / (b + 2);\n}\n")
+    body = """int own = in[ID];
+  if (own > 5)
+    own = share(own * 3, n);
+  else
+    own = share(own + 7, n);
+  out[ID] = own;"""
+    path = built(Source("", body), before='#include "theirs.h"\n')
+    assert place_of("slow_division", path, "--all")[0] == "k.hip"
+
+
 def test_a_command_needs_no_line_tables_and_a_bound_stands_at_the_declaration():
     command = [word for word in command_for(window(140, bound=1024)) if not word.startswith("-g")]
     assert place_of("lower_workgroup_bound", "--wg", 256, "--", *command) == (

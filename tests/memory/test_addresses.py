@@ -122,6 +122,12 @@ def test_only_what_is_alike_in_all_waves_is_settled_by_its_formula():
             for each in found.values()] == [(1, 4), (0, 5), (0, 8)]
 
 
+def test_the_few_lanes_that_write_results_are_not_the_width_of_the_workgroup():
+    found = memory_of(compiled("""OPEN k(float* data, float* sums, int n) {
+        float own = data[y * n + x]; if (x < 2) sums[y * n + gx * 2 + x] = own; }"""))
+    assert found["shape"] is None
+
+
 def test_shapes_are_inferred_or_all_tried():
     found = memories(compiled("""
         OPEN walked(float* data, int n) {

@@ -20,6 +20,9 @@ namespace {
 
 constexpr int first_group_slope = 3;
 
+/// With a smaller step in x, only the first few lanes take part, as when they write the results.
+constexpr int narrowest_workgroup = 8;
+
 /// A dual number.
 struct Sloped {
   std::uint64_t value = 0;
@@ -159,8 +162,9 @@ class Differentiator {
   void learn_from(const Sloped& index) {
     const auto& slopes = index.slopes;
     for (int axis = 0; axis < 3; ++axis)
-      keep_least(uses_.extents.at(axis),
-                 ratio(slopes.at(first_group_slope + axis), slopes.at(axis)));
+      if (const auto extent = ratio(slopes.at(first_group_slope + axis), slopes.at(axis));
+          axis > 0 || extent >= narrowest_workgroup)
+        keep_least(uses_.extents.at(axis), extent);
     keep_least(uses_.row, ratio(slopes[1], slopes[0]));
     uses_.has_z = uses_.has_z || slopes[2] != 0;
   }
