@@ -161,10 +161,10 @@ Remedies cures_of_serial_loads(const Series& series) {
                          price)};
   if (series.is_caused_by(series.after_guard)) {
     remedies.source =
-        "Each load stands under a condition of its own, so the compiler cannot start the next one "
-        "early. First load all the values into local variables without conditions, with an index "
-        "that is always valid, such as min(i, n - 1). Then apply the conditions where the values "
-        "are used.";
+        "A condition lies between each load and the next, so the compiler cannot start the next "
+        "one early. First load all the values into local variables without conditions, with an "
+        "index that is always valid, such as min(i, n - 1). Then apply the conditions where the "
+        "values are used.";
   } else if (series.is_caused_by(series.after_store)) {
     remedies.source =
         "A store lies between each load and the next, and the compiler must assume that it changes "
