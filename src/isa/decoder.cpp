@@ -151,10 +151,14 @@ struct Decoder::State {
     for (std::size_t at = 0; at < words.size(); ++at)
       words[at] = llvm::support::endian::read32le(&padded[at * word_size]);
     if (is_unsafe_to_decode(target, words)) return 0;
+    const std::uint32_t shown = safe_second_word(target, words[0], words[1]);
+    llvm::support::endian::write32le(&padded[word_size], shown);
 
     std::uint64_t size = 0;
     const auto status =
         disassembler->getInstruction(instruction, size, padded, /*Address=*/0, comments);
+    for (llvm::MCOperand& each : instruction)
+      if (shown != words[1] && each.isImm() && each.getImm() == shown) each.setImm(words[1]);
     const bool is_valid =
         status != llvm::MCDisassembler::Fail && size <= code.size() && size % word_size == 0 &&
         llvm::all_of(instruction, [](auto& each) { return each.isValid(); }) &&

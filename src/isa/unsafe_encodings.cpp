@@ -54,6 +54,15 @@ bool is_unsafe_to_decode(const Target& target, std::span<const std::uint32_t> wo
   return resizes_a_scalar(target, words) || names_a_barrier_by_literal(target, words[0]);
 }
 
+// LLVM takes the constant 255 of `v_fmaak_f16` and its kin for the sign that a literal follows. The
+// hardware reads only the lower half of that word.
+std::uint32_t safe_second_word(const Target& target, std::uint32_t first, std::uint32_t second) {
+  const std::uint32_t multiply_by_constant = target.generation < 10 ? 0x24 : 0x37;
+  const std::uint32_t add_constant = multiply_by_constant + 1;
+  const bool has_half_constant = first >> 25 == multiply_by_constant || first >> 25 == add_constant;
+  return has_half_constant && second == 0xff ? second | 1U << 16 : second;
+}
+
 bool is_unsafe_to_print(std::string_view opcode, const llvm::MCInst& instruction,
                         std::span<const std::uint32_t> words) {
   const llvm::StringRef name = opcode;

@@ -213,6 +213,22 @@ TEST_P(EveryOpcode, IsPrintedAsItIsDecoded) {
   }
 }
 
+// In a source's field 255 announces a literal, but in the literal itself it is a number.
+TEST_P(EveryOpcode, TakesAConstantOf255LikeAnyOther) {
+  const Target& target = *find_target(GetParam());
+  Decoder decoder(target, default_wave_size(target));
+  for (std::uint32_t opcode = 0; opcode < 0x3e; ++opcode) {
+    const auto opcode_with = [&](std::uint32_t constant) {
+      const Encoding words{opcode << 25 | 0x20501, constant};
+      const std::string_view code(reinterpret_cast<const char*>(words.data()), sizeof words);
+      const std::string text = decoder.text(code);
+      EXPECT_FALSE(has(text, {"0x100ff"})) << text;
+      return std::pair(decoder.decode(code).opcode, text.substr(0, text.find(' ')));
+    };
+    EXPECT_EQ(opcode_with(0xff), opcode_with(0x3c01)) << opcode;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Decoder, EveryOpcode,
                          testing::Values("gfx803", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950",
                                          "gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1201",
