@@ -83,9 +83,12 @@ class FactsOnDemand final : public advising::CodeFacts {
 void keep_results(KernelCode& code, const ScanOptions& options, Kernel& kernel) {
   using enum MemoryDepth;
   const PressureOptions& kept = options.pressure;
-  if (kept.memory == costs) kernel.memory = code.keep<describe_memory<costs>>();
-  if (kept.memory == accesses) kernel.memory = code.keep<describe_memory<accesses>>();
-  if (kept.memory == lanes) kernel.memory = code.keep<describe_memory<lanes>>();
+  const auto keep_memory = [&](const Memory& memory) {
+    kernel.memory = std::make_shared<const Memory>(at_users_lines(code, memory));
+  };
+  if (kept.memory == costs) keep_memory(code.ask<describe_memory<costs>>());
+  if (kept.memory == accesses) keep_memory(code.ask<describe_memory<accesses>>());
+  if (kept.memory == lanes) keep_memory(code.ask<describe_memory<lanes>>());
   if (kept.locate_kernels) kernel.definition = code.definition();
   if (kept.hash_code) kernel.code_hash = hash_code(code);
   if (kept.digest && kernel.occupancy) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "gfxocc/names.hpp"
+#include "support/demangle.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -61,7 +62,8 @@ llvm::StringSet<> find_helpers(KernelCode& code, FunctionIndex index) {
   }
   llvm::StringSet<> helpers;
   for (const auto& [name, uses] : inlined)
-    if (uses.lines.size() == 1 && uses.calls.size() > 1 && !name.contains("operator()"))
+    if (uses.lines.size() == 1 && uses.calls.size() > 1 &&
+        demangled(name).find("operator()") == std::string::npos)
       helpers.insert(name);
   return helpers;
 }
@@ -106,22 +108,24 @@ Position climb(KernelCode& code, InstructionPlace at, bool leaves_helpers) {
 Location users_line(KernelCode& code, const Location& location, std::uint64_t address) {
   SourceFiles& files = code.context.files;
   const Position own = location.file ? files.position_of(location) : Position();
-  if (own && !files.is_system_header(own)) return location;
   std::optional<InstructionPlace> at = find_instruction(code, own, address);
+  const bool leaves_helpers = at && is_access(code, *at);
+  if (own && !leaves_helpers && !files.is_system_header(own)) return location;
   // A loop is placed at its branch, and has the address of its first instruction.
   if (!at) at = find_instruction(code, {}, address);
-  return at ? files.location_of(climb(code, *at, false)) : location;
+  return at ? files.location_of(climb(code, *at, leaves_helpers)) : location;
 }
 
-Location line_of_instruction(KernelCode& code, FunctionIndex function, std::size_t instruction) {
+Memory at_users_lines(KernelCode& code, Memory memory) {
   SourceFiles& files = code.context.files;
-  const Position own = code.point_at(instruction, function).position;
-  if (!own && function == the_kernel) return {};
-  const bool leaves_helpers = is_access(code, {function, instruction});
-  const auto is_the_users = [&](Position each) { return each && !files.is_system_header(each); };
-  if (!leaves_helpers && is_the_users(own)) return files.location_of(own);
-  const Position found = climb(code, {function, instruction}, leaves_helpers);
-  return files.location_of(is_the_users(found) ? found : own);
+  const auto move = [&](auto& each) {
+    const Location found = users_line(code, each.location, each.address);
+    if (found.file && !files.is_system_header(files.position_of(found))) each.location = found;
+  };
+  std::ranges::for_each(memory.lds, move);
+  std::ranges::for_each(memory.global, move);
+  std::ranges::for_each(memory.cures, move);
+  return memory;
 }
 
 Location declaration_of(KernelCode& code) {

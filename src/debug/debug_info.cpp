@@ -12,7 +12,6 @@
 #include "debug/debug_sections.hpp"
 #include "debug/declarations.hpp"
 #include "debug/dwarf_checks.hpp"
-#include "support/demangle.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -205,12 +204,12 @@ Position DebugInfo::position_of(Address address) {
 }
 
 std::vector<Scope> DebugInfo::scopes_of(Address address, const FunctionSymbol& function) {
-  std::vector<Scope> scopes{{demangled(function.name), {}}};
+  std::vector<Scope> scopes{{std::string(function.name), {}}};
   for (llvm::DWARFDie entry = state_->entry_of(function, address); entry;
        entry = state_->child_at(entry, address)) {
     if (entry.getTag() != llvm::dwarf::DW_TAG_inlined_subroutine) continue;
     scopes.back().position = state_->call_of(entry);
-    scopes.push_back({demangled(linkage_name_of(entry)), {}});
+    scopes.push_back({std::string(linkage_name_of(entry)), {}});
   }
   scopes.back().position = position_of(address);
   std::ranges::reverse(scopes);

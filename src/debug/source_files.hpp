@@ -23,7 +23,7 @@ struct Position {
 
 /// One link of a chain of inlined functions.
 struct Scope {
-  std::string function;
+  std::string function;  ///< Mangled, since few callers show it.
   Position position;
 };
 

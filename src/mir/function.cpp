@@ -8,7 +8,6 @@
 #include <llvm/IR/PassInstrumentation.h>
 
 #include "mir/live_lanes.hpp"
-#include "support/demangle.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc::machine {
@@ -51,10 +50,9 @@ class Positions {
   std::vector<Scope> scopes_of(const llvm::MachineInstr& instruction) {
     std::vector<Scope> scopes;
     for (const llvm::DILocation* at = instruction.getDebugLoc(); at; at = at->getInlinedAt())
-      scopes.push_back(
-          {demangled(at->getSubprogramLinkageName()), of(at->getFile(), at->getLine())});
+      scopes.push_back({at->getSubprogramLinkageName().str(), of(at->getFile(), at->getLine())});
     if (scopes.empty()) scopes.push_back({{}, of(instruction)});
-    scopes.back().function = demangled(instruction.getMF()->getName());
+    scopes.back().function = instruction.getMF()->getName();
     return scopes;
   }
 

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "analysis/users_line.hpp"
-#include "gfxocc/names.hpp"
 #include "support/demangle.hpp"
 #include "support/ranking.hpp"
 
@@ -76,9 +75,7 @@ class Breakdown {
     for (const auto& [instruction, entry] : ledger_.entries) {
       if (entry.charged() <= 0) continue;
       std::vector<Scope> scopes = code_.lines(entry.step.function).scopes_of(entry.step.index);
-      if (scopes.empty())
-        scopes.push_back(
-            {std::string(short_name(demangled(code_.function(entry.step.function).symbol->name)))});
+      for (Scope& scope : scopes) scope.function = demangled(scope.function);
       by_name[scopes.front().function].own_share += share_of(entry.charged());
       std::set<std::string_view> seen;
       for (const Scope& scope : scopes)

@@ -161,8 +161,9 @@ void add_inlined_calls(KernelCode& code, std::span<const Site> hot,
 bool is_inside_math_function(KernelCode& code, const Site& site) {
   if (!is_in_system_header(code, site)) return false;
   const std::vector<Scope> scopes = code.lines(site.function).scopes_of(site.at);
-  const llvm::StringRef name = scopes.front().function;
-  return scopes.size() > 1 && !name.contains("operator") && !name.contains("div");
+  const std::string name = demangled(scopes.front().function);
+  return scopes.size() > 1 && name.find("operator") == std::string::npos &&
+         name.find("div") == std::string::npos;
 }
 
 void advise_on_library_functions(const Subject& s, KernelCode& code, Pieces& pieces) {

@@ -13,6 +13,11 @@ namespace {
 
 constexpr std::size_t most_other_lines = 4;
 
+Location users_line_of(KernelCode& code, const Site& site) {
+  const ProgramPoint& point = code.point_at(site.at, site.function);
+  return users_line(code, code.context.files.location_of(point.position), point.address);
+}
+
 struct BusyLine {
   Site first;
   Location location;
@@ -24,7 +29,7 @@ std::vector<BusyLine> busy_lines(KernelCode& code, std::span<const Site> sites) 
   using Key = std::tuple<const SourceFile*, int, double>;
   std::map<Key, BusyLine> lines;
   for (const Site& site : sites) {
-    const Location location = line_of_instruction(code, site.function, site.at);
+    const Location location = users_line_of(code, site);
     const Key key{location.file.get(), location.line, location.file ? 0 : site.runs};
     lines.insert({key, {site, location}}).first->second.runs += site.runs;
   }
@@ -47,7 +52,7 @@ void apply_code_rule(AdviceCode wanted, const Subject& s, KernelCode& code, Piec
 
 Advice advice_at(const Subject& s, KernelCode& code, AdviceCode kind, const Site& site) {
   Advice advice{.code = kind,
-                .location = line_of_instruction(code, site.function, site.at),
+                .location = users_line_of(code, site),
                 .address = code.point_at(site.at, site.function).address};
   s.weigh(advice, advising::Fault::access, site.runs, 1);
   return advice;

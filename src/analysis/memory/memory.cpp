@@ -9,7 +9,6 @@
 #include "analysis/memory/cure.hpp"
 #include "analysis/memory/slopes.hpp"
 #include "analysis/memory/survey.hpp"
-#include "analysis/users_line.hpp"
 #include "support/format.hpp"
 
 namespace gfxocc::machine {
@@ -40,7 +39,7 @@ void place(KernelCode& code, const AccessSite& site, const AccessTally& tally, B
   access.address = point.address;
   access.text = code.program().decoder().text(
       code.function(site.function).code_of(*site.instruction), site.instruction->operation->banks);
-  access.location = line_of_instruction(code, site.function, site.index);
+  access.location = code.context.files.location_of(point.position);
   access.loop_depth = code.calls().functions[site.function].loop_depth + point.loop_depth;
   access.runs = code.weights(site.function).runs[point.block];
   access.relative = relative_address(site, tally, point.block, bases);

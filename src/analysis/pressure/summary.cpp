@@ -10,6 +10,7 @@
 
 #include "gfxocc/analysis.hpp"
 #include "gfxocc/names.hpp"
+#include "support/demangle.hpp"
 
 namespace gfxocc::machine {
 namespace {
@@ -196,7 +197,7 @@ class Summariser {
     frames.reserve(scopes.size());
     for (const Scope& scope : scopes)
       frames.push_back(
-          {std::string(short_name(scope.function)), files_.location_of(scope.position)});
+          {std::string(short_name(demangled(scope.function))), files_.location_of(scope.position)});
     return frames;
   }
 
