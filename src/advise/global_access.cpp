@@ -168,10 +168,10 @@ bool leaves_no_gap(const Footprints& all, const GlobalAccess& access) {
 /// By array, kind and runs, the most segments that the lanes of one access share out among them. An
 /// access that touches no more takes a field from records that the wave moves anyway, such as the
 /// scale of a block of quantised weights.
-using Sweeps = std::map<std::tuple<std::optional<int>, Access, double>, int>;
+using MovedRecords = std::map<std::tuple<std::optional<int>, Access, double>, int>;
 
-Sweeps sweeps_of(const Memory& memory) {
-  Sweeps all;
+MovedRecords moved_records_of(const Memory& memory) {
+  MovedRecords all;
   for (const GlobalAccess& each : memory.global) {
     if (!each.base_argument || !each.segments || each.stride ||
         each.segments >= grave_factor * *each.ideal_segments)
@@ -222,10 +222,11 @@ void advise_on_global_access(const Subject& s, Pieces& pieces) {
   if (memory == nullptr) return;
   const GuessedStrides guessed(s, *memory);
   std::optional<Footprints> footprints;
-  Sweeps sweeps = sweeps_of(*memory);
+  std::optional<MovedRecords> records;
   const auto is_strided = [&](const GlobalAccess& each) {
     if (each.segments < least_segments || guessed.has(each)) return false;
-    if (each.segments <= sweeps[{each.base_argument, each.kind, each.runs}]) return false;
+    if (!records) records = moved_records_of(*memory);
+    if (each.segments <= (*records)[{each.base_argument, each.kind, each.runs}]) return false;
     if (!footprints) footprints = footprints_of(*memory);
     if (leaves_no_gap(*footprints, each)) return false;
     const int factor = s.is_hot(each.runs) ? grave_factor : grave_factor_outside_loops;

@@ -67,11 +67,9 @@ class Cures {
            find(access, Cure::Kind::swizzle) != nullptr;
   }
 
-  /// Null unless it cures the access as well as the padding does.
-  [[nodiscard]] const Cure* swizzle_in_place_of(const Cure& padding,
-                                                const LdsAccess& access) const {
+  [[nodiscard]] bool has_swizzle_as_good_as(const Cure& padding, const LdsAccess& access) const {
     const Cure* swizzle = find(access, Cure::Kind::swizzle);
-    return swizzle != nullptr && swizzle->cycles_after <= padding.cycles_after ? swizzle : nullptr;
+    return swizzle != nullptr && swizzle->cycles_after <= padding.cycles_after;
   }
 
  private:
@@ -139,7 +137,7 @@ Advice about_conflict(const Subject& s, const LdsGroup& group, const Cures& cure
     return advice;
   }
   take_cure(s, padding != nullptr ? *padding : *swizzle, advice);
-  if (costs_waves(s, padding) && cures.swizzle_in_place_of(*padding, worst) != nullptr)
+  if (costs_waves(s, padding) && cures.has_swizzle_as_good_as(*padding, worst))
     advice.outcome += concat(". To keep the waves, do not pad, but ", describe_change(*swizzle));
   return advice;
 }
@@ -254,7 +252,7 @@ void advise_on_conflicts(const Subject& s, const Memory& memory, Pieces& pieces)
       if ((is_mild_and_flat || !cures.has_any(*group->worst)) && !s.kernel.triton)
         cured.least_share = least_share_for_a_rewrite;
       if (const Cure* padding = cures.find(*group->worst, Cure::Kind::padding);
-          costs_waves(s, padding) && cures.swizzle_in_place_of(*padding, *group->worst) == nullptr)
+          costs_waves(s, padding) && !cures.has_swizzle_as_good_as(*padding, *group->worst))
         rate_against_lost_waves(s, *padding, cured, advice);
       else
         s.rate(advice, cured);
